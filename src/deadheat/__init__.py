@@ -1,0 +1,1 @@
+"""Experiments on metaheuristics that a referee can trust."""

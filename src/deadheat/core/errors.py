@@ -1,0 +1,26 @@
+"""The one exception that users see as a message rather than a traceback."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+
+class DeadheatError(Exception):
+    """Something that the user can mend. The message names the place, the value and the way out."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Put `place` in front of any message raised inside."""
+    try:
+        yield
+    except DeadheatError as error:
+        raise DeadheatError(f"{place}: {error}") from None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The way out of a misspelt name."""
+    names = list(known)
+    if close := difflib.get_close_matches(word, names, n=1):
+        return f"Did you mean {close[0]!r}?"
+    return f"Use one of: {', '.join(names)}." if names else "Remove it."

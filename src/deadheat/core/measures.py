@@ -1,0 +1,35 @@
+"""What an experiment measures, and how strictly it judges."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+ErrorKind = Literal["uniform", "differential", "relative", "absolute"]
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """`level` is the quantile's level (0.5 for the median), or the threshold of `below`."""
+
+    kind: Literal["mean", "quantile", "below"] = "mean"
+    level: float = 0.0
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """With no `error`, each class gets the best one that is defined on all its instances."""
+
+    error: ErrorKind | None = None
+    statistic: Statistic = field(default_factory=Statistic)
+    alpha: float = 0.05
+    speed_factor: float = 2.0
+    margin: float | None = None
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """The costs on one instance that errors are measured against, where they are known."""
+
+    reference: float | None = None
+    proven: bool = False
+    random_cost: float | None = None
+    worst_cost: float | None = None

@@ -1,0 +1,154 @@
+"""One parameter: the values that it may take, and their places on the unit interval."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.expressions import Expression, Values
+from deadheat.core.runs import Value
+
+
+@dataclass(frozen=True)
+class Range:
+    """Numbers from `low` to `high`, both included. A bound may depend on other parameters.
+
+    Reals are rounded to `digits` decimals or, without it, to about a ten-thousandth of the range.
+    """
+
+    low: float | Expression
+    high: float | Expression
+    integer: bool = False
+    log: bool = False
+    digits: int | None = None
+
+    def __post_init__(self) -> None:
+        low, high = self.low, self.high
+        if isinstance(low, Expression) or isinstance(high, Expression):
+            return
+        if not (math.isfinite(high - low) and low <= high):
+            raise DeadheatError(
+                f"a range goes from a finite number up to another, but this is [{low:g}, {high:g}]."
+            )
+        if self.log and low <= 0:
+            start = 1 if self.integer else abs(high) / 1000
+            raise DeadheatError(
+                f"a log range must be above 0, but it starts at {low:g}. Try [{start:g}, {high:g}]."
+            )
+        if self.integer and (low % 1 or high % 1):
+            raise DeadheatError(
+                f"an integer range needs whole bounds, but this is [{low:g}, {high:g}]. "
+                f"Try [{math.ceil(low)}, {math.ceil(high)}]."
+            )
+
+    def bounds(self, others: Values) -> tuple[float, float] | None:
+        """None where the other parameters leave this one no value."""
+        low, high = self.low, self.high
+        start = low.evaluate(others) if isinstance(low, Expression) else low
+        end = high.evaluate(others) if isinstance(high, Expression) else high
+        if not isinstance(start, int | float) or not isinstance(end, int | float):
+            return None
+        if self.integer:
+            start, end = math.ceil(start), math.floor(end)
+        return None if start > end or (self.log and start <= 0) else (start, end)
+
+    def value_at(self, position: float, others: Values) -> Value | None:
+        if (bounds := self.bounds(others)) is None:
+            return None
+        low, high = bounds
+        start, end = self._axis(low, high)
+        value = start + position * (end - start)
+        value = math.exp(value) if self.log else value
+        if self.integer:
+            return int(min(max(round(value), low), high))
+        scale = min(value, high - low) if self.log else high - low
+        digits = self.digits if self.digits is not None else 4 - math.floor(math.log10(scale or 1))
+        return float(min(max(round(value, digits), low), high))
+
+    def position_of(self, value: Value, others: Values) -> float:
+        start, end = self._axis(*(self.bounds(others) or (float(value), float(value))))
+        place = math.log(float(value)) if self.log else float(value)
+        return (place - start) / (end - start) if end > start else 0.5
+
+    def contains(self, value: Value, others: Values) -> bool:
+        if isinstance(value, str | bool) or (bounds := self.bounds(others)) is None:
+            return False
+        return bounds[0] <= value <= bounds[1] and not (self.integer and value % 1)
+
+    def _axis(self, low: float, high: float) -> tuple[float, float]:
+        if self.integer:  # the end values get as wide a share as the others
+            low, high = low - 0.5, high + 0.5
+        return (math.log(low), math.log(high)) if self.log else (low, high)
+
+    def __str__(self) -> str:
+        low, high = (
+            bound.text if isinstance(bound, Expression) else f"{bound:.12g}"
+            for bound in (self.low, self.high)
+        )
+        kind = "an integer" if self.integer else "a number"
+        return f"{kind} from {low} to {high}" + (" (log scale)" if self.log else "")
+
+
+@dataclass(frozen=True)
+class Choices:
+    """`spellings` are the values as the user typed them, which is how a command gets them."""
+
+    values: tuple[Value, ...]
+    ordered: bool = False
+    spellings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.values:
+            raise DeadheatError("there is no value to choose from. List at least one.")
+        if len(set(self.values)) < len(self.values):
+            twice = next(value for value in self.values if self.values.count(value) > 1)
+            raise DeadheatError(f"the value {twice!r} is listed twice. Remove one.")
+
+    def value_at(self, position: float, others: Values) -> Value:
+        return self.values[min(int(position * len(self.values)), len(self.values) - 1)]
+
+    def position_of(self, value: Value, others: Values) -> float:
+        return (self.values.index(value) + 0.5) / len(self.values)
+
+    def contains(self, value: Value, others: Values) -> bool:
+        return value in self.values
+
+    def __str__(self) -> str:
+        spellings = self.spellings or tuple(map(str, self.values))
+        return spellings[0] if len(spellings) == 1 else f"one of {', '.join(spellings)}"
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """`switch` is irace's text in front of the value; without one a command gets `--name value`."""
+
+    name: str
+    domain: Range | Choices
+    when: Expression | None = None
+    switch: str | None = None
+
+    @property
+    def fixed(self) -> bool:
+        if isinstance(self.domain, Choices):
+            return len(self.domain.values) == 1
+        return self.domain.low == self.domain.high
+
+    @property
+    def bounded_by(self) -> tuple[str, ...]:
+        bounds = (self.domain.low, self.domain.high) if isinstance(self.domain, Range) else ()
+        return tuple(n for bound in bounds if isinstance(bound, Expression) for n in bound.names)
+
+    @property
+    def parents(self) -> tuple[str, ...]:
+        return (self.when.names if self.when else ()) + self.bounded_by
+
+    def is_active(self, others: Values) -> bool:
+        if self.when is not None and not self.when.holds(others):
+            return False
+        return all(name in others for name in self.bounded_by)
+
+    def spell(self, value: Value) -> str:
+        if isinstance(self.domain, Choices) and self.domain.spellings:
+            return self.domain.spellings[self.domain.values.index(value)]
+        # Many a solver's parser stops at the "e" of 1e-05.
+        return format(Decimal(repr(value)), "f") if isinstance(value, float) else str(value)

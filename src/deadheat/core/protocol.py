@@ -1,0 +1,102 @@
+"""The recorded facts of how an experiment was run: `protocol.json`, and the report's source."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from deadheat.core.measures import Analysis
+from deadheat.core.runs import Budget, Configuration
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class AlgorithmFacts:
+    """`solver` is a built-in's name, `file.py:function`, or the command as written.
+
+    `tuner` is "none" where nothing was tuned. `space` describes each parameter's domain, and
+    `knowledge` has a phrase for each piece of domain knowledge: a narrowed range, a fixed value,
+    a starting configuration. A target-runner's budget is measured but not enforced.
+    """
+
+    name: str
+    kind: Literal["built-in", "python", "command", "target-runner"]
+    solver: str
+    tuner: str
+    restart: bool
+    space: dict[str, str]
+    knowledge: tuple[str, ...]
+    digest: str
+
+
+@dataclass(frozen=True)
+class ClassFacts:
+    """`source` is a phrase such as "drawn from the generator uniform (size from 25 to 40)".
+
+    `copies` maps each file that was left out to the file whose content it repeats.
+    """
+
+    name: str
+    source: str
+    train: int
+    test: int
+    copies: dict[str, str]
+    digest: str
+
+
+@dataclass(frozen=True)
+class TuningFacts:
+    """`command_line` repeats the chosen configuration when pasted into a shell.
+
+    `at_edge` names the parameters whose value lies at an end of its range. `training_error` is the
+    experiment's statistic over the chosen configuration's tuning runs, against the best cost that
+    this tuning knew; None where nothing was tuned.
+    """
+
+    class_name: str
+    algorithm: str
+    repeat: int
+    tuner: str
+    seed: int
+    runs: int
+    failed: int
+    cpu_seconds: float
+    configuration: Configuration
+    command_line: str
+    at_edge: tuple[str, ...]
+    training_error: float | None
+    digest: str
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A run whose status is not `ok`, with the end of its output and the command to repeat it."""
+
+    run_id: str
+    stage: Literal["tuning", "test"]
+    class_name: str
+    algorithm: str
+    instance: str
+    status: str
+    reason: str
+    output: str
+    replay: str
+
+
+@dataclass(frozen=True)
+class Protocol:
+    name: str
+    seed: int
+    problem: str
+    maximize: bool
+    budget: Budget
+    tuning_runs: int
+    repeats: int
+    test_runs: int
+    analysis: Analysis
+    classes: tuple[ClassFacts, ...]
+    algorithms: tuple[AlgorithmFacts, ...]
+    tunings: tuple[TuningFacts, ...]
+    failures: tuple[Failure, ...]
+    versions: dict[str, str]
+    digest: str
+    format_version: int = FORMAT_VERSION

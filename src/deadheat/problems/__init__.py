@@ -1,0 +1,1 @@
+"""Problems: how instances are read, generated and evaluated."""

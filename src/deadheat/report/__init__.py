@@ -1,0 +1,1 @@
+"""The report, its figures and its tables. It draws, and computes no statistic."""

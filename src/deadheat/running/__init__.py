@@ -1,0 +1,1 @@
+"""The clock, the processes and the checking of solutions, for every kind of solver."""

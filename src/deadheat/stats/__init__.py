@@ -1,0 +1,1 @@
+"""Statistics: from arrays to results, with no files and no plots."""
