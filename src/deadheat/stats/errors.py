@@ -1,0 +1,145 @@
+"""The error of a run, and the statistic of many. Needs numpy alone: tuners call it very often."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.measures import ErrorKind, Landmarks, Statistic
+
+Floats = NDArray[np.float64]
+
+ROUNDING = 1e-9
+"""Two costs this close, relative to their size, may be one sum taken in two orders."""
+
+
+class Scale(NamedTuple):
+    """On one instance, error = (cost − zero) / unit, and no solution has the error `unsolved`."""
+
+    zero: float
+    unit: float
+    unsolved: float = math.inf
+
+
+def run_errors(
+    costs: Floats, landmarks: Landmarks, kind: ErrorKind, maximize: bool = False
+) -> Floats:
+    """The errors of runs on one instance, against the best of the reference and these costs.
+
+    An infinite cost means no solution. With `maximize`, costs and landmarks are negated values.
+    """
+    costs = np.asarray(costs, dtype=float)
+    solved = np.isfinite(costs)
+    found = costs[solved]
+    if not found.size:
+        return np.full(costs.shape, 1.0 if kind == "uniform" else math.inf)
+    scale = error_scale(float(found.min()), float(found.max()), landmarks, kind, maximize)
+    return np.where(solved, (costs - scale.zero) / scale.unit, scale.unsolved)
+
+
+def error_scale(
+    lowest: float, highest: float, landmarks: Landmarks, kind: ErrorKind, maximize: bool
+) -> Scale:
+    """The scale of an instance whose runs ended at costs from `lowest` to `highest`."""
+    best = best_cost(lowest, landmarks, maximize)
+    if kind == "uniform":
+        return _uniform_scale(best, highest, landmarks.random_cost)
+    if kind == "differential":
+        return _differential_scale(best, highest, landmarks.worst_cost, maximize)
+    if kind == "absolute":
+        return Scale(best, 1.0)
+    if (value := shown(best, maximize)) <= 0:
+        raise DeadheatError(
+            f"the relative error needs a best value above 0, but it is {value:.12g}. "
+            "Use the absolute error."
+        )
+    return Scale(best, value)
+
+
+def best_cost(lowest: float, landmarks: Landmarks, maximize: bool) -> float:
+    """c*: the better of the given reference and the lowest cost found."""
+    given = landmarks.reference
+    if given is None:
+        return lowest
+    if landmarks.proven and lowest < given and not _same(lowest, given):
+        raise DeadheatError(
+            f"a run reached {shown(lowest, maximize):.12g}, which beats the proven optimum "
+            f"{shown(given, maximize):.12g}. Correct the reference or the solver's costs."
+        )
+    return min(given, lowest)
+
+
+def shown(cost: float, maximize: bool) -> float:
+    """A cost with the sign that the user knows it by."""
+    return 0.0 - cost if maximize else cost
+
+
+def default_error(landmarks: Sequence[Landmarks], maximize: bool = False) -> ErrorKind:
+    """The best error that is sure to be defined on every instance.
+
+    Give the best cost found as the reference where there is one: without a reference nothing
+    promises that the relative error is defined.
+    """
+    if all(each.random_cost is not None for each in landmarks):
+        return "uniform"
+    if all(shown(each.reference or 0.0, maximize) > 0 for each in landmarks):
+        return "relative"
+    return "absolute"
+
+
+def statistic_of(errors: Floats, statistic: Statistic) -> float:
+    """The statistic of equally weighted errors. Lower is better, except for `below`."""
+    errors = np.asarray(errors, dtype=float).ravel()
+    if statistic.kind == "mean":
+        return float(errors.mean())
+    if statistic.kind == "below":
+        return float(is_below(errors, statistic.level).mean())
+    position = statistic.level * (errors.size - 1)
+    low, high = np.sort(errors)[[math.floor(position), math.ceil(position)]]
+    # numpy's own quantile gives NaN beside an infinite error.
+    return float(high if math.isinf(high) else low + (high - low) * (position % 1))
+
+
+def is_below(errors: Floats, threshold: float) -> NDArray[np.bool_]:
+    """An error of 0 always counts, so a threshold of 0 asks for the reference itself."""
+    return (errors < threshold) | (errors == 0)
+
+
+def _uniform_scale(best: float, highest: float, random_cost: float | None) -> Scale:
+    if random_cost is None:
+        raise DeadheatError(
+            "the uniform error needs the mean cost of a random solution, which is not known "
+            "here. Use the relative or the absolute error."
+        )
+    if best < random_cost and not _same(best, random_cost):
+        unit = random_cost - best
+        return Scale(best, unit, max(1.0, (highest - best) / unit))
+    if _same(highest, random_cost):
+        return Scale(best, 1.0, 1.0)
+    # Nothing better than chance is known, so every error is at least 1: spread them up to 2.
+    unit = highest - random_cost
+    return Scale(random_cost - unit, unit, 2.0)
+
+
+def _differential_scale(best: float, highest: float, worst: float | None, maximize: bool) -> Scale:
+    if worst is None:
+        raise DeadheatError(
+            "the differential error needs the worst cost, which is not known here. "
+            "Add a `worst` column to the references, or use another error."
+        )
+    if highest > worst and not _same(highest, worst):
+        raise DeadheatError(
+            f"a run ended at {shown(highest, maximize):.12g}, beyond the worst value "
+            f"{shown(worst, maximize):.12g}. Correct the worst value, or use another error."
+        )
+    return Scale(best, worst - best if worst > best else 1.0)
+
+
+def _same(one: float, other: float) -> bool:
+    """Whole numbers are exact, however large."""
+    if one % 1 == 0 and other % 1 == 0:
+        return one == other
+    return math.isclose(one, other, rel_tol=ROUNDING)
