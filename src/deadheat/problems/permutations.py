@@ -1,0 +1,26 @@
+"""Checking a solution that should be a permutation."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def as_permutation(solution: Any, size: int) -> NDArray[np.integer[Any]]:
+    """`solution` as an array. Raises ValueError unless it holds each of 0 to size − 1 once."""
+    values = np.asarray(solution)
+    if values.ndim != 1:
+        raise ValueError(f"the solution is not a flat list of {size} integers")
+    if len(values) != size:
+        raise ValueError(f"the solution has {len(values)} entries, but the size is {size}")
+    if values.dtype.kind not in "iu":
+        raise ValueError(f"the solution has entries that are not integers below {size}")
+    distinct = set(values.tolist())
+    if len(distinct) < size:
+        raise ValueError("the solution is not a permutation: it repeats an entry")
+    if min(distinct) < 0 or max(distinct) >= size:
+        raise ValueError(
+            "the solution is not a permutation: an entry is out of range "
+            "(Python counts from 0, and a `solution` line from 1)"
+        )
+    return values

@@ -1,0 +1,28 @@
+"""An instance of the quadratic assignment problem."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_SIZE = 1024
+
+Matrix = NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class QapInstance:
+    """A permutation p puts item i at location p[i], and costs Σ flow[i, j] · distance[p[i], p[j]]."""
+
+    flow: Matrix
+    distance: Matrix
+
+    def __post_init__(self) -> None:
+        for name in ("flow", "distance"):
+            matrix = np.array(getattr(self, name), dtype=np.int64, order="C")
+            matrix.setflags(write=False)
+            object.__setattr__(self, name, matrix)
+
+    @property
+    def size(self) -> int:
+        return len(self.flow)
