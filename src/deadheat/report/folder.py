@@ -1,0 +1,57 @@
+"""Writing into a folder that may hold a user's own files."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+
+from deadheat.core.errors import DeadheatError
+
+MANIFEST = ".deadheat-files.json"
+"""Lists the files that deadheat wrote, which are the only ones that it replaces or deletes."""
+
+
+def own_files(folder: Path) -> set[str]:
+    try:
+        return set(json.loads((folder / MANIFEST).read_bytes()))
+    except (OSError, ValueError):
+        return set()
+
+
+def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write `files`, and delete the figures and tables that only an earlier report had."""
+    earlier = own_files(folder)
+    stale = {name for name in earlier - files.keys() if _is_figure_or_table(name)}
+    try:
+        for name in files:
+            if name not in earlier and (folder / name).exists():
+                raise DeadheatError(
+                    f"{folder / name}: the report would overwrite this file, which deadheat did "
+                    "not write. Move it, or choose another folder."
+                )
+        # Listed before they are written, so that an interrupted report can be written again.
+        _write_manifest(folder, earlier | files.keys())
+        for name, content in files.items():
+            _write(folder / name, content)
+        for name in stale:
+            (folder / name).unlink(missing_ok=True)
+        _write_manifest(folder, (earlier - stale) | files.keys())
+    except OSError as error:
+        raise DeadheatError(
+            f"{error.filename or folder}: cannot be written ({error.strerror}). "
+            "Choose another folder."
+        ) from None
+
+
+def _is_figure_or_table(name: str) -> bool:
+    return str(PurePosixPath(name).parent) in ("figures", "tables")
+
+
+def _write_manifest(folder: Path, names: set[str]) -> None:
+    _write(folder / MANIFEST, json.dumps(sorted(names), indent=0).encode())
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
