@@ -1,0 +1,116 @@
+"""Everything that the statistics found, as plain tables and scalars."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from deadheat.core.runs import Effort
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Every table starts with `class`. Costs have the user's sign; errors are never negative.
+
+    `value` is always the chosen statistic of the error, with instances weighing equally. Lower is
+    better, except for `below`, which is a probability. `low` and `high` bound it at level
+    1 − alpha, and may be infinite. `winner` is a name or "". Tables with an `effort`, and
+    `leaders`, are empty where only final results are known.
+    """
+
+    effort: Effort
+    budget: float
+    maximize: bool
+    statistic: Literal["mean", "quantile", "below"]
+    statistic_level: float
+    alpha: float
+    speed_factor: float
+    margin: float | None
+    seed: int
+
+    classes: pd.DataFrame
+    """One row per class.
+
+    error: the kind used. instances, algorithms, repeats: how many. runs: the fewest that any
+    algorithm had on any instance, over all repeats. unequal_runs: whether others had more.
+    unit: "instances", or "runs" on a single instance. needed: how many units any verdict needs;
+    enough: whether there were that many. covers_tuning: whether verdicts and intervals allow for
+    the tuner's own randomness, as they do from 5 repeats. permutations: the most drawn by a test.
+    friedman_statistic, friedman_p, critical_difference (Conover's, between mean ranks): on each
+    instance's mean costs; NaN with one instance or one algorithm.
+    """
+
+    runs: pd.DataFrame
+    """The evidence's runs, in their order, with `error` after `cost`."""
+
+    instances: pd.DataFrame
+    """One row per instance: instance, reference, source, given, random_cost, worst_cost.
+
+    `source` is "proven", "given", "improved" (a run beat the given value) or "found" (none was
+    given, so it is the best that any run found).
+    """
+
+    summary: pd.DataFrame
+    """One row per algorithm: algorithm, value, low, high, failed, runs, and more.
+
+    failed: runs whose status is not ok or that have no solution. mean_error, mean_cost: whatever
+    the statistic. mean_rank: Friedman's. wins, losses: its verdicts in `pairwise`. repeat_min,
+    repeat_max: the spread of `value` between repeated tunings.
+    """
+
+    pairwise: pd.DataFrame
+    """One row per pair, at the budget: a, b, p_a_better, p_value (Holm's), winner, and more.
+
+    verdict: "winner", "dead heat" or "undecided". difference, difference_low, difference_high:
+    a's value minus b's; NaN, between infinite bounds, if both are infinite. slowdown: the largest
+    factor tried, up to 1000, that the win survives; 1 if none, NaN without a winner or traces.
+    robust: whether that reaches `speed_factor`. mean_disagrees, value_disagrees: the winner by
+    ranks has the worse mean error, or the worse value. failed_a, failed_b, runs_a, runs_b.
+    same_rate: whether their work per second agrees within 10%, so that one second axis serves.
+    """
+
+    over_time: pd.DataFrame
+    """One row per pair and effort: a, b, effort, p_a_better, confidence, winner, robust.
+
+    `confidence` is Taillard's curve: 1 − p where a leads and p where b leads, p being the
+    leader's one-sided p-value at that point alone. It crosses alpha and 1 − alpha, the confidence
+    lines, where that p-value is alpha. `winner` holds the level over the whole table.
+    """
+
+    curves: pd.DataFrame
+    """One row per algorithm and effort: algorithm, effort, value, low, high, and more.
+
+    solved: the share of runs with a solution. wins, losses: its verdicts in `over_time`.
+    mean_cost, cost_low, cost_high: on a single instance, else NaN; infinite until all are solved.
+    """
+
+    leaders: pd.DataFrame
+    """Each stretch of `over_time` in which one beats every other: algorithm, start, end."""
+
+    by_instance: pd.DataFrame
+    """One row per instance and algorithm: instance, algorithm, value, mean_cost, failed, runs."""
+
+    instance_verdicts: pd.DataFrame
+    """Only for classes with several instances, but too few: each instance's own verdicts.
+
+    instance, a, b, p_a_better, p_value (Holm's, over all the class's rows), winner.
+    """
+
+    by_repeat: pd.DataFrame
+    """One row per algorithm and repeat: algorithm, repeat, value."""
+
+    run_times: pd.DataFrame
+    """Run-time distributions: algorithm, target_kind, target, effort, reached.
+
+    `reached` is the share of runs with an error of at most `target`. `target_kind` is "reference"
+    (an error of 0) or "median" (of all final errors in the class, if above 0 and finite).
+    """
+
+    audit: pd.DataFrame
+    """One row per algorithm, on what its test runs spent. NaN is unknown.
+
+    algorithm, runs, cpu_seconds, work, restarts (totals), work_per_second, first_solution (the
+    median effort), overruns (runs more than 2% and 0.2 ms over the budget), most_spent (by any
+    run, as a share of the budget), and a count for each bad status: crashed, timeout, memory,
+    invalid, no_solution.
+    """

@@ -1,0 +1,56 @@
+"""What the statistics start from: recorded runs, from an experiment or from somebody's logs."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.errors import DeadheatError, suggest
+from deadheat.core.runs import Effort
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Every cost here is minimised: with `maximize`, it is the user's value negated.
+
+    `runs` has a RangeIndex and class, algorithm, repeat, instance, run, status, cost,
+    cpu_seconds, work. `cost` is the run's result at the budget, infinite without a solution, and
+    the two clocks say what the run spent (NaN if unknown). Further columns are carried along.
+    Classes and algorithms keep their order of first appearance. Text may be categorical.
+
+    `improvements` has row (a position in `runs`), cost, cpu_seconds, work. It is sorted by row
+    and then by time, and each run's costs strictly improve. Where only final results are known
+    it is empty and `budget` is NaN.
+
+    `instances` has class, instance, reference, proven, random_cost, worst_cost; NaN is unknown.
+    """
+
+    runs: pd.DataFrame
+    improvements: pd.DataFrame
+    instances: pd.DataFrame
+    effort: Effort
+    budget: float
+    maximize: bool = False
+
+    def only(self, class_name: str, instance: str | None = None) -> "Evidence":
+        """The evidence on one class, or on one of its instances."""
+        chosen = _matching(self.runs["class"], class_name)
+        if instance is not None:
+            chosen[chosen] = _matching(self.runs["instance"][chosen], instance)
+        if chosen.all():
+            return self
+        improvements = self.improvements
+        if len(improvements):
+            rows = improvements["row"].to_numpy()
+            kept = chosen[rows]
+            improvements = improvements[kept].assign(row=(np.cumsum(chosen) - 1)[rows[kept]])
+        runs = self.runs[chosen].reset_index(drop=True)
+        return replace(self, runs=runs, improvements=improvements)
+
+
+def _matching(column: pd.Series, name: str) -> np.ndarray:
+    matches = np.array(column == name)
+    if not matches.any():
+        known = map(str, column.unique())
+        raise DeadheatError(f"there is no {column.name} {name!r}. {suggest(str(name), known)}")
+    return matches
