@@ -1,0 +1,1 @@
+"""The files that irace users already have."""
