@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 Generator = Callable[..., float | None]
-"""`generate(path, rng, **settings)` writes one instance, and returns its optimum if it plants one."""
+"""`generate(path, rng, **settings)` writes an instance, and returns any optimum that it plants."""
 
 
 class Problem(Protocol):

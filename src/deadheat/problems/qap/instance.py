@@ -12,7 +12,7 @@ Matrix = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class QapInstance:
-    """A permutation p puts item i at location p[i], and costs Σ flow[i, j] · distance[p[i], p[j]]."""
+    """A solution p puts item i at location p[i], and costs Σ flow[i, j] · distance[p[i], p[j]]."""
 
     flow: Matrix
     distance: Matrix

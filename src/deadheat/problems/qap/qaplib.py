@@ -89,6 +89,6 @@ def _check_costs(instance: QapInstance) -> None:
     )
     if (bound := (flows * distances).sum()) >= MAX_COST:
         raise DeadheatError(
-            f"a cost could reach {bound:.3g}, but costs are exact only below 2^53 ({MAX_COST:.3g}). "
+            f"a cost could reach {bound:.3g}, but costs are exact only below 2^53 (9e+15). "
             "Scale the flows or the distances down."
         )

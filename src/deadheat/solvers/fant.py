@@ -1,0 +1,50 @@
+"""The fast ant system (Taillard 1998, 2000): one ant, and no evaporation."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deadheat.solvers import operations
+from deadheat.solvers.descent import LocalSearch, descend
+from deadheat.solvers.engine import driver
+from deadheat.solvers.engine.jit import Array, implements, inlined
+from deadheat.solvers.engine.run import Run
+from deadheat.solvers.trails import reset
+
+
+class Settings(NamedTuple):
+    reinforcement: float
+    local_search: LocalSearch
+    scans: int
+
+
+def workspace(state: Any) -> Array:
+    return np.ones(state.trail_shape)
+
+
+@implements(driver.search, Settings)
+def search(settings: Settings, state: Any, run: Run, trails: Array) -> None:
+    exploration = 1.0
+    reset(run, trails, exploration)
+    while True:
+        best_cost = run.meter.best_cost
+        operations.construct(state, run, trails)
+        descend(state, run, settings.local_search, settings.scans)
+        if state.cost[0] < best_cost:
+            exploration = 1.0
+            reset(run, trails, exploration)
+        elif _same(state.solution, run.best):
+            exploration += 1.0
+            reset(run, trails, exploration)
+        else:
+            operations.deposit(state, run, trails, state.solution, exploration)
+            operations.deposit(state, run, trails, run.best, settings.reinforcement)
+        run.meter.iterations += 1
+
+
+@inlined
+def _same(solution: Array, other: Array) -> bool:
+    differences = 0
+    for index in range(len(solution)):
+        differences += solution[index] != other[index]
+    return differences == 0

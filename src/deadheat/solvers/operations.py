@@ -1,0 +1,93 @@
+"""What an algorithm may ask of a problem. Each problem gives these their meaning with `implements`.
+
+A state is a named tuple of arrays. Algorithms read only two of them: `solution`, and `cost`, whose
+one entry is that solution's cost. A move is an integer that only the problem understands.
+Operations charge their own work. In Python they do nothing.
+"""
+
+# mypy: disable-error-code="empty-body"
+
+from typing import Any
+
+from deadheat.solvers.engine.jit import Array
+from deadheat.solvers.engine.run import Run
+
+NO_MOVE = -1
+LAST_DATE = 2**30
+"""Iterations up to this one, plus any tenure, fit the problem's dates."""
+
+
+def randomize(state: Any, run: Run) -> None:
+    """Take a solution uniformly at random. This alone works before `set_up`."""
+
+
+def set_up(state: Any, run: Run) -> None:
+    """Derive from the instance what the other operations need."""
+
+
+# Moves, one at a time
+
+
+def count_moves(state: Any) -> int:
+    """The size of the neighbourhood."""
+
+
+def start_moves(state: Any, run: Run) -> None:
+    """Get ready for `delta` and `apply` on a new solution."""
+
+
+def move_at(state: Any, index: int) -> int:
+    """The moves in their present order."""
+
+
+def draw_move(state: Any, run: Run, drawn: int) -> int:
+    """A random move other than the `drawn` ones since `drawn` was last 0."""
+
+
+def delta(state: Any, run: Run, move: int) -> int:
+    """What the move would add to the cost."""
+
+
+def apply(state: Any, run: Run, move: int) -> None:
+    """Make the move."""
+
+
+# The best of all moves. Between two moves, one of the two `best_` operations must be called.
+
+
+def start_ranking(state: Any, run: Run) -> None:
+    """Get ready, after `start_moves`, for the operations below."""
+
+
+def best_improving_move(state: Any, run: Run) -> int:
+    """The move that lowers the cost most, or NO_MOVE."""
+
+
+def apply_ranked(state: Any, run: Run, move: int) -> None:
+    """Make the move, and keep the ranking."""
+
+
+def clear_dates(state: Any, run: Run) -> None:
+    """Give every move a date that is not after 0. A move is tabu up to its date."""
+
+
+def best_allowed_move(state: Any, run: Run, before: int, below: int) -> tuple[int, int]:
+    """The best move with a date less than `before` or a delta less than `below` (at most 0).
+
+    Returns it, or NO_MOVE, and the earliest date of any move.
+    """
+
+
+def forbid_return(state: Any, run: Run, move: int, date: int, other_date: int) -> None:
+    """Make it tabu to undo the move just made. A move with two parts uses a date for each."""
+
+
+# Construction. Trails are a matrix of weights, one for each component that a solution may have.
+
+
+def construct(state: Any, run: Run, trails: Array) -> None:
+    """Take a random solution, choosing its components in proportion to their trails."""
+
+
+def deposit(state: Any, run: Run, trails: Array, solution: Array, amount: float) -> None:
+    """Add to the trail of each component of a solution."""

@@ -1,0 +1,1 @@
+"""The operations of the quadratic assignment problem, on the neighbourhood of swaps."""

@@ -1,0 +1,67 @@
+"""Whole solutions: drawn at random, or built by an ant from trails on (item, location)."""
+
+from deadheat.solvers import operations
+from deadheat.solvers.engine.chance import draw, uniform
+from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.qap.state import State
+
+
+@implements(operations.randomize, State)
+def randomize(state: State, run: Run) -> None:
+    _count_up(state.solution)
+    for item in range(len(state.solution)):
+        draw(run, state.solution, item)
+    state.cost[0] = _evaluate(run, state.flow, state.distance, state.solution)
+
+
+@implements(operations.construct, State)
+def construct(state: State, run: Run, trails: Array) -> None:
+    size = len(state.solution)
+    items, locations = state.unplaced[0], state.unplaced[1]
+    _count_up(items)
+    _count_up(locations)
+    for placed in range(size):
+        free = size - placed
+        charge(run, 3 + free // 3)
+        item = draw(run, items, placed)
+        chosen = _roulette(run, trails[item], locations, free)
+        state.solution[item] = locations[chosen]
+        locations[chosen] = locations[free - 1]
+    state.cost[0] = _evaluate(run, state.flow, state.distance, state.solution)
+
+
+@implements(operations.deposit, State)
+def deposit(state: State, run: Run, trails: Array, solution: Array, amount: float) -> None:
+    charge(run, 1 + len(solution) // 4)
+    for item in range(len(solution)):
+        trails[item, solution[item]] += amount
+
+
+@inlined
+def _roulette(run: Run, weights: Array, candidates: Array, count: int) -> int:
+    total = 0.0
+    for index in range(count):
+        total += weights[candidates[index]]
+    left = uniform(run) * total
+    for index in range(count - 1):
+        left -= weights[candidates[index]]
+        if left < 0:
+            return index
+    return count - 1
+
+
+@inlined
+def _count_up(values: Array) -> None:
+    for index in range(len(values)):
+        values[index] = index
+
+
+@compiled
+def _evaluate(run: Run, flow: Array, distance: Array, solution: Array) -> int:
+    size, cost = len(solution), 0
+    for i in range(size):
+        charge(run, 1 + size // 8)
+        for j in range(size):
+            cost += flow[i, j] * distance[solution[i], solution[j]]
+    return cost

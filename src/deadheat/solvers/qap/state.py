@@ -1,0 +1,102 @@
+"""The arrays of a search on a QAP instance.
+
+With p the solution, `shares[i, l]` is what item i's flows would cost if it alone stood at l:
+
+    shares[i, l] = Σₖ flow[k, i] · distance[pₖ, l] + flow[i, k] · distance[l, pₖ]
+
+That is two matrix products, or one if either matrix is symmetric; `flows` and `distances` hold the
+factors of each. The delta of any swap then takes six entries, and a swap adds to `shares` and to
+`deltas` one outer product for each pair of factors.
+
+`shares`, `deltas` and `swap_dates` are stored in panels of eight columns: entry [i, j] is at
+[j // 8, i, j % 8]. A pass over one keeps a panel's operands in registers and reads memory in order.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from deadheat.problems.qap.instance import Matrix, QapInstance
+from deadheat.solvers.engine.jit import Array
+from deadheat.solvers.engine.vectors import LANES
+
+_CACHE_LINE = 64
+
+
+class State(NamedTuple):
+    solution: Array
+    cost: Array
+    flow: Array
+    distance: Array
+    fold_flow: bool  # `flows` is flow plus its transpose, because distance is symmetric
+    flows: Array
+    distances: Array
+    flow_pairs: Array  # xᵢᵢ + xⱼⱼ − xᵢⱼ − xⱼᵢ: the part of a delta between the swapped two
+    distance_pairs: Array
+    shares: Array
+    steps: Array  # the vectors of the last swap's outer products
+    swaps: Array
+    deltas: Array
+    dates: Array  # up to which iteration item i may not return to location l
+    swap_dates: Array  # the earlier of the two dates that a swap involves
+    unplaced: Array  # the items and the locations that an ant has yet to use
+
+    @property
+    def trail_shape(self) -> tuple[int, int]:
+        return len(self.solution), len(self.solution)
+
+
+# The rows of `steps`, each once for either pair of factors
+BY_ITEM, BY_LOCATION, BY_OCCUPANT = 0, 2, 4
+
+
+def new_state(instance: QapInstance) -> State:
+    """Only memory. Filling it is the search's own set-up, which is on the clock."""
+    size, flow, distance = instance.size, instance.flow, instance.distance
+    entry = np.int32 if largest_delta(flow, distance) < np.iinfo(np.int32).max else np.int64
+    fold_flow = np.array_equal(distance, distance.T)
+    products = 1 if fold_flow or np.array_equal(flow, flow.T) else 2
+    panels = math.ceil(size / LANES)
+    width = panels * LANES
+    return State(
+        solution=_zeros(np.uint16, size),
+        cost=_zeros(np.int64, 1),
+        flow=flow,
+        distance=distance,
+        fold_flow=fold_flow,
+        flows=_zeros(entry, products, size, width),
+        distances=_zeros(entry, products, size, width),
+        flow_pairs=_zeros(entry, size, size),
+        distance_pairs=_zeros(entry, size, size),
+        shares=_zeros(entry, panels, width, LANES),
+        steps=_zeros(entry, 6, width),
+        swaps=_zeros(np.uint32, size * (size - 1) // 2),
+        deltas=_zeros(entry, panels, width, LANES),
+        dates=_zeros(np.int32, size, size),
+        swap_dates=_zeros(entry, panels, width, LANES),
+        unplaced=_zeros(np.uint16, 2, size),
+    )
+
+
+def largest_delta(flow: Matrix, distance: Matrix) -> float:
+    """A bound on what a swap can change. Only deltas must fit their type: the rest may wrap around.
+
+    A swap changes the terms of two rows and two columns of flows. Each row meets one row of
+    distances, and can cost no more than when both are sorted.
+    """
+
+    def dearest_row(flows: Matrix, distances: Matrix) -> float:
+        envelope = np.sort(np.abs(distances)).max(axis=0).astype(float)
+        return float((np.sort(np.abs(flows)) * envelope).sum(axis=1).max())
+
+    terms = 2 * (dearest_row(flow, distance) + dearest_row(flow.T, distance.T))
+    return terms if min(flow.min(), distance.min()) >= 0 else 2 * terms
+
+
+def _zeros(entry: Any, *shape: int) -> Array:
+    """Aligned, so that no vector straddles two cache lines, and written, so that it is mapped."""
+    length = math.prod(shape) * np.dtype(entry).itemsize
+    memory = np.full(length + _CACHE_LINE, 0, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + length].view(entry).reshape(shape)

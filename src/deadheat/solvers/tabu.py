@@ -1,0 +1,54 @@
+"""Robust tabu search (Taillard 1991): random tenures, and a push towards long-neglected moves."""
+
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+from deadheat.solvers import operations
+from deadheat.solvers.engine import driver
+from deadheat.solvers.engine.chance import uniform
+from deadheat.solvers.engine.jit import implements, inlined
+from deadheat.solvers.engine.run import Run, record
+
+
+class Spread(IntEnum):
+    NARROW = 0
+    SKEWED = 1
+
+
+class Settings(NamedTuple):
+    tenure: float
+    spread: Spread
+    aspiration: float
+
+
+def workspace(state: Any) -> None:
+    return None
+
+
+@implements(driver.search, Settings)
+def search(settings: Settings, state: Any, run: Run, _: None) -> None:
+    tenure = settings.tenure * len(state.solution)
+    neglect = int(settings.aspiration * operations.count_moves(state))
+    operations.start_moves(state, run)
+    operations.start_ranking(state, run)
+    while True:
+        operations.clear_dates(state, run)
+        for now in range(1, operations.LAST_DATE):
+            to_best = run.meter.best_cost - state.cost[0]
+            move, earliest = operations.best_allowed_move(state, run, now, to_best)
+            if earliest < now - neglect:
+                move, earliest = operations.best_allowed_move(state, run, now - neglect, to_best)
+            if move != operations.NO_MOVE:
+                operations.apply_ranked(state, run, move)
+                record(run, state)
+                date = now + _draw_tenure(run, tenure, settings.spread)
+                other_date = now + _draw_tenure(run, tenure, settings.spread)
+                operations.forbid_return(state, run, move, date, other_date)
+            run.meter.iterations += 1
+
+
+@inlined
+def _draw_tenure(run: Run, mean: float, spread: Spread) -> int:
+    chance = uniform(run)
+    factor = 0.9 + 0.2 * chance if spread == Spread.NARROW else 4 * chance * chance * chance
+    return int(mean * factor)
