@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,9 +11,13 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import ErrorKind, Landmarks, Statistic
 
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Cost = TypeVar("Cost", float, Floats)
 
 ROUNDING = 1e-9
 """Two costs this close, relative to their size, may be one sum taken in two orders."""
+
+_NO_OVERLAP = 1e-5  # rounding leaves less than this in a running sum of a million weights
 
 
 class Scale(NamedTuple):
@@ -34,9 +38,8 @@ def run_errors(
     costs = np.asarray(costs, dtype=float)
     solved = np.isfinite(costs)
     found = costs[solved]
-    if not found.size:
-        return np.full(costs.shape, 1.0 if kind == "uniform" else math.inf)
-    scale = error_scale(float(found.min()), float(found.max()), landmarks, kind, maximize)
+    lowest, highest = float(found.min(initial=math.inf)), float(found.max(initial=-math.inf))
+    scale = error_scale(lowest, highest, landmarks, kind, maximize)
     return np.where(solved, (costs - scale.zero) / scale.unit, scale.unsolved)
 
 
@@ -44,6 +47,8 @@ def error_scale(
     lowest: float, highest: float, landmarks: Landmarks, kind: ErrorKind, maximize: bool
 ) -> Scale:
     """The scale of an instance whose runs ended at costs from `lowest` to `highest`."""
+    if lowest == math.inf:
+        return Scale(0.0, 1.0, 1.0 if kind == "uniform" else math.inf)
     best = best_cost(lowest, landmarks, maximize)
     if kind == "uniform":
         return _uniform_scale(best, highest, landmarks.random_cost)
@@ -72,7 +77,7 @@ def best_cost(lowest: float, landmarks: Landmarks, maximize: bool) -> float:
     return min(given, lowest)
 
 
-def shown(cost: float, maximize: bool) -> float:
+def shown(cost: Cost, maximize: bool) -> Cost:
     """A cost with the sign that the user knows it by."""
     return 0.0 - cost if maximize else cost
 
@@ -92,15 +97,31 @@ def default_error(landmarks: Sequence[Landmarks], maximize: bool = False) -> Err
 
 def statistic_of(errors: Floats, statistic: Statistic) -> float:
     """The statistic of equally weighted errors. Lower is better, except for `below`."""
-    errors = np.asarray(errors, dtype=float).ravel()
-    if statistic.kind == "mean":
-        return float(errors.mean())
-    if statistic.kind == "below":
-        return float(is_below(errors, statistic.level).mean())
-    position = statistic.level * (errors.size - 1)
-    low, high = np.sort(errors)[[math.floor(position), math.ceil(position)]]
-    # numpy's own quantile gives NaN beside an infinite error.
-    return float(high if math.isinf(high) else low + (high - low) * (position % 1))
+    return float(statistics_of(np.asarray(errors, dtype=float).ravel(), statistic))
+
+
+def statistics_of(errors: Floats, statistic: Statistic) -> Floats:
+    """The same along the last axis."""
+    if statistic.kind == "quantile":
+        weights = np.full(errors.shape, 1 / errors.shape[-1])
+        return quantile(np.sort(errors), weights, statistic.level)
+    values = errors if statistic.kind == "mean" else is_below(errors, statistic.level)
+    return np.asarray(values.mean(axis=-1))
+
+
+def quantile(ordered: Floats, weights: Floats, level: float) -> Floats:
+    """Along the last axis, whose `weights` add up to 1: the mean over a window one run wide.
+
+    With equal weights it is numpy's default quantile, which however gives NaN beside infinity.
+    """
+    runs = 1 / (weights**2).sum(axis=-1, keepdims=True)
+    passed = np.clip(np.cumsum(weights, axis=-1) * runs - level * (runs - 1), 0, 1)
+    overlap = np.diff(passed, axis=-1, prepend=0)
+    overlap[overlap < _NO_OVERLAP] = 0
+    lowest = np.take_along_axis(ordered, (overlap > 0).argmax(axis=-1, keepdims=True), axis=-1)
+    above = (overlap > 0) & (ordered > lowest)
+    excess = np.subtract(ordered, lowest, where=above, out=np.zeros(ordered.shape))
+    return np.asarray(lowest[..., 0] + (excess * overlap).sum(axis=-1))
 
 
 def is_below(errors: Floats, threshold: float) -> NDArray[np.bool_]:

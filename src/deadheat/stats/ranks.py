@@ -1,19 +1,38 @@
-"""Mid-ranks along the last axis, with numpy alone."""
+"""Ranks along the last axis, with numpy alone. Infinite values tie with each other."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from deadheat.stats.errors import Floats
+from deadheat.stats.errors import Floats, Integers
+
+
+class Ties(NamedTuple):
+    """`order` sorts each row. It and `bounds` are positions in the flattened array.
+
+    Value v's group of equal values is `order[bounds[group[v]] : bounds[group[v] + 1]]`.
+    """
+
+    order: Integers
+    group: Integers
+    bounds: Integers
+
+
+def find_ties(values: Floats) -> Ties:
+    width = values.shape[-1]
+    rows = values.reshape(-1, width)
+    order = (np.argsort(rows) + np.arange(0, rows.size, width)[:, None]).ravel()
+    ordered = rows.take(order)
+    opens = np.ones(rows.size + 1, dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=opens[1:-1])
+    opens[::width] = True
+    group = np.empty(rows.size, dtype=np.int64)
+    group[order] = np.cumsum(opens[:-1]) - 1
+    return Ties(order, group, np.flatnonzero(opens))
 
 
 def mid_ranks(values: Floats) -> Floats:
-    """Ranks from 1, where equal values share the mean of their ranks. Infinities are equal."""
-    order = np.argsort(values, axis=-1)
-    ordered = np.take_along_axis(values, order, axis=-1)
-    opens_tie = np.ones(values.shape, dtype=bool)
-    opens_tie[..., 1:] = ordered[..., 1:] != ordered[..., :-1]
-    starts = np.flatnonzero(opens_tie)
-    sizes = np.diff(starts, append=values.size)
-    shared = np.repeat(starts % values.shape[-1] + (sizes + 1) / 2, sizes)
-    ranks = np.empty(values.shape)
-    np.put_along_axis(ranks, order, shared.reshape(values.shape), axis=-1)
-    return ranks
+    """Ranks from 1, where equal values share the mean of their ranks."""
+    _, group, bounds = find_ties(values)
+    shared = bounds[:-1] % values.shape[-1] + (np.diff(bounds) + 1) / 2
+    return np.asarray(shared[group].reshape(values.shape))

@@ -1,0 +1,101 @@
+"""The way in: from evidence to a comparison."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.errors import DeadheatError, located
+from deadheat.core.measures import Analysis
+from deadheat.stats import algorithm_tables, class_tables, pair_tables
+from deadheat.stats.audit import audit
+from deadheat.stats.comparison import Comparison
+from deadheat.stats.errors import Floats, shown
+from deadheat.stats.evidence import Evidence
+from deadheat.stats.findings import Findings
+
+# Verdicts come first, so that their large arrays are gone before those of the errors are made.
+_TABLES: dict[str, Callable[[Findings], pd.DataFrame]] = {
+    "over_time": pair_tables.over_time,
+    "pairwise": pair_tables.pairwise,
+    "instance_verdicts": pair_tables.instance_verdicts,
+    "classes": class_tables.classes,
+    "instances": class_tables.instances,
+    "summary": algorithm_tables.summary,
+    "curves": algorithm_tables.curves,
+    "leaders": algorithm_tables.leaders,
+    "by_instance": algorithm_tables.by_instance,
+    "by_repeat": algorithm_tables.by_repeat,
+    "run_times": algorithm_tables.run_times,
+    "audit": audit,
+}
+_NEED_TRACES = ("over_time", "curves", "leaders", "run_times")
+
+
+def analyse(evidence: Evidence, analysis: Analysis, seed: int = 0) -> Comparison:
+    """Judge each class on its own. `seed` chooses the permutations."""
+    _refuse_nonsense(evidence)
+    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in _TABLES}
+    errors = np.empty(len(evidence.runs))
+    for class_name, found in _findings(evidence, analysis, seed):
+        for name, make in _TABLES.items():
+            part = make(found)
+            part.insert(0, "class", class_name)
+            parts[name].append(part if found.traces.known or name not in _NEED_TRACES else part[:0])
+        errors[found.names.rows] = found.errors[-1]
+    return Comparison(
+        effort=evidence.effort,
+        budget=float(evidence.budget),
+        maximize=evidence.maximize,
+        statistic=analysis.statistic.kind,
+        statistic_level=analysis.statistic.level,
+        alpha=analysis.alpha,
+        speed_factor=analysis.speed_factor,
+        margin=analysis.margin,
+        seed=seed,
+        runs=_shown_runs(evidence, errors),
+        **{name: _joined(tables) for name, tables in parts.items()},
+    )
+
+
+def analyse_instance(
+    evidence: Evidence, analysis: Analysis, class_name: str, instance: str, seed: int = 0
+) -> Comparison:
+    """One instance's own comparison, with the run as the unit and the error of its class."""
+    of_class = evidence.only(class_name)
+    _, found = next(_findings(of_class, analysis, seed))
+    analysis = replace(analysis, error=found.references.kind)
+    return analyse(of_class.only(class_name, instance), analysis, seed)
+
+
+def _findings(evidence: Evidence, analysis: Analysis, seed: int) -> Iterator[tuple[str, Findings]]:
+    keys = evidence.runs[["class", "algorithm", "repeat", "instance", "run"]]
+    for name, runs in keys.groupby("class", sort=False, observed=True):
+        with located(f"class '{name}'"):
+            found = Findings(evidence, runs, analysis, seed)
+        yield name, found
+
+
+def _refuse_nonsense(evidence: Evidence) -> None:
+    runs = evidence.runs
+    if runs.empty:
+        raise DeadheatError("there are no runs to compare. Give at least one.")
+    if len(wrong := runs[~(runs["cost"] > -np.inf)]):
+        run = wrong.iloc[0]
+        raise DeadheatError(
+            f"a run of '{run['algorithm']}' on instance '{run['instance']}' has the cost "
+            f"{shown(run['cost'], evidence.maximize)}. Give a finite number."
+        )
+
+
+def _shown_runs(evidence: Evidence, errors: Floats) -> pd.DataFrame:
+    runs = evidence.runs.drop(columns="error", errors="ignore")
+    runs = runs.assign(cost=shown(runs["cost"], evidence.maximize))
+    runs.insert(runs.columns.get_loc("cost") + 1, "error", errors)
+    return runs
+
+
+def _joined(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    filled = [table for table in tables if len(table)] or tables[:1]
+    return pd.concat(filled, ignore_index=True) if filled[1:] else filled[0]

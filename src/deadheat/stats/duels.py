@@ -1,0 +1,117 @@
+"""How pairs of algorithms rank against each other within each instance."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from deadheat.stats.errors import Floats, Integers
+from deadheat.stats.layout import Layout, starts_of
+from deadheat.stats.ranks import find_ties
+
+_VALUES_AT_ONCE = 2**15
+
+
+class Leads(NamedTuple):
+    """A lead is the chance that a run of side a beats a run of side b, less ½; ties count half.
+
+    `by_instance` is [instance, pair, point]. `by_repeat` is [side, repeat, pair, point]: the mean
+    rank of a repeat's runs among the pair's pooled runs, as a share of their number. Repeats too
+    few to test are pooled into one.
+    """
+
+    by_instance: Floats
+    by_repeat: Floats
+
+
+@dataclass(frozen=True)
+class Duels:
+    """The `pairs` [pair, side] meet at each point of `costs` [point, run].
+
+    With `slowed`, side a plays with those costs instead.
+    """
+
+    layout: Layout
+    pairs: Integers
+    costs: Floats
+    slowed: Floats | None = None
+
+    @cached_property
+    def leads(self) -> Leads:
+        layout, points = self.layout, len(self.costs)
+        counts = layout.counts if layout.covers_tuning else layout.runs[:, :, None]
+        a, b = self.pairs.T
+        sides = [self.costs]
+        if self.slowed is not None:  # each slowed algorithm enters as one more
+            sides, counts = [self.costs, self.slowed], np.tile(counts, (1, 2, 1))
+            a = a + layout.algorithms
+        by_instance = np.empty((layout.instances, len(a), points))
+        by_repeat = np.zeros((2, counts.shape[2], len(a), points))
+        for instances, places in layout.blocks(_VALUES_AT_ONCE // (points * len(sides))):
+            sizes = counts[instances[0]]
+            runs = sizes.sum(axis=1)
+            losses = _losses(np.concatenate([side[:, places] for side in sides], axis=2), sizes)
+            meetings = (runs[a] * runs[b])[:, None, None]
+            lead = (meetings - losses[a, b].sum(axis=1, dtype=float)) / (2 * meetings)
+            by_instance[instances] = lead.transpose(2, 0, 1)
+            if layout.covers_tuning:
+                totals = losses.sum(axis=-1, dtype=float) / sizes[:, None, :, None]
+                ranks = np.array([totals[own, a] + totals[own, b] for own in (a, b)])
+                by_repeat += (ranks / (2 * (runs[a] + runs[b]))[:, None, None]).swapaxes(1, 2)
+        return Leads(by_instance, by_repeat / layout.instances)
+
+    @property
+    def p_a_better(self) -> Floats:
+        return np.asarray(0.5 + self.leads.by_instance.mean(axis=0))
+
+    @property
+    def uneven(self) -> Integers:
+        """The pairs whose sides differ in their number of runs on some instance."""
+        a, b = self.pairs.T
+        return np.flatnonzero((self.layout.runs[:, a] != self.layout.runs[:, b]).any(axis=0))
+
+    def evened(self, pair: int) -> "Duels":
+        """One pair, with only as many runs on each side as both have."""
+        layout, places = self.layout.evened(self.pairs[pair])
+        return Duels(layout, layout.pairs, self._costs_of(layout, places))
+
+    def pooled(self, pair: int) -> Floats:
+        """[point, run] on a single instance: side a's runs, and then side b's."""
+        layout = Layout(self.layout.counts[:, self.pairs[pair]])
+        places = np.concatenate([self.layout.places(each) for each in self.pairs[pair]])
+        return self._costs_of(layout, places)
+
+    def _costs_of(self, layout: Layout, places: Integers) -> Floats:
+        costs = self.costs[:, places]
+        if self.slowed is not None:
+            own = layout.places(0)
+            costs[:, own] = self.slowed[:, places[own]]
+        return costs
+
+
+def _losses(costs: Floats, sizes: Integers) -> Integers:
+    """[algorithm, rival, repeat, point, instance]: 2 for each meeting lost, 1 for each tie.
+
+    `costs` is [point, instance, run] and `sizes` [algorithm, repeat]. One sort serves every
+    pair: a running count of each rival's runs says how many of them lie below any cost. Several
+    counts are packed into a 64-bit word, so that one pass advances them all.
+    """
+    order, group, bounds = find_ties(costs)
+    algorithms, repeats = sizes.shape
+    runs = sizes.sum(axis=1)
+    counter = np.min_scalar_type(2 * sizes.max() * runs.max())
+    lanes = 8 // counter.itemsize
+    words = np.eye(algorithms, -(-algorithms // lanes) * lanes, dtype=counter).view(np.uint64)
+    rows = np.arange(0, costs.size, costs.shape[-1])[:, None]
+    owner = np.tile(np.repeat(np.arange(algorithms), runs), len(rows)).take(order)
+    running = np.zeros((costs.size + 1, words.shape[1]), dtype=np.uint64)
+    np.cumsum(words.take(owner, axis=0), axis=0, out=running[1:])
+    at_bounds = running.take(bounds, axis=0)
+    per_run = (at_bounds[:-1] + at_bounds[1:]).take(group, axis=0)
+    totals = np.add.reduceat(per_run, (rows + starts_of(sizes.ravel())).ravel())
+    # The count ran on through the earlier rows. Overflow does no harm: it cancels here.
+    earlier = running[rows] * (2 * sizes.reshape(-1, 1)).astype(np.uint64)
+    totals = totals.reshape(earlier.shape) - earlier
+    losses = totals.view(counter).reshape(*costs.shape[:2], algorithms, repeats, -1)
+    return np.asarray(losses[..., :algorithms].transpose(2, 4, 3, 0, 1))

@@ -1,0 +1,140 @@
+"""The numbers of one class, as arrays. The modules `*_tables` put names to them."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.measures import Analysis
+from deadheat.stats.errors import Floats, Integers, shown
+from deadheat.stats.evidence import Evidence
+from deadheat.stats.friedman import Friedman, friedman
+from deadheat.stats.intervals import Estimate, estimate
+from deadheat.stats.layout import lay_out
+from deadheat.stats.permutations import Family
+from deadheat.stats.references import References
+from deadheat.stats.sample import Sample
+from deadheat.stats.traces import POINTS, Traces
+from deadheat.stats.verdicts import Verdicts
+
+SLOWDOWNS = (1.25, 1.5, 2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 100, 300, 1000)
+
+MOST_PERMUTATIONS = 1_000_000
+MOST_RUNS_ON_AN_INSTANCE = 100_000
+MOST_LEADS = 50_000_000
+
+
+class Findings:
+    """`runs` are the rows of the evidence that belong to the class."""
+
+    def __init__(self, evidence: Evidence, runs: pd.DataFrame, analysis: Analysis, seed: int):
+        self.evidence, self.analysis = evidence, analysis
+        self.layout, self.names = lay_out(runs, pd.Index(evidence.runs["algorithm"].unique()))
+        self.family = Family(len(self.layout.pairs), analysis.alpha, seed)
+        self.traces = Traces(evidence, self.names.rows)
+        self._refuse_excess()
+        self.samples = [Sample(self.layout, each) for each in range(self.layout.algorithms)]
+        given = evidence.instances[evidence.instances["class"] == runs["class"].iloc[0]]
+        self.references = References(
+            given, self.traces.final, self.layout, self.names, analysis.error, evidence.maximize
+        )
+
+    @cached_property
+    def efforts(self) -> Floats:
+        return self.traces.axis()
+
+    @cached_property
+    def costs(self) -> Floats:
+        """[point, run]"""
+        return self.traces.costs_at(self.efforts)
+
+    @cached_property
+    def errors(self) -> Floats:
+        """[point, run]"""
+        return self.references.errors(self.costs)
+
+    @cached_property
+    def estimates(self) -> list[Estimate]:
+        statistic, alpha = self.analysis.statistic, self.analysis.alpha
+        return [estimate(self.errors[:, s.places], s, statistic, alpha) for s in self.samples]
+
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        return Verdicts(self.layout, self.costs, self.family)
+
+    @cached_property
+    def failed(self) -> NDArray[np.bool_]:
+        """[run]"""
+        ok = (self.evidence.runs["status"] == "ok").to_numpy(dtype=bool)[self.names.rows]
+        return np.asarray(~ok | np.isinf(self.traces.final))
+
+    @cached_property
+    def mean_costs(self) -> Floats:
+        """[instance, algorithm]"""
+        return self.sums(self.traces.final) / self.layout.runs
+
+    @cached_property
+    def mean_errors(self) -> Floats:
+        """[algorithm]"""
+        return np.asarray((self.sums(self.errors[-1]) / self.layout.runs).mean(axis=0))
+
+    @cached_property
+    def friedman(self) -> Friedman:
+        return friedman(self.mean_costs)
+
+    def sums(self, values: NDArray[np.generic]) -> Floats:
+        """[instance, algorithm] from one value per run."""
+        sums = np.add.reduceat(values, self.layout.starts[:, :, 0].ravel(), dtype=float)
+        return np.asarray(sums.reshape(self.layout.runs.shape))
+
+    def count(self, flags: NDArray[np.bool_]) -> Integers:
+        """[algorithm]: how many of its runs are flagged."""
+        return np.asarray(self.sums(flags).sum(axis=0).astype(int))
+
+    def column(self, name: str) -> Floats:
+        """[run]: a number that the evidence may hold on each run."""
+        runs = self.evidence.runs
+        if name not in runs:
+            return np.full(len(self.names.rows), np.nan)
+        return np.asarray(runs[name].to_numpy(dtype=float, na_value=np.nan)[self.names.rows])
+
+    def signed(self, costs: Floats) -> Floats:
+        """Costs as the user knows them."""
+        return shown(costs, self.evidence.maximize)
+
+    def robust(self) -> NDArray[np.bool_]:
+        """[pair, point]"""
+        return self.verdicts.robust(self.traces.costs_at(self.efforts / self.analysis.speed_factor))
+
+    def slowdowns(self) -> Floats:
+        """[pair]: the largest that the win at the budget survives."""
+        won = self.verdicts.at_budget != 0
+        if not self.traces.known:
+            return np.full(len(won), np.nan)
+        factors = np.union1d(SLOWDOWNS, [self.analysis.speed_factor])
+        slowed = self.traces.costs_at(self.evidence.budget / factors[::-1])[::-1]
+        return np.where(
+            won, np.append(1.0, factors)[self.verdicts.slowdowns_survived(slowed)], np.nan
+        )
+
+    def _refuse_excess(self) -> None:
+        layout, family = self.layout, self.family
+        if family.draws > MOST_PERMUTATIONS:
+            raise DeadheatError(
+                f"{layout.algorithms} algorithms at alpha {family.alpha:g} need {family.draws:,} "
+                f"permutations, and the limit is {MOST_PERMUTATIONS:,}. "
+                "Compare fewer algorithms, or raise alpha."
+            )
+        if (most := layout.runs.sum(axis=1).max()) > MOST_RUNS_ON_AN_INSTANCE:
+            raise DeadheatError(
+                f"one instance has {most:,} runs, and the limit is {MOST_RUNS_ON_AN_INSTANCE:,}. "
+                "Use fewer runs."
+            )
+        limit = MOST_LEADS // (max(family.pairs, 1) * (POINTS if self.traces.known else 1))
+        if layout.instances > limit:
+            raise DeadheatError(
+                f"there are {layout.instances:,} instances, and the limit for {layout.algorithms} "
+                f"algorithms is {limit:,}. Split the class, or compare fewer algorithms."
+            )

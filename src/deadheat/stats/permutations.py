@@ -1,0 +1,117 @@
+"""Null distributions by permutation: all the permutations if they are few, else a seeded sample."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deadheat.stats.errors import Floats
+
+Weights = NDArray[np.float32]
+"""[draw, unit]"""
+
+TOLERANCE = 1e-4
+"""Standardised scores this close are equal, whatever single precision made of them."""
+
+_FEWEST_DRAWS = 4096
+_VALUES_AT_ONCE = 2**21
+
+
+@dataclass(frozen=True)
+class Family:
+    """A table of verdicts on `pairs` pairs, with a chance of at most `alpha` of any false one."""
+
+    pairs: int
+    alpha: float
+    seed: int
+
+    @property
+    def level(self) -> float:
+        """One pair's share of alpha."""
+        return self.alpha / max(self.pairs, 1)
+
+    @property
+    def draws(self) -> int:
+        return max(_FEWEST_DRAWS, math.ceil(20 / self.level))
+
+
+class Null(NamedTuple):
+    """`p_values` [pair, point] are two-sided, each for its point alone.
+
+    With no true difference, a pair's score passes `thresholds` [pair] anywhere on the axis with
+    a chance of at most the family's level.
+    """
+
+    p_values: Floats
+    thresholds: Floats
+
+
+def compare(scores: Floats, units: Floats, draws: Iterable[Weights], family: Family) -> Null:
+    """Set `scores` [pair, point] against weighted sums of `units` [unit, pair, point]."""
+    flat = units.reshape(len(units), scores.size).astype(np.float32)
+    observed = (np.abs(scores) - TOLERANCE).astype(np.float32)
+    as_extreme, total = np.zeros(scores.shape), 0
+    largest = np.empty((0, len(scores)), dtype=np.float32)
+    kept = int(family.level * family.draws) + 2
+    for weights in draws:
+        null = (weights @ flat).reshape(len(weights), *scores.shape)
+        np.abs(null, out=null)
+        as_extreme += (null >= observed).sum(axis=0, dtype=np.int32)
+        total += len(null)
+        largest = np.sort(np.concatenate([largest, null.max(axis=2)]), axis=0)[-kept:]
+    allowed = int(family.level * total + 1e-9)
+    return Null(as_extreme / total, largest[-allowed - 1].astype(float) + TOLERANCE)
+
+
+def sign_flips(units: Floats, family: Family) -> Iterator[Weights]:
+    """A sign for each unit. The first draw is the data as they are."""
+    count, rng = len(units), np.random.default_rng(family.seed)
+    # Flipping every sign changes no two-sided score, so the last one may stay.
+    patterns = 2 ** (count - 1)
+    for draws in _batches(min(patterns, family.draws), units):
+        if patterns <= family.draws:
+            flipped = np.array(draws)[:, None] >> np.arange(count) & 1
+        else:
+            noise = rng.integers(256, size=(len(draws), count // 8 + 1), dtype=np.uint8)
+            flipped = np.unpackbits(noise, axis=1, count=count)
+            flipped[0] *= draws.start > 0
+        yield 1 - 2 * flipped.astype(np.float32)
+
+
+def subsets(units: Floats, chosen: NDArray[np.bool_], family: Family) -> Iterator[Weights]:
+    """1 for as many units as are `chosen`, which is among the draws, and 0 for the others."""
+    count, size = len(units), int(chosen.sum())
+    if count <= family.draws and math.comb(count, size) <= family.draws:
+        members = np.array(list(combinations(range(count), size)))
+        weights = np.zeros((len(members), count), dtype=np.float32)
+        np.put_along_axis(weights, members, 1, axis=1)
+        yield weights
+        return
+    rng = np.random.default_rng(family.seed)
+    for draws in _batches(family.draws, units):
+        weights = np.tile(np.arange(count) < size, (len(draws), 1)).astype(np.float32)
+        rng.permuted(weights, axis=1, out=weights)
+        if not draws.start:
+            weights[0] = chosen
+        yield weights
+
+
+def normal_weights(units: Floats, family: Family) -> Iterator[Weights]:
+    """Their sums are Gaussian, and as correlated along the axis as the units are."""
+    rng = np.random.default_rng(family.seed)
+    for draws in _batches(family.draws, units):
+        yield rng.standard_normal((len(draws), len(units)), dtype=np.float32)
+
+
+def standardised(values: Floats, deviation: Floats) -> Floats:
+    """0 where nothing varies."""
+    return values / np.where(deviation > 0, deviation, np.inf)
+
+
+def _batches(draws: int, units: Floats) -> Iterator[range]:
+    step = max(64, _VALUES_AT_ONCE // max(len(units), units[0].size))
+    return (range(start, min(start + step, draws)) for start in range(0, draws, step))
