@@ -1,0 +1,16 @@
+"""F-race (Birattari, Stützle, Paquete and Varrentrapp, 2002)."""
+
+import numpy as np
+
+from deadheat.stats.friedman import friedman
+from deadheat.tuning.race import Verdict
+from deadheat.tuning.sampling import Floats
+
+ALPHA = 0.05
+
+
+def friedman_verdict(costs: Floats) -> Verdict:
+    """Friedman's test and, if it finds a difference, Conover's comparison with the best."""
+    test = friedman(costs)
+    gap = test.critical_difference(ALPHA) if test.p_value < ALPHA else np.inf
+    return test.rank_sums, test.rank_sums <= test.rank_sums.min() + gap

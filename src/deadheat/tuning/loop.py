@@ -1,0 +1,140 @@
+"""Runs any tuner: keeps it to its allowance, and keeps the queue of runs full.
+
+A tuner hears of its rounds in the order that it asked for them, and at moments that depend on
+nothing but their number. So a tuning has the same outcome on one worker and on many.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.parameters import Choices, Parameter
+from deadheat.core.runs import Configuration
+from deadheat.stats.errors import statistic_of
+from deadheat.tuning.proposals import Proposals
+from deadheat.tuning.scoring import errors_of
+from deadheat.tuning.task import Task, Trial, Tuner
+from deadheat.tuning.untuned import Untuned
+
+MAX_IDLE_ROUNDS = 10_000
+_EDGE = 0.02
+
+Submit = Callable[[Trial], Callable[[], float]]
+"""Queues a run, first in, first out, and returns a function that waits for its cost."""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """`trials` are (round, trial, cost) as submitted; `incumbents`, (runs spent, configuration)."""
+
+    configuration: Configuration
+    training_error: float | None
+    at_edge: tuple[str, ...]
+    trials: list[tuple[int, Trial, float]]
+    incumbents: list[tuple[int, Configuration]]
+
+
+def tune(make_tuner: Callable[[Task], Tuner], task: Task, submit: Submit) -> Tuning:
+    tuner = make_tuner(task) if task.space.free and task.allowance else Untuned(task)
+    _check_interface(tuner)
+    proposals, ledger = Proposals(task), _Ledger(task.allowance, submit)
+    lookahead = getattr(tuner, "lookahead", 0)
+    incumbents: list[tuple[int, Configuration]] = []
+    while True:
+        while len(ledger.in_flight) <= lookahead and ledger.is_open:
+            proposed = tuner.ask(ledger.runs_left)
+            if not (trials := proposals.round(proposed)):
+                break
+            ledger.start(trials)
+        if not ledger.in_flight:
+            break
+        tuner.tell(ledger.finish())
+        best = proposals.configuration(tuner.best())
+        if not incumbents or best is not incumbents[-1][1]:
+            incumbents.append((len(ledger.trials), best))
+    chosen = proposals.configuration(tuner.best())
+    if not incumbents or chosen is not incumbents[-1][1]:
+        incumbents.append((len(ledger.trials), chosen))
+    at_edge = tuple(p.name for p in task.space.free if ledger.trials and _is_at_edge(p, chosen))
+    error = _training_error(task, ledger.trials, chosen)
+    return Tuning(chosen, error, at_edge, ledger.trials, incumbents)
+
+
+class _Ledger:
+    """A trial that was asked for before gets the same cost again, free of charge."""
+
+    def __init__(self, allowance: int, submit: Submit) -> None:
+        self.runs_left = allowance
+        self.submit = submit
+        self.in_flight: deque[list[tuple[Trial, int]]] = deque()
+        self.trials: list[tuple[int, Trial, float]] = []
+        self.places: dict[tuple[int, int, int], int] = {}
+        self.waiting: deque[tuple[int, Callable[[], float]]] = deque()
+        self.rounds = self.idle_rounds = 0
+
+    @property
+    def is_open(self) -> bool:
+        """A tuner that only repeats itself would otherwise never end."""
+        return self.runs_left > 0 and self.idle_rounds < MAX_IDLE_ROUNDS
+
+    def start(self, trials: list[Trial]) -> None:
+        runs_before, started = self.runs_left, []
+        for trial in trials:
+            key = (id(trial.configuration), trial.instance, trial.seed)
+            if key not in self.places:
+                if not self.runs_left:
+                    continue
+                self.runs_left -= 1
+                self.places[key] = len(self.places)
+                self.waiting.append((self.rounds, self.submit(trial)))
+            started.append((trial, self.places[key]))
+        self.in_flight.append(started)
+        self.rounds += self.runs_left < runs_before
+        self.idle_rounds = 0 if self.runs_left < runs_before else self.idle_rounds + 1
+
+    def finish(self) -> list[tuple[Trial, float]]:
+        results = []
+        for trial, place in self.in_flight.popleft():
+            if place == len(self.trials):
+                number, wait = self.waiting.popleft()
+                self.trials.append((number, trial, wait()))
+            # A copy, so that a tuner that mutates its results cannot rewrite the record.
+            own = Trial(trial.configuration.copy(), trial.instance, trial.seed)
+            results.append((own, self.trials[place][2]))
+        return results
+
+
+def _check_interface(tuner: object) -> None:
+    for method in ("ask", "tell", "best"):
+        if not callable(getattr(tuner, method, None)):
+            raise DeadheatError(
+                f"the tuner, a {type(tuner).__name__}, has no method {method}. "
+                "Give it ask(runs_left), tell(results) and best()."
+            )
+    lookahead = getattr(tuner, "lookahead", 0)
+    if not isinstance(lookahead, int) or lookahead < 0:
+        raise DeadheatError(f"the tuner's lookahead is {lookahead!r}. Use 0, 1, 2 and so on.")
+
+
+def _training_error(
+    task: Task, trials: list[tuple[int, Trial, float]], chosen: Configuration
+) -> float | None:
+    own = [trial.configuration is chosen for _, trial, _ in trials]
+    if not any(own):
+        return None
+    instances, costs = zip(*((trial.instance, cost) for _, trial, cost in trials), strict=True)
+    return statistic_of(errors_of(task, instances, costs)[own], task.statistic)
+
+
+def _is_at_edge(parameter: Parameter, configuration: Configuration) -> bool:
+    """Whether a wider range might hold a better value. With two values, both are ends."""
+    if parameter.name not in configuration:
+        return False
+    value, domain = configuration[parameter.name], parameter.domain
+    if isinstance(domain, Choices):
+        return domain.ordered and len(domain.values) > 2 and value not in domain.values[1:-1]
+    low, high = domain.bounds(configuration) or (0, 0)
+    if high - low <= (1 if domain.integer else 0):
+        return False
+    return value in (low, high) or abs(domain.position_of(value, configuration) - 0.5) > 0.5 - _EDGE

@@ -1,0 +1,65 @@
+"""Checks what a tuner proposes, since it may be a user's own."""
+
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+from deadheat.core.errors import DeadheatError, located
+from deadheat.core.runs import Configuration
+from deadheat.tuning.sampling import Key, key_of
+from deadheat.tuning.task import MAX_SEED, Task, Trial
+
+
+class Proposals:
+    """Equal configurations come back as one object, so that `id` tells them apart."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.checked: dict[Key, Configuration] = {}
+
+    def round(self, proposed: Any) -> list[Trial]:
+        if isinstance(proposed, Trial) or not hasattr(proposed, "__iter__"):
+            raise DeadheatError(
+                f"the tuner's ask() returned {proposed!r}. Return a list of Trial, empty to stop."
+            )
+        return [self._trial(trial) for trial in proposed]
+
+    def configuration(self, proposed: Any) -> Configuration:
+        try:
+            return self.checked[key_of(proposed)]
+        except (KeyError, TypeError, AttributeError):
+            with located("the tuner proposed a configuration that is not allowed"):
+                complete = self._complete(proposed)
+        complete = self.checked.setdefault(key_of(complete), complete)
+        return self.checked.setdefault(key_of(proposed), complete)
+
+    def _complete(self, proposed: Any) -> Configuration:
+        if not isinstance(proposed, Mapping):
+            raise DeadheatError(
+                f"it is {proposed!r}. Give a dict of values; Space.decode gives None at a "
+                "forbidden point, which must be skipped."
+            )
+        for name, value in proposed.items():
+            if not isinstance(value, float | int | str | Real):
+                raise DeadheatError(f"{name} is {value!r}. Give one number, text or truth value.")
+        return self.task.space.complete(proposed)
+
+    def _trial(self, proposed: Any) -> Trial:
+        if not isinstance(proposed, tuple) or len(proposed) != 3:
+            raise DeadheatError(
+                f"the tuner proposed {proposed!r}. Propose Trial(configuration, instance, seed)."
+            )
+        configuration, instance, seed = proposed
+        return Trial(
+            self.configuration(configuration),
+            _whole_number("instance", instance, 0, len(self.task.instances) - 1),
+            _whole_number("seed", seed, 1, MAX_SEED),
+        )
+
+
+def _whole_number(name: str, value: Any, low: int, high: int) -> int:
+    if isinstance(value, int | Integral) and low <= int(value) <= high:
+        return int(value)
+    raise DeadheatError(
+        f"the tuner proposed the {name} {value!r}. Use a whole number from {low} to {high}."
+    )
