@@ -143,6 +143,9 @@ def _translate(node: ast.expr, names: list[str], depth: int) -> _Evaluate:
             sides = parts(left, *rest)
             links = [_apply(_COMPARISONS[type(s)], sides[i : i + 2]) for i, s in enumerate(signs)]
             return links[0] if len(links) == 1 else _connect(False, links)
+        case ast.Call(func=ast.Name(id="active"), args=[operand], keywords=[]):
+            (inner,) = parts(operand)
+            return lambda values: inner(values) is not None
         case ast.Call(func=ast.Name(id=function), args=args, keywords=[]) if function in _FUNCTIONS:
             return _apply(_FUNCTIONS[function], parts(*args))
     raise SyntaxError

@@ -150,5 +150,6 @@ class Parameter:
     def spell(self, value: Value) -> str:
         if isinstance(self.domain, Choices) and self.domain.spellings:
             return self.domain.spellings[self.domain.values.index(value)]
-        # Many a solver's parser stops at the "e" of 1e-05.
-        return format(Decimal(repr(value)), "f") if isinstance(value, float) else str(value)
+        if isinstance(value, float):  # many a solver's parser stops at the "e" of 1e-05
+            return format(Decimal(repr(value)).normalize(), "f")
+        return str(value)

@@ -23,9 +23,12 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Budget:
+    """`wall_seconds` replaces the usual backstop for a solver that sleeps or hangs."""
+
     effort: Effort
     amount: float
     memory_mb: float | None = None
+    wall_seconds: float | None = None
 
 
 class Trace(NamedTuple):

@@ -2,6 +2,7 @@
 
 import graphlib
 import math
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -107,5 +108,5 @@ class Space:
                 if parameter.switch is None:
                     words += [f"--{parameter.name}", text]
                 else:
-                    words += (parameter.switch + text).split()
+                    words += shlex.split(parameter.switch + text)
         return words

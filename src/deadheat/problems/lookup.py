@@ -1,0 +1,53 @@
+"""From the `problem` of an experiment to the object that reads and evaluates."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.plugins import Plugin
+
+if TYPE_CHECKING:
+    from deadheat.problems.problem import Problem
+
+OPAQUE = "opaque"
+
+
+def find_problem(problem: str | Plugin) -> "Problem | None":
+    """None for `opaque`, whose instances deadheat cannot read."""
+    if isinstance(problem, Plugin):
+        return OwnProblem(problem)
+    if problem == OPAQUE:
+        return None
+    from deadheat.problems.catalog import PROBLEMS  # opaque runs need no numpy
+
+    return PROBLEMS[problem]
+
+
+class OwnProblem:
+    """A user's problem, whose exceptions on reading become messages."""
+
+    def __init__(self, plugin: Plugin) -> None:
+        self._plugin = plugin
+        found = plugin.load()
+        with plugin.blamed(f"{plugin.name}() failed"):
+            self._problem = found() if isinstance(found, type) else found
+        for method in ("read", "evaluate"):
+            if not callable(getattr(self._problem, method, None)):
+                raise DeadheatError(
+                    f"{plugin.path}: {plugin.name} has no {method}. "
+                    "A problem needs read(path) and evaluate(instance, solution)."
+                )
+        self.first_label: int = getattr(self._problem, "first_label", 0)
+
+    def read(self, path: Path) -> Any:
+        with self._plugin.blamed(f"reading {path} failed"):
+            return self._problem.read(path)
+
+    def evaluate(self, instance: Any, solution: Any) -> float:
+        return float(self._problem.evaluate(instance, solution))
+
+    def random_cost(self, instance: Any) -> float | None:
+        if not hasattr(self._problem, "random_cost"):
+            return None
+        with self._plugin.blamed("random_cost failed"):
+            return float(self._problem.random_cost(instance))

@@ -1,0 +1,52 @@
+"""The argument list of one start of a command. No shell ever sees it."""
+
+import re
+
+from deadheat.core.runs import Budget
+from deadheat.core.seeds import derive_seed
+from deadheat.running.contract import CommandSolver, Request, TargetRunner
+
+PLACEHOLDER = re.compile(r"\{\{|\}\}|(?<!\$)\{([^\W\d][\w.-]*)\}")
+"""Braces around anything but a name, and a shell's ${NAME}, are left as they are."""
+
+
+def margin(budget: Budget) -> float:
+    """What a command is not told of its budget, so that its last lines arrive in time."""
+    if budget.effort == "work":
+        return 0.0
+    return min(0.01 + 0.02 * budget.amount, 0.2 * budget.amount)
+
+
+def command_line(solver: CommandSolver, request: Request, seed: int, allowed: float) -> list[str]:
+    """A word that names an inactive parameter is left out, with the lone option before it."""
+    values = {
+        name: solver.space.by_name[name].spell(value)
+        for name, value in request.configuration.items()
+    }
+    values |= {
+        "instance": request.instance,
+        "seed": str(seed),
+        "cpu_seconds": f"{allowed:.6f}".rstrip("0").rstrip("."),
+        "work": str(int(allowed)),
+    }
+    words: list[str] = []
+    for previous, word in zip(("", *solver.words), solver.words, strict=False):
+        if "{" not in word and "}" not in word:
+            words.append(word)
+        elif word == "{parameters}":
+            words += solver.space.arguments(request.configuration)
+        elif word == "{instance}":
+            words += (request.instance, *request.arguments)
+        elif all(name in values for name in PLACEHOLDER.findall(word) if name):
+            words.append(PLACEHOLDER.sub(lambda m: values[m[1]] if m[1] else m[0][0], word))
+        elif word.startswith("{") and previous.startswith("-") and "{" not in previous:
+            words.pop()
+    return words
+
+
+def target_runner_line(solver: TargetRunner, request: Request) -> list[str]:
+    """Runners name their scratch files by the ids, so runs that differ get ids that differ."""
+    switches = solver.space.arguments(request.configuration)
+    ids = derive_seed(solver.words, switches), derive_seed(request.instance, request.arguments)
+    instance = (request.instance, *request.arguments)
+    return [*solver.words, *map(str, ids), str(request.seed), *instance, *switches]

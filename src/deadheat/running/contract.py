@@ -1,0 +1,105 @@
+"""What the rest of deadheat tells `running`, and what it gets back."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from deadheat.core.plugins import Plugin
+from deadheat.core.runs import Budget, Configuration, Search, Status, Trace
+from deadheat.core.space import Space
+
+RESTART_SHARE = 0.05
+"""An early finisher is started again while at least this share of the budget is left."""
+
+
+@dataclass(frozen=True)
+class BuiltInSolver:
+    name: str
+    prepare: Callable[[Any], Search]
+
+
+@dataclass(frozen=True)
+class PythonSolver:
+    function: Plugin
+    restart: bool = True
+
+
+@dataclass(frozen=True)
+class CommandSolver:
+    words: tuple[str, ...]
+    directory: Path
+    space: Space = field(default_factory=Space)
+    pattern: re.Pattern[str] | None = None
+    restart: bool = True
+
+
+@dataclass(frozen=True)
+class TargetRunner:
+    """irace's contract: the program sets its own limit, runs once, and prints its cost last."""
+
+    words: tuple[str, ...]
+    directory: Path
+    space: Space = field(default_factory=Space)
+
+
+Solver = BuiltInSolver | PythonSolver | CommandSolver | TargetRunner
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What all runs of an experiment have in common. `problem` is a name or the user's own."""
+
+    problem: str | Plugin
+    budget: Budget
+    maximize: bool = False
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.maximize else 1
+
+
+class Request(NamedTuple):
+    """`solver` is a position among the pool's solvers, and `instance` a path.
+
+    An irace instance may come with `arguments` of its own, and need not be a file.
+    """
+
+    solver: int
+    configuration: Configuration
+    instance: str
+    seed: int
+    arguments: tuple[str, ...] = ()
+
+
+@dataclass(slots=True)
+class Result:
+    """`checked` says that a solution was seen to have the final cost.
+
+    `solution` is that solution as on a `solution` line, unless it is very long. `reason`,
+    `command` and `output` explain a status other than `ok`.
+    """
+
+    status: Status
+    trace: Trace
+    cpu_seconds: float
+    work: float
+    restarts: int = 0
+    checked: bool = False
+    solution: str = ""
+    reason: str = ""
+    command: str = ""
+    output: str = ""
+
+    @property
+    def cost(self) -> float:
+        return self.trace.cost[-1] if self.trace.cost else math.inf
+
+    def fail(self, status: Status, reason: str) -> None:
+        """The first failure stands, unless the run turns out invalid, which voids its trace."""
+        if status is Status.INVALID:
+            self.trace, self.checked, self.solution = Trace([], [], []), False, ""
+        if self.status is Status.OK or status is Status.INVALID:
+            self.status, self.reason = status, reason

@@ -1,0 +1,173 @@
+"""A run of a Python or built-in solver, as seen from outside its process."""
+
+import math
+import os
+import select
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.runs import Status, Trace
+from deadheat.running import host, processes
+from deadheat.running.board import Board
+from deadheat.running.channel import Channel
+from deadheat.running.claims import Claims
+from deadheat.running.contract import Request, Result, Rules, Solver
+from deadheat.running.limits import Limits, grace
+from deadheat.running.output import Output, output_pipe
+from deadheat.running.referee import CACHE_BYTES, Referee
+
+LOADING_SECONDS = 1800
+_NOT_YET, _GONE = object(), object()
+
+
+class HostedSolver:
+    """Keeps a host alive between runs, and replaces one that crashed or had to be killed.
+
+    `living` holds the ids of all this worker's hosts.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        solvers: Sequence[Solver],
+        referee: Referee,
+        lifeline: int,
+        living: set[int],
+    ) -> None:
+        self._rules, self._solvers, self._referee = rules, solvers, referee
+        self._lifeline, self._living = lifeline, living
+        self._board = Board()
+        self._pid = 0
+        self._exit_code: int | None = None
+        self._loaded: dict[tuple[int, str], int] = {}
+        self._resting_mb = 0.0
+
+    def run(self, request: Request, output: Output) -> Result:
+        result = Result(Status.OK, Trace([], [], []), 0.0, math.nan)
+        if not self._pid:
+            self._fork()
+        if (request.solver, request.instance) not in self._loaded:
+            self._load(request, output)
+        self._board.clear()
+        self._send("run", request.solver, request.instance, request.configuration, request.seed)
+        ending = self._watch(result, output)
+        if ending is None or not ending.reusable:
+            self._end(output)
+        trace, solution = self._board.read()
+        claims = Claims(trace)
+        if ending:
+            result.cpu_seconds, result.work, result.restarts = ending[:3]
+            claims.trace, claims.fault = ending.trace or trace, ending.fault
+            solution = ending.solution or solution
+            if ending.crash:
+                result.fail(Status.CRASHED, ending.crash)
+        if solution:
+            claims.offer(solution, late=False)
+        if not (result.work > 0 or any(claims.trace.work)):
+            claims.trace.work[:] = [math.nan] * len(claims.trace.work)
+        self._referee.judge(claims, request.instance, result)
+        if not result.trace.cost and result.status is Status.OK:
+            result.fail(Status.NO_SOLUTION, "it reported no cost within the budget")
+        if result.status is not Status.OK:
+            result.output = output.tail
+        return result
+
+    def _watch(self, result: Result, output: Output) -> host.Ending | None:
+        """Wait for the run's ending. None if the host died, or has to."""
+        budget, limits = self._rules.budget, Limits(self._rules.budget)
+        last_moment = budget.amount + grace(budget) if budget.effort == "cpu_seconds" else math.inf
+        while (answer := self._listen(0.02, output)) is _NOT_YET:
+            cpu_seconds, memory_mb = processes.usage([self._pid])
+            if started := self._board.started:
+                result.cpu_seconds = max(result.cpu_seconds, cpu_seconds - started)
+            if breach := limits.breach(result.cpu_seconds, memory_mb - self._resting_mb):
+                result.fail(*breach)
+            if breach or result.cpu_seconds > last_moment:
+                return None
+        if answer is _GONE:
+            result.fail(Status.CRASHED, self._cause_of_death())
+            return None
+        assert isinstance(answer, host.Ending)
+        return answer
+
+    def _load(self, request: Request, output: Output) -> None:
+        if sum(self._loaded.values()) > CACHE_BYTES:
+            self._send("forget")
+            self._listen(LOADING_SECONDS, output)
+            self._loaded.clear()
+        packed = self._referee.packed(request.instance)
+        self._send("load", request.solver, request.instance, packed)
+        if (answer := self._listen(LOADING_SECONDS, output)) is not None:
+            cause = self._cause_of_death() if answer is _GONE else "it took half an hour"
+            self._end(output)
+            raise DeadheatError(f"the solver could not be loaded: {cause}.\n{output.tail}")
+        self._loaded[request.solver, request.instance] = packed.size
+        self._resting_mb = processes.usage([self._pid])[1]
+
+    def _send(self, *message: object) -> None:
+        with suppress(ConnectionError):  # a death shows when we listen
+            self._channel.send(message)
+
+    def _listen(self, seconds: float, output: Output) -> Any:
+        until = time.monotonic() + seconds
+        while (left := until - time.monotonic()) > 0:
+            ready = dict(self._poll.poll(min(left, 0.02) * 1000))
+            if self._lifeline in ready:
+                raise SystemExit  # the job has gone
+            if self._output in ready:
+                output.read(self._output)
+            if self._channel.fileno() in ready:
+                return self._answer()
+            # Children of a dead host can hold its channel open.
+            if not ready and self._has_died():
+                return _GONE
+        return _NOT_YET
+
+    def _answer(self) -> Any:
+        try:
+            answer = self._channel.receive()[0]
+        except EOFError:
+            return _GONE
+        if isinstance(answer, DeadheatError):
+            raise answer
+        return answer
+
+    def _has_died(self) -> bool:
+        if self._exit_code is None:
+            reaped, status = os.waitpid(self._pid, os.WNOHANG)
+            self._exit_code = os.waitstatus_to_exitcode(status) if reaped else None
+        return self._exit_code is not None
+
+    def _cause_of_death(self) -> str:
+        until = time.monotonic() + 5
+        while not self._has_died() and time.monotonic() < until:
+            time.sleep(0.001)
+        if self._exit_code is None:
+            return "it closed deadheat's files"
+        return processes.describe_exit(self._exit_code)
+
+    def _fork(self) -> None:
+        self._channel, theirs = Channel.pair()
+        self._output, self._their_output = output_pipe()
+        self._exit_code = None
+        self._pid = os.fork()
+        if not self._pid:
+            host.serve(self._rules, self._solvers, theirs, self._board, self._their_output)
+        theirs.close()
+        self._living.add(self._pid)
+        self._poll = select.poll()
+        for descriptor in (self._lifeline, self._output, self._channel.fileno()):
+            self._poll.register(descriptor, select.POLLIN)
+
+    def _end(self, output: Output) -> None:
+        self._living.remove(self._pid)
+        processes.end_children(spare=self._living)
+        output.drain(self._output)
+        self._channel.close()
+        os.close(self._output)
+        os.close(self._their_output)
+        self._pid = 0
+        self._loaded.clear()

@@ -1,0 +1,123 @@
+"""Measuring and ending trees of processes: through /proc on Linux, else coarsely by psutil."""
+
+import ctypes
+import os
+import signal
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+HAS_PROC = os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK)
+
+_TICK = 1 / os.sysconf("SC_CLK_TCK")
+_PAGE_MB = os.sysconf("SC_PAGE_SIZE") / 2**20
+_SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
+
+
+def adopt_orphans() -> None:
+    """Keep a descendant in this process's tree even after its parent has gone."""
+    _prctl(_SET_CHILD_SUBREAPER, 1)
+
+
+def die_with_parent() -> None:
+    _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+
+
+def children(pid: int) -> list[int]:
+    if not HAS_PROC:
+        return _ask_psutil(pid)[0]
+    found: list[int] = []
+    with suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
+            found += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
+    return found
+
+
+def has_children() -> bool:
+    if not HAS_PROC:
+        return bool(children(os.getpid()))
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def walk(roots: Iterable[int]) -> Iterator[int]:
+    """Parents come first, so a child that is reaped meanwhile is never counted twice."""
+    waiting = list(roots)
+    while waiting:
+        pid = waiting.pop()
+        yield pid
+        waiting += children(pid)
+
+
+def usage(roots: Iterable[int]) -> tuple[float, float]:
+    """CPU seconds (with threads and reaped children) and resident MB of the trees at `roots`."""
+    cpu_seconds = memory_mb = 0.0
+    for pid in walk(roots):
+        seconds, megabytes = _own_usage(pid) if HAS_PROC else _ask_psutil(pid)[1:]
+        cpu_seconds += seconds
+        memory_mb += megabytes
+    return cpu_seconds, memory_mb
+
+
+def signal_all(roots: Iterable[int], number: signal.Signals) -> None:
+    for pid in list(walk(roots)):
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(pid, number)
+
+
+def end_children(spare: Iterable[int] = ()) -> float:
+    """Kill and reap all descendants but the trees at `spare`. Returns their CPU seconds."""
+    cpu_seconds = 0.0
+    while doomed := set(children(os.getpid())).difference(spare):
+        signal_all(doomed, signal.SIGKILL)
+        for pid in doomed:
+            spent = os.wait4(pid, 0)[2]
+            cpu_seconds += spent.ru_utime + spent.ru_stime
+    return cpu_seconds
+
+
+def describe_exit(code: int) -> str:
+    if code >= 0:
+        return f"it exited with code {code}"
+    return f"it was ended by signal {-code} ({signal.strsignal(-code)})"
+
+
+def _own_usage(pid: int) -> tuple[float, float]:
+    try:
+        fields = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()
+        process_clock = (~pid << 3) | 2  # what clock_getcpuclockid gives
+        reaped = (int(fields[13]) + int(fields[14])) * _TICK
+        return time.clock_gettime(process_clock) + reaped, int(fields[21]) * _PAGE_MB
+    except (OSError, IndexError):
+        return 0.0, 0.0
+
+
+def _ask_psutil(pid: int) -> tuple[list[int], float, float]:
+    import psutil
+
+    try:
+        process = psutil.Process(pid)
+        offspring = [child.pid for child in process.children()]
+        return offspring, sum(process.cpu_times()[:4]), process.memory_info().rss / 2**20
+    except psutil.Error:
+        return [], 0.0, 0.0
+
+
+def _read(path: str) -> bytes:
+    try:
+        descriptor = os.open(path, os.O_RDONLY)
+    except OSError:  # the process has just gone
+        return b""
+    try:
+        return os.read(descriptor, 65536)
+    finally:
+        os.close(descriptor)
+
+
+def _prctl(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value), 0, 0, 0)
