@@ -6,7 +6,7 @@ import itertools
 import math
 import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
@@ -38,7 +38,6 @@ def keyword(heading: str) -> str:
 @dataclass(frozen=True)
 class Sheet:
     path: Path
-    text: str = field(repr=False)
     delimiter: str
     header_line: int
     headings: tuple[str, ...]
@@ -46,7 +45,7 @@ class Sheet:
     def rows(self) -> Iterator[Row]:
         """The rows under the header that are not blank, each with a cell for every heading."""
         width = len(self.headings)
-        for line, cells in _split(self.path, self.text, self.delimiter):
+        for line, cells in _split(self.path, read_text(self.path), self.delimiter):
             if any(cells[width:]) and line > self.header_line:
                 raise DeadheatError(
                     f"{self.path}, line {line}: {len(cells)} cells under {width} headings. "
@@ -75,8 +74,9 @@ class Sheet:
 
 def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
     """The header is the row with most `expected` keywords, or else the first that is full."""
-    text = read_text(path)
-    start = text[: 2**20]
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise DeadheatError(f"{path}: workbooks are not read. Save the sheet as CSV.")
+    start = read_text(path)[: 2**20]
     candidates = []
     for delimiter in _DELIMITERS:
         rows = list(itertools.islice(_split(path, start, delimiter), HEADER_WITHIN))
@@ -87,7 +87,7 @@ def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
             # A header may lack the heading of its first column, but a title lacks more.
             full = full and sum(map(bool, cells)) >= max(2, widths[len(widths) // 2] / 2)
             if full or known > 1:
-                candidates.append(((-known, line), Sheet(path, text, delimiter, line, (*cells,))))
+                candidates.append(((-known, line), Sheet(path, delimiter, line, tuple(cells))))
     if not candidates:
         raise DeadheatError(
             f"{path}: there is no table here. It needs a header and rows, with commas, "

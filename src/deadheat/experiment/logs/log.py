@@ -1,0 +1,62 @@
+"""The one shape that every format is brought into."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.runs import Effort, Status
+
+RUN_KEY = ["class", "algorithm", "repeat", "instance", "run"]
+CLOCKS: tuple[Effort, ...] = ("cpu_seconds", "work")
+STATUSES = list(Status)
+
+_DEFAULTS: dict[str, Any] = {
+    "class": "all",
+    "repeat": "1",
+    "instance": "instance",
+    "run": "1",
+    "status": np.int8(STATUSES.index(Status.OK)),
+    "cpu_seconds": np.nan,
+    "work": np.nan,
+}
+
+
+@dataclass(frozen=True)
+class Log:
+    """`rows` has RUN_KEY as categories, `status` as a position in STATUSES, cost and CLOCKS.
+
+    Where runs are not `numbered` by the user, their numbers mean nothing in another log. In a log
+    of `totals`, as deadheat's runs.csv is, the clocks say what a run spent, not when it improved.
+    """
+
+    name: str
+    rows: pd.DataFrame
+    numbered: bool
+    totals: bool = False
+    maximize: bool | None = None
+
+
+def log_rows(columns: Mapping[str, Any]) -> pd.DataFrame:
+    """A log's rows from the columns that it has. A single name stands for a column of it."""
+    length = len(columns["cost"])
+    rows = {**_DEFAULTS, **columns}
+    for key in RUN_KEY:
+        if isinstance(rows[key], str):
+            rows[key] = pd.Categorical.from_codes(np.zeros(length, np.int8), [rows[key]])
+    return pd.DataFrame(rows, copy=False)
+
+
+def as_names(numbers: np.ndarray) -> pd.Categorical:
+    return pd.Categorical(numbers).rename_categories(str)
+
+
+def run_positions(rows: pd.DataFrame) -> np.ndarray:
+    """Each row's run, counted from 0 in order of first appearance."""
+    return np.asarray(rows.groupby(RUN_KEY, observed=True, sort=False).ngroup())
+
+
+def name_run(row: pd.Series) -> str:
+    return f"run {row['run']} of {row['algorithm']!r} on {row['instance']!r}"
