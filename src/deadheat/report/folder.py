@@ -31,7 +31,7 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
         # Listed before they are written, so that an interrupted report can be written again.
         _write_manifest(folder, earlier | files.keys())
         for name, content in files.items():
-            _write(folder / name, content)
+            write_file(folder / name, content)
         for name in stale:
             (folder / name).unlink(missing_ok=True)
         _write_manifest(folder, (earlier - stale) | files.keys())
@@ -47,10 +47,10 @@ def _is_figure_or_table(name: str) -> bool:
 
 
 def _write_manifest(folder: Path, names: set[str]) -> None:
-    _write(folder / MANIFEST, json.dumps(sorted(names), indent=0).encode())
+    write_file(folder / MANIFEST, json.dumps(sorted(names), indent=0).encode())
 
 
-def _write(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     partial.write_bytes(content)

@@ -1,0 +1,109 @@
+"""The style, size and layout that all figures share.
+
+Panels are placed by hand, in inches: matplotlib's automatic layout would draw each figure twice.
+"""
+
+import io
+import math
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from deadheat.report.palette import Look
+
+COLUMN, PAGE = 3.4, 7.0
+INK, GREY, FAINT = "#222222", "#666666", "#e6e6e6"
+CHARACTER = 0.056
+"""The width of a typical character, in inches."""
+_LEGEND_ROW = 0.14
+
+_STYLE: dict[Any, Any] = {
+    "font.size": 7,
+    "text.parse_math": False,
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+    "axes.linewidth": 0.5,
+    "axes.edgecolor": GREY,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.titlesize": 7,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.4,
+    "lines.linewidth": 1.0,
+    "lines.markersize": 3.6,
+    "lines.markeredgewidth": 0,
+    "legend.frameon": False,
+    "legend.fontsize": 6.5,
+    **{f"{axis}tick.labelsize": 6.5 for axis in "xy"},
+    **{f"{axis}tick.color": GREY for axis in "xy"},
+    **{f"{axis}tick.labelcolor": INK for axis in "xy"},
+    **{f"{axis}tick.major.size": 2 for axis in "xy"},
+    **{f"{axis}tick.major.pad": 2 for axis in "xy"},
+    **{f"{axis}tick.major.width": 0.5 for axis in "xy"},
+}
+
+
+@contextmanager
+def style() -> Iterator[None]:
+    """Our settings in place of the user's, which might send names through TeX."""
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield
+
+
+def rendered(figure: Figure, kind: str) -> bytes:
+    content = io.BytesIO()
+    undated = {"CreationDate": None} if kind == "pdf" else None
+    figure.savefig(content, format=kind, dpi=250, metadata=undated)
+    return content.getvalue()
+
+
+def panel(figure: Figure, left: float, bottom: float, height: float, right: float = 0.16) -> Axes:
+    """Axes with these margins, in inches."""
+    across, up = figure.get_size_inches()
+    return figure.add_axes((left / across, bottom / up, 1 - (left + right) / across, height / up))
+
+
+def margin_for(labels: Sequence[str]) -> float:
+    """Room for these tick labels and an axis label."""
+    return 0.27 + CHARACTER * max(map(len, labels), default=0)
+
+
+def line_style(look: Look, place: int = 0, points: int = 1) -> dict[str, Any]:
+    """A line with a few markers, staggered by `place` so that equal curves all stay visible."""
+    every = max(points // 5, 1)
+    return {
+        "color": look.colour,
+        "marker": look.marker,
+        "markevery": (round(place * 0.382 * every) % every, every),
+        "linestyle": (0, look.dashes) if look.dashes else "solid",
+    }
+
+
+class Legend:
+    """Entries in as many columns as fit across a figure."""
+
+    def __init__(self, entries: dict[str, Artist]) -> None:
+        self._entries = entries
+        widest = 0.38 + CHARACTER * 0.9 * max(map(len, entries))
+        rows = math.ceil(len(entries) / max(int(COLUMN / widest), 1))
+        self._columns = math.ceil(len(entries) / rows)
+        self.height = 0.1 + _LEGEND_ROW * rows
+
+    @classmethod
+    def of(cls, looks: Sequence[Look], **overrides: Any) -> "Legend":
+        return cls({look.label: Line2D([], [], **line_style(look) | overrides) for look in looks})
+
+    def draw(self, figure: Figure, where: Any = "upper center") -> None:
+        # Matplotlib leaves out a label that starts with an underscore.
+        labels = [f" {label}" for label in self._entries]
+        handles = list(self._entries.values())
+        spacing = {"handletextpad": 0.2, "columnspacing": 1.0, "borderaxespad": 0.1}
+        figure.legend(handles, labels, loc=where, ncols=self._columns, handlelength=2.4, **spacing)

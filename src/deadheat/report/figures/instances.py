@@ -1,0 +1,44 @@
+"""Each algorithm's error on each instance."""
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from deadheat.report.escaping import labels
+from deadheat.report.figures.canvas import COLUMN, Legend, margin_for, panel
+from deadheat.report.figures.scales import value_scale
+from deadheat.report.view import ClassView
+
+MOST_NAMED = 40
+
+
+def errors_per_instance(view: ClassView) -> Figure:
+    """Instances are in the order of the first-placed algorithm's error, then of the next one's."""
+    rows = view.rows(view.comparison.by_instance)
+    values = rows.pivot(index="instance", columns="algorithm", values="value")
+    values = values.sort_values(list(view.standings))
+    named = len(values) <= MOST_NAMED
+    names = list(labels(values.index, 20).values()) if named else []
+    algorithms = [name for name in view.looks if name in view.standings]
+    legend = Legend.of([view.looks[name] for name in algorithms], linestyle="")
+    height = max(0.11 * len(values), 0.25 * min(len(values), 8)) if named else 2.6
+    figure = Figure((COLUMN, 0.4 + height + legend.height))
+    axes = panel(figure, margin_for(names) - 0.16 * named, 0.38, height, right=0.22)
+    scale = value_scale(view, values.to_numpy())
+    for order, name in enumerate(algorithms):
+        look = view.looks[name]
+        # Equal errors are common, so each algorithm has a lane of its own in an instance's row.
+        lanes = np.arange(len(values)) + 0.6 * ((order + 0.5) / len(algorithms) - 0.5)
+        size = 3.2 if named else 1.8 if len(values) <= 1000 else 1.0
+        dots = {"marker": look.marker, "markersize": size, "linestyle": "", "clip_on": False}
+        many = len(values) > 1000
+        axes.plot(scale.bound(values[name]), lanes, color=look.colour, rasterized=many, **dots)
+    scale.apply(axes, axes.xaxis)
+    axes.set_xlabel(view.measure)
+    axes.set_yticks(range(len(names)), names, size=6)
+    axes.set_ylim(len(values) - 0.5 + 0.01 * len(values), -0.5 - 0.01 * len(values))
+    if named:
+        axes.yaxis.grid(True)
+    else:
+        axes.set_ylabel(f"{len(values):,} instances", labelpad=3)
+    legend.draw(figure)
+    return figure

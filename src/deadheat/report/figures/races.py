@@ -1,0 +1,69 @@
+"""A tuning of each algorithm: who ran on what, who dropped out, and who led."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from deadheat.report.figures.canvas import COLUMN, GREY, INK, Legend, panel
+from deadheat.report.record import Record
+from deadheat.report.view import ClassView
+
+_ROW = 0.72
+_FAILED = {"color": INK, "marker": "x", "markersize": 2, "markeredgewidth": 0.4, "linestyle": ""}
+_MOST_CELLS = 150, 300
+
+
+def races(view: ClassView, record: Record, algorithms: Sequence[str]) -> Figure:
+    """The first tuning of each of `algorithms`."""
+    entries = {
+        "a run": Line2D([], [], color=GREY, marker="s", markersize=2, linestyle=""),
+        "a failed run": Line2D([], [], **_FAILED),  # type: ignore[arg-type]
+        "the incumbent": Line2D([], [], color=INK, linewidth=0.7),
+    }
+    legend = Legend(entries)
+    figure = Figure((COLUMN, 0.14 + (_ROW + 0.34) * len(algorithms) + legend.height))
+    for level, name in enumerate(reversed(algorithms)):
+        runs = view.rows(record.races, algorithm=name)
+        repeat = runs["repeat"].min()
+        runs = runs[runs["repeat"] == repeat]
+        bottom = 0.34 + (_ROW + 0.34) * level
+        what, when = panel(figure, 0.48, bottom, _ROW, 2.0), panel(figure, 1.52, bottom, _ROW)
+        colour = view.looks[name].colour
+        _draw_runs(what, pd.factorize(runs["instance"])[0] + 1, runs, colour)
+        _draw_runs(when, np.arange(len(runs)) + 1, runs, colour)
+        leads = view.rows(record.incumbents, algorithm=name, repeat=repeat)
+        if len(leads):
+            steps = np.append(leads["runs"], len(runs)), np.append(leads["configuration"], np.nan)
+            steps[1][-1] = steps[1][-2]
+            when.plot(*steps, drawstyle="steps-post", color=INK, linewidth=0.7, scalex=False)
+        when.set_yticks([])
+        what.set_title(view.looks[name].label, loc="left", pad=3, y=1)
+        what.set_ylabel("configuration", labelpad=3)
+        if not level:
+            what.set_xlabel("training instance", labelpad=2)
+            when.set_xlabel("tuning run", labelpad=2)
+    legend.draw(figure)
+    return figure
+
+
+def _draw_runs(axes: Axes, across: np.ndarray, runs: pd.DataFrame, colour: str) -> None:
+    """As an image, whose size does not grow with the allowance."""
+    ids = runs["configuration"].to_numpy()
+    rows, columns = (ids.min() - 0.5, ids.max() + 0.5), (0.5, across.max() + 0.5)
+    cells = np.minimum([np.ptp(ids) + 1, across.max()], _MOST_CELLS)
+    ran = np.histogram2d(ids, across, bins=cells, range=[rows, columns])[0] > 0
+    image = np.where(ran[..., None], to_rgb(colour), 1.0)
+    axes.imshow(
+        image, origin="lower", extent=(*columns, *rows), aspect="auto", interpolation="none"
+    )
+    failed = (runs["status"] != "ok").to_numpy()
+    axes.plot(across[failed], ids[failed], rasterized=failed.sum() > 500, **_FAILED)
+    axes.set(xlim=columns, ylim=(rows[0], rows[1] + 0.02 * (rows[1] - rows[0])))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))

@@ -1,0 +1,114 @@
+"""Where efforts, errors and costs lie on an axis, and how its ticks read."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from deadheat.core.runs import Effort
+from deadheat.report.view import ClassView
+from deadheat.report.wording import amount, number
+from deadheat.stats.errors import Floats
+
+CLOCKS = {"cpu_seconds": "CPU time", "work": "work"}
+_WIDE_RATIO = 30
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Linear from `low` to `high` or, given a `floor`, logarithmic with all below it at `low`."""
+
+    low: float
+    high: float
+    ticks: dict[float, str]
+    floor: float | None = None
+
+    def place(self, values: ArrayLike) -> Floats:
+        """Infinite values come out infinite, and matplotlib leaves them out of a line."""
+        numbers = np.asarray(values, dtype=float)
+        if self.floor is None:
+            return numbers
+        return np.where(numbers < self.floor, self.low, np.log10(np.maximum(numbers, self.floor)))
+
+    def bound(self, values: ArrayLike) -> Floats:
+        """The edge of a band, which stops at the edge of the panel."""
+        return np.clip(self.place(values), *self.limits)
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        room = 0.04 * (self.high - self.low)
+        return self.low - room, self.high + room
+
+    def apply(self, axes: Axes, axis: Axis) -> None:
+        axis.set_ticks(self.place(list(self.ticks)), list(self.ticks.values()))
+        (axes.set_xlim if axis is axes.xaxis else axes.set_ylim)(*self.limits)
+        axis.grid(True)
+
+
+def value_scale(view: ClassView, values: ArrayLike) -> Scale:
+    """The axis of the chosen statistic: logarithmic where the values differ by much."""
+    scale = _gap_scale(values, linear=view.comparison.statistic == "below")
+    return replace(scale, ticks={tick: view.value(tick) for tick in scale.ticks})
+
+
+def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> Scale:
+    """An axis of distances from the reference, whose ticks are labelled with round costs."""
+    scale = _gap_scale(gaps)
+    sign = -1 if maximize else 1
+    step = min(np.diff(list(scale.ticks)), default=1.0)
+    ticks = {}
+    for gap in scale.ticks:
+        size = gap or scale.floor if scale.floor else step
+        decimals = 1 - math.floor(math.log10(size or 1))
+        cost = round(reference + sign * gap, decimals)
+        digits = decimals + 1 + math.floor(math.log10(abs(cost) or 1))
+        ticks[abs(cost - reference) if gap else 0.0] = number(cost, min(max(digits, 1), 12))
+    return replace(scale, ticks=ticks)
+
+
+def _gap_scale(values: ArrayLike, linear: bool = False) -> Scale:
+    numbers = np.asarray(values, dtype=float)
+    finite = numbers[np.isfinite(numbers)]
+    positive = finite[finite > 0]
+    if linear or not positive.size or positive.max() < _WIDE_RATIO * positive.min():
+        high = float(positive.max()) if positive.size else 1.0
+        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, high)
+        return Scale(0, high, {float(tick): "" for tick in ticks if 0 <= tick <= 1.04 * high})
+    low, high = math.floor(math.log10(positive.min())), math.log10(positive.max())
+    floor = 10.0**low
+    powers = dict.fromkeys(decades(floor, 10**high), "")
+    if positive.size == finite.size:
+        return Scale(low, high, powers, floor)
+    return Scale(low - 0.14 * (high - low), high, {0.0: ""} | powers, floor)
+
+
+def decades(low: float, high: float, most: int = 6) -> list[float]:
+    """Round numbers to label a logarithmic axis with."""
+    first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
+    if last > first:
+        step = math.ceil((last - first + 1) / most)
+        return [10.0**power for power in range(last, first - 1, -step)][::-1]
+    round_ones = (
+        digit * 10.0**power for power in range(last - 1, first + 1) for digit in (1, 2, 5)
+    )
+    return [each for each in round_ones if low <= each <= high] or [high]
+
+
+def effort_ticks(low: float, high: float, effort: Effort, most: int = 6) -> dict[float, str]:
+    """Each tick's label by its place, which is the logarithm of its effort."""
+    return {math.log10(tick): amount(tick, effort) for tick in decades(low, high, most)}
+
+
+def effort_axis(axes: Axes, efforts: Floats, effort: Effort, labelled: bool = True) -> Floats:
+    """Lay out a logarithmic axis that ends at the budget, and give the places of `efforts`."""
+    low, high = min(efforts[0], efforts[-1] / 2), efforts[-1]
+    ticks = effort_ticks(low, high, effort)
+    axes.set_xticks(list(ticks), list(ticks.values()) if labelled else [""] * len(ticks))
+    axes.set_xlim(math.log10(low), math.log10(high))
+    if labelled:
+        axes.set_xlabel(f"{CLOCKS[effort]}, up to the budget of {amount(high, effort, 6)}")
+    return np.log10(efforts)

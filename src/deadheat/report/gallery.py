@@ -1,0 +1,84 @@
+"""Which figures a report has, and what they are called."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+from matplotlib.figure import Figure
+
+from deadheat.report.figures.canvas import COLUMN, rendered, style
+from deadheat.report.figures.curves import error_over_time, run_time_distributions
+from deadheat.report.figures.diagram import diagram
+from deadheat.report.figures.grid import grid
+from deadheat.report.figures.instances import errors_per_instance
+from deadheat.report.figures.races import races
+from deadheat.report.record import Record
+from deadheat.report.view import ClassView
+from deadheat.report.wording import listed
+
+Kind = Literal["error", "grid", "diagram", "instances", "run-times", "tuning"]
+
+_MOST_DIAGRAMS = 3
+_TUNINGS_IN_A_FIGURE = 6
+
+
+@dataclass(frozen=True)
+class Picture:
+    kind: Kind
+    class_name: str
+    file_name: str
+    caption: str
+    wide: bool
+    png: bytes
+    pdf: bytes
+
+
+def pictures(view: ClassView, record: Record | None) -> list[Picture]:
+    with style():
+        return [
+            Picture(
+                kind,
+                view.name,
+                "--".join([kind, view.slug, *words]),
+                caption,
+                figure.get_figwidth() > COLUMN,
+                rendered(figure, "png"),
+                rendered(figure, "pdf"),
+            )
+            for kind, words, caption, figure in _figures(view, record)
+        ]
+
+
+def featured_pairs(view: ClassView) -> list[tuple[str, str]]:
+    """The pairs with a diagram of their own: all of few, else the first against the next ones.
+
+    A rival that led earlier in the run comes before the others, since that is the pair to see.
+    """
+    first, *rest = view.standings
+    if len(view.pairs) <= _MOST_DIAGRAMS:
+        return list(combinations(view.standings, 2))
+    led = set(view.rows(view.comparison.leaders)["algorithm"])
+    rivals = [rest[0], *sorted(rest[1:], key=lambda name: name not in led)]
+    return [(first, rival) for rival in rivals[:_MOST_DIAGRAMS]]
+
+
+def _figures(
+    view: ClassView, record: Record | None
+) -> Iterator[tuple[Kind, list[str], str, Figure]]:
+    if view.curves:
+        yield "error", [], f"The {view.measure} over time.", error_over_time(view)
+        yield "run-times", [], "Run-time distributions.", run_time_distributions(view)
+        if len(view.pairs) > 1:
+            yield "grid", [], "Every pair: the row against the column.", grid(view)
+        for first, second in featured_pairs(view):
+            words = [view.slugs[first], view.slugs[second]]
+            yield "diagram", words, f"{first} against {second}.", diagram(view, first, second)
+    yield "instances", [], f"The {view.measure} on each instance.", errors_per_instance(view)
+    if record and len(record.races):
+        tuned = list(view.rows(record.races)["algorithm"].unique())
+        for start in range(0, len(tuned), _TUNINGS_IN_A_FIGURE):
+            names = tuned[start : start + _TUNINGS_IN_A_FIGURE]
+            words = [str(1 + start // _TUNINGS_IN_A_FIGURE)] if start else []
+            caption = f"The first tuning of {listed(names)}."
+            yield "tuning", words, caption, races(view, record, names)

@@ -1,0 +1,157 @@
+"""A paragraph for a paper's methods section, written from what was recorded."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from deadheat.core.protocol import Protocol
+from deadheat.report.audit import processors
+from deadheat.report.claims import claims_made, conditions, scope_sentence
+from deadheat.report.results import reference_phrase
+from deadheat.report.view import ClassView
+from deadheat.report.wording import agreeing, count, effort_phrase, listed, percent
+
+ERRORS = {
+    "uniform": "the distance from the reference cost, as a share of that of a random solution",
+    "differential": "the distance from the reference cost, as a share of that of the worst",
+    "relative": "the distance from the reference cost, as a share of that cost",
+    "absolute": "the distance from the reference cost",
+}
+
+
+def methods(views: list[ClassView], protocol: Protocol | None) -> str:
+    design = _experiment(views, protocol) if protocol else _logs(views)
+    sentences = [*design, *_measures(views)]
+    if claims := claims_made(views, protocol):
+        sentences += [*_tests(views), scope_sentence(claims)]
+    return " ".join(sentences)
+
+
+def _logs(views: list[ClassView]) -> list[str]:
+    comparison = views[0].comparison
+    budget = "Only the final result of each run was used."
+    if comparison.budget > 0:
+        budget = f"Each run was read up to {effort_phrase(comparison.budget, comparison.effort)}."
+    sets = _by_class(views, (_runs_on_instances(view) for view in views))
+    return [
+        f"We analysed recorded runs of {listed(views[0].looks)} with deadheat: {sets}.",
+        budget,
+        "The logs do not say how the algorithms were tuned.",
+    ]
+
+
+def _runs_on_instances(view: ClassView) -> str:
+    facts = view.facts
+    runs = f"{'at least ' * bool(facts.unequal_runs)}{count(facts.runs, 'run')} of each"
+    if view.only_instance:
+        return f"{runs} on {view.scope}"
+    return f"{runs} on each of {facts.instances:,} instances"
+
+
+def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
+    version = f" {protocol.versions['deadheat']}" if "deadheat" in protocol.versions else ""
+    budget = effort_phrase(protocol.budget.amount, protocol.budget.effort)
+    memory = f" and {protocol.budget.memory_mb:g} MB" if protocol.budget.memory_mb else ""
+    models = f", on {listed(processors(views))}" if processors(views) else ""
+    problem = "" if protocol.problem == "opaque" else f" on the problem {protocol.problem}"
+    restarted = [each.name for each in protocol.algorithms if each.restart]
+    return [
+        f"We ran {listed(views[0].looks)}{problem} with deadheat{version} (seed {protocol.seed}).",
+        *(
+            f"The class {each.name} had {each.train:,} training and "
+            f"{count(each.test, 'test instance')}, {each.source}."
+            for each in protocol.classes
+        ),
+        f"Every run had a budget of {budget}{memory}{models}.",
+        *(
+            ["A solver that finished early was restarted."]
+            * (len(restarted) == len(views[0].looks))
+        ),
+        *conditions(protocol),
+        *_tuning(protocol),
+        f"Each configuration then ran {'once' if protocol.test_runs == 1 else f'{protocol.test_runs} times'}"
+        " on each test instance, with the same seeds for all algorithms.",
+    ]
+
+
+def _tuning(protocol: Protocol) -> list[str]:
+    by_tuner = defaultdict(list)
+    for each in protocol.algorithms:
+        by_tuner[each.tuner].append(each.name)
+    given = by_tuner.pop("none", [])
+    sentences = []
+    if by_tuner:
+        who = listed(f"{listed(names)} with {tuner}" for tuner, names in by_tuner.items())
+        times = f", {protocol.repeats} times independently" if protocol.repeats > 1 else ""
+        sentences.append(
+            f"For each class we tuned {who}{times}, allowing every tuning "
+            f"{protocol.tuning_runs:,} runs on the training instances alone."
+        )
+    if given:
+        sentences.append(f"Untuned, {agreeing(given, 'was', 'were')} run on given values.")
+    return sentences + [
+        f"As domain knowledge, {each.name} was given: {'; '.join(each.knowledge)}."
+        for each in protocol.algorithms
+        if each.knowledge
+    ]
+
+
+def _measures(views: list[ClassView]) -> list[str]:
+    comparison = views[0].comparison
+    kinds = dict.fromkeys(view.facts.error for view in views)
+    failed = sum(row.failed for view in views for row in view.standings.values())
+    return [
+        f"We report the {_by_class(views, (view.measure for view in views))}, with "
+        f"{percent(1 - comparison.alpha)} intervals and every instance weighing the same.",
+        *(f"The {kind} error is {ERRORS[kind]}." for kind in kinds),
+        f"The reference is {reference_phrase(views)}.",
+        f"Of {count(len(comparison.runs), 'run')}, {failed:,} failed; none was dropped, and a run "
+        "with no solution ranks below every solution."
+        if failed
+        else f"None of the {count(len(comparison.runs), 'run')} failed.",
+    ]
+
+
+def _tests(views: list[ClassView]) -> list[str]:
+    comparison = views[0].comparison
+    views = [view for view in views if view.pairs]
+    sentences = [
+        f"Pairs were compared by {_by_class(views, map(_test, views))}.",
+        "At the budget, two-sided p-values were adjusted by Holm's method, for a family-wise "
+        f"error rate of {comparison.alpha:g} in each class.",
+    ]
+    if any(view.facts.covers_tuning for view in views):
+        sentences.append(
+            "A win also had to pass a t-test in which instances and repeated tunings are crossed."
+        )
+    if any(view.curves for view in views):
+        sentences.append(
+            "Comparisons over time follow Taillard (2001), but name a winner only past a "
+            "threshold that holds the same rate over all pairs and points together."
+        )
+    if comparison.margin is not None:
+        sentences.append(
+            "A pair with no winner is a dead heat if the interval of its difference lies within "
+            f"±{comparison.margin:g}, and undecided otherwise."
+        )
+    return sentences
+
+
+def _test(view: ClassView) -> str:
+    if view.facts.unit == "runs":
+        return "the Mann-Whitney test with mid-ranks, the run being the unit"
+    return (
+        "ranking their runs within each instance and flipping the signs of whole instances "
+        f"(up to {view.facts.permutations:,} permutations)"
+    )
+
+
+def _by_class(views: list[ClassView], phrases: Iterable[str]) -> str:
+    """One phrase if it holds for all classes, else each with the classes that it holds for."""
+    classes = defaultdict(list)
+    for view, phrase in zip(views, phrases, strict=True):
+        classes[phrase].append(view.name)
+    if len(views) == 1:
+        return next(iter(classes))
+    if len(classes) == 1:
+        return f"{next(iter(classes))} in each class"
+    return "; ".join(f"{phrase} in {listed(names)}" for phrase, names in classes.items())

@@ -1,0 +1,69 @@
+"""The standings at the top of the page, whose bars and strips the browser draws."""
+
+import math
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from deadheat.report.figures.scales import effort_ticks, value_scale
+from deadheat.report.view import ClassView
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Places are percentages of a column's width; `point` is None for an infinite value.
+
+    `strip` has the share of the effort axis that each stretch takes, and whether the algorithm
+    "leads" in it (beats all others), is "unbeaten" or is "beaten".
+    """
+
+    algorithm: str
+    point: float | None
+    low: float
+    high: float
+    strip: list[tuple[str, float]]
+
+
+def standings(view: ClassView) -> list[Standing]:
+    rows = view.standings.values()
+    values = np.array([(row.value, row.low, row.high) for row in rows], dtype=float)
+    scale = value_scale(view, values[:, [0, 2]])
+    low, high = scale.limits
+    places = 100 * (scale.bound(values) - low) / (high - low)
+    return [
+        Standing(
+            row.algorithm,
+            point if math.isfinite(row.value) else None,
+            start,
+            end,
+            _strip(view, row.algorithm) if has_strips(view) else [],
+        )
+        for row, (point, start, end) in zip(rows, places.tolist(), strict=True)
+    ]
+
+
+def value_ticks(view: ClassView) -> dict[float, str]:
+    scale = value_scale(view, [(row.value, row.high) for row in view.standings.values()])
+    low, high = scale.limits
+    ticks = list(scale.ticks.items())[:: math.ceil(len(scale.ticks) / 3) or 1]
+    return {100 * (float(scale.place(tick)) - low) / (high - low): label for tick, label in ticks}
+
+
+def has_strips(view: ClassView) -> bool:
+    return bool(view.curves and view.pairs and view.facts.enough)
+
+
+def strip_ticks(view: ClassView) -> dict[float, str]:
+    efforts = next(iter(view.curves.values()))["effort"]
+    first, last = efforts.iloc[0], efforts.iloc[-1]
+    ticks = effort_ticks(first, last, view.comparison.effort, most=4)
+    decades = math.log10(last / first)
+    return {100 * (place - math.log10(first)) / decades: text for place, text in ticks.items()}
+
+
+def _strip(view: ClassView, algorithm: str) -> list[tuple[str, float]]:
+    curve = view.curves[algorithm]
+    states = np.where(curve["losses"] > 0, "beaten", "unbeaten")
+    states[curve["wins"] == len(view.standings) - 1] = "leads"
+    return [(state, 100 * len(list(points)) / len(states)) for state, points in groupby(states)]

@@ -1,0 +1,144 @@
+"""One class of a comparison, as the report's sentences, tables and figures need it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from deadheat.core.protocol import Protocol, TuningFacts
+from deadheat.report.escaping import file_names
+from deadheat.report.palette import Look, looks
+from deadheat.report.wording import number, percent
+from deadheat.stats.comparison import Comparison
+
+Row = Any
+"""A row of one of the comparison's tables, with its columns as attributes."""
+
+
+@dataclass(frozen=True)
+class ClassView:
+    comparison: Comparison
+    name: str
+    slug: str
+    looks: dict[str, Look]
+    slugs: dict[str, str]
+
+    def rows(self, table: pd.DataFrame, **equal: object) -> pd.DataFrame:
+        """This class's rows of `table` whose columns have the given values."""
+        if table.empty:
+            return table
+        chosen = table["class"] == self.name
+        for column, value in equal.items():
+            chosen &= table[column] == value
+        return table[chosen]
+
+    @cached_property
+    def facts(self) -> Row:
+        return next(self.rows(self.comparison.classes).itertuples())
+
+    @cached_property
+    def standings(self) -> dict[str, Row]:
+        """Each algorithm's summary: the least often beaten first, and then by value."""
+        sign = -1 if self.comparison.statistic == "below" else 1
+        rows = self.rows(self.comparison.summary).itertuples()
+        ordered = sorted(rows, key=lambda row: (row.losses, sign * row.value, -row.wins))
+        return {row.algorithm: row for row in ordered}
+
+    @cached_property
+    def pairs(self) -> list[Row]:
+        """The verdicts at the budget, from the top of the standings down."""
+        places = list(self.standings)
+        rows = self.rows(self.comparison.pairwise).itertuples()
+        return sorted(rows, key=lambda row: sorted(map(places.index, (row.a, row.b))))
+
+    def pair(self, one: str, other: str) -> Row:
+        return next(row for row in self.pairs if {row.a, row.b} == {one, other})
+
+    @cached_property
+    def unbeaten(self) -> list[str]:
+        return [name for name, row in self.standings.items() if not row.losses]
+
+    @cached_property
+    def champion(self) -> str | None:
+        """The algorithm that beats every other at the budget."""
+        first = next(iter(self.standings.values()))
+        return first.algorithm if 0 < first.wins == len(self.standings) - 1 else None
+
+    @cached_property
+    def curves(self) -> dict[str, pd.DataFrame]:
+        """Each algorithm's error over time; empty where only final results are known."""
+        curves = self.rows(self.comparison.curves)
+        return {} if curves.empty else dict(list(curves.groupby("algorithm", sort=False)))
+
+    @cached_property
+    def over_time(self) -> dict[tuple[str, str], pd.DataFrame]:
+        return dict(list(self.rows(self.comparison.over_time).groupby(["a", "b"], sort=False)))
+
+    @cached_property
+    def audit(self) -> dict[str, Row]:
+        return {row.algorithm: row for row in self.rows(self.comparison.audit).itertuples()}
+
+    @cached_property
+    def only_instance(self) -> Row | None:
+        instances = self.rows(self.comparison.instances)
+        return next(instances.itertuples()) if len(instances) == 1 else None
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        return self.rows(self.comparison.runs)
+
+    def tunings(self, protocol: Protocol, algorithm: str) -> list[TuningFacts]:
+        ours = (self.name, algorithm)
+        return [each for each in protocol.tunings if (each.class_name, each.algorithm) == ours]
+
+    @property
+    def scope(self) -> str:
+        """What this class's verdicts are about."""
+        if self.only_instance:
+            return f"the instance {self.only_instance.instance}"
+        instances = f"{self.facts.instances:,} instances"
+        alone = len(self.comparison.classes) == 1
+        return instances if alone else f"the {instances} of the class {self.name}"
+
+    @property
+    def measure(self) -> str:
+        """What `value` is, such as "mean relative error"."""
+        error, level = f"{self.facts.error} error", self.comparison.statistic_level
+        if self.comparison.statistic == "mean":
+            return f"mean {error}"
+        if self.comparison.statistic == "quantile":
+            return f"median {error}" if level == 0.5 else f"{level:g} quantile of the {error}"
+        return f"share of runs with {error} {f'below {self.error(level)}' if level else '0'}"
+
+    @property
+    def in_percent(self) -> bool:
+        return self.comparison.statistic == "below" or bool(self.facts.error != "absolute")
+
+    def error(self, error: float) -> str:
+        return number(error) if self.facts.error == "absolute" else percent(error)
+
+    def value(self, value: float) -> str:
+        return percent(value) if self.in_percent else number(value)
+
+    def span(self, low: float, high: float) -> str:
+        return f"{self.value(low)} to {self.value(high)}"
+
+    @property
+    def interval(self) -> str:
+        return f"{percent(1 - self.comparison.alpha)} interval"
+
+
+def class_views(comparison: Comparison) -> list[ClassView]:
+    names = list(comparison.summary["algorithm"].unique())
+    return [
+        ClassView(comparison, name, slug, looks(names), file_names(names))
+        for name, slug in file_names(comparison.classes["class"]).items()
+    ]
+
+
+def oriented(pair: Row, first: str) -> tuple[float, float, float, float]:
+    """A pair's chance of a better run and its difference with bounds, as `first` sees them."""
+    if pair.a == first:
+        return pair.p_a_better, pair.difference, pair.difference_low, pair.difference_high
+    return 1 - pair.p_a_better, -pair.difference, -pair.difference_high, -pair.difference_low

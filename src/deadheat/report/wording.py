@@ -1,0 +1,74 @@
+"""Numbers and lists as a sentence would have them."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from deadheat.core.runs import Effort
+
+_SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """`digits` significant digits, but all of those before the point."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        text = "∞" if value > 0 else "-∞"
+    elif value and not 1e-4 <= abs(value) < 1e9:
+        text = scientific(value, digits)
+    elif abs(value) >= 10**digits - 0.5:
+        text = f"{value:,.0f}"
+    else:
+        text = f"{value + 0.0:.{digits}g}"
+    return text.replace("-", "−")
+
+
+def scientific(value: float, digits: int = 3) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    power = "10" + str(int(exponent)).translate(_SUPERSCRIPT)
+    return power if float(mantissa) == 1 else f"{float(mantissa):g}×{power}"
+
+
+def percent(share: float) -> str:
+    return number(100 * share) + ("%" if math.isfinite(share) else "")
+
+
+def p_value(value: float) -> str:
+    return "< 0.0001" if value < 1e-4 else number(value, 2)
+
+
+def amount(value: float, effort: Effort, digits: int = 2) -> str:
+    """An effort without its clock's name: "20 ms", "3×10⁶"."""
+    if math.isnan(value):
+        return "–"
+    if math.isinf(value):
+        return "never"
+    if effort == "work":
+        rounded = float(f"{value:.{digits}g}")
+        return scientific(value, digits) if rounded >= 1e6 else number(rounded, digits)
+    scale, unit = (1, "s") if value >= 0.9995 or value == 0 else (1e3, "ms")
+    if 0 < value < 0.9995e-3:
+        scale, unit = 1e6, "µs"
+    return f"{number(value * scale, digits)}\u00a0{unit}"
+
+
+def effort_phrase(value: float, effort: Effort) -> str:
+    clock = "units of work" if effort == "work" else "of CPU time"
+    return f"{amount(value, effort, digits=6)} {clock}"
+
+
+def count(many: int, noun: str, plural: str = "") -> str:
+    return f"{many:,} {noun if many == 1 else plural or noun + 's'}"
+
+
+def listed(names: Iterable[str], most: int | None = None, last: str = "and") -> str:
+    """ "a, b and c", with the names past `most` counted instead."""
+    items = list(names)
+    if most is not None and len(items) > most:
+        items[most - 1 :] = [f"{len(items) - most + 1:,} others"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def agreeing(names: Sequence[str], singular: str, plural: str, most: int | None = None) -> str:
+    """The names and their verb: "a is", "a and b are"."""
+    return f"{listed(names, most)} {singular if len(names) == 1 else plural}"

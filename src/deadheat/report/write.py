@@ -1,0 +1,49 @@
+"""The way in: from a comparison to a folder with the page, the figures and the tables."""
+
+from pathlib import Path
+
+from deadheat.core.protocol import Protocol
+from deadheat.report.answer import terminal_verdict
+from deadheat.report.audit import audit_table
+from deadheat.report.csv_tables import csv_tables
+from deadheat.report.folder import replace_files
+from deadheat.report.gallery import pictures
+from deadheat.report.page import page
+from deadheat.report.record import Record
+from deadheat.report.results import pairwise_table, summary_table
+from deadheat.report.view import ClassView, class_views
+from deadheat.stats.comparison import Comparison
+
+
+def write_report(folder: Path, comparison: Comparison, record: Record | None = None) -> str:
+    """Write report.html, figures/ and tables/, and return the verdict for a terminal."""
+    replace_files(folder, report_files(comparison, record))
+    return verdict_text(comparison, record)
+
+
+def verdict_text(comparison: Comparison, record: Record | None) -> str:
+    return terminal_verdict(class_views(comparison), record.protocol if record else None)
+
+
+def report_files(comparison: Comparison, record: Record | None) -> dict[str, bytes]:
+    """The content of each file, by its path within the report's folder."""
+    views = class_views(comparison)
+    protocol = record.protocol if record else None
+    drawn = [picture for view in views for picture in pictures(view, record)]
+    return {
+        **{f"figures/{picture.file_name}.pdf": picture.pdf for picture in drawn},
+        **{f"figures/{picture.file_name}.png": picture.png for picture in drawn},
+        **csv_tables(comparison, record),
+        **_latex_tables(views, protocol),
+        "report.html": page(views, protocol, drawn).encode(),
+    }
+
+
+def _latex_tables(views: list[ClassView], protocol: Protocol | None) -> dict[str, bytes]:
+    tables = {
+        "summary": [summary_table(view) for view in views],
+        "pairwise": [pairwise_table(view, protocol) for view in views],
+        "audit": [audit_table(view, protocol) for view in views],
+    }
+    texts = {name: "".join(each.latex() for each in parts) for name, parts in tables.items()}
+    return {f"tables/{name}.tex": text.encode() for name, text in texts.items() if text}
