@@ -4,16 +4,18 @@ The schedule cannot know the budget, so it cools quickly, reheats, and cools mor
 Temperatures are relative to the mean size of a delta at the random solution that it starts from.
 """
 
-import math
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.chance import uniform
-from deadheat.solvers.engine.jit import compiled, implements, inlined
+from deadheat.solvers.engine.jit import Array, implements, merged
 from deadheat.solvers.engine.run import Run, charge, record
 
 _SAMPLED_MOVES = 500
+_NOISE_LENGTH = 2**16
 
 
 class Settings(NamedTuple):
@@ -23,22 +25,24 @@ class Settings(NamedTuple):
     growth: float
 
 
-def workspace(state: Any) -> None:
-    return None
+def workspace(state: Any) -> Array:
+    """The exponential distribution in a fixed, shuffled table: a draw costs more than a delta."""
+    levels = np.random.default_rng(0).permutation(_NOISE_LENGTH)
+    return -np.log((levels + 0.5) / _NOISE_LENGTH).astype(np.float32)
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, _: None) -> None:
+def search(settings: Settings, state: Any, run: Run, noise: Array) -> None:
     operations.start_moves(state, run)
     hottest = settings.temperature * _typical_delta(state, run)
     sweeps = float(settings.sweeps)
     while True:
         for sweep in range(int(sweeps)):
-            _sweep(state, run, hottest * settings.cooling ** ((sweep + 0.5) / sweeps))
+            _sweep(state, run, noise, hottest * settings.cooling ** ((sweep + 0.5) / sweeps))
         sweeps *= settings.growth
 
 
-@compiled
+@merged
 def _typical_delta(state: Any, run: Run) -> float:
     """Deltas of 0 are left out: on a sparse instance they would make the search too cold."""
     total, count = 0.0, 0
@@ -51,24 +55,15 @@ def _typical_delta(state: Any, run: Run) -> float:
     return total / count if count else 1.0
 
 
-@compiled
-def _sweep(state: Any, run: Run, temperature: float) -> None:
-    charge(run, 1)  # a problem of size 1 has no moves to pay for
-    coldness = 1 / temperature
+@merged
+def _sweep(state: Any, run: Run, noise: Array, temperature: float) -> None:
+    """A move passes with probability exp(−delta / temperature), as in Metropolis's rule."""
+    charge(run, 4)  # a problem of size 1 has no moves to pay for
+    start = int(uniform(run) * _NOISE_LENGTH)
     for index in range(operations.count_moves(state)):
         move = operations.move_at(state, index)
-        if _accepts(run, operations.delta(state, run, move) * coldness):
+        tolerance = temperature * noise[(start + index) & (_NOISE_LENGTH - 1)]
+        if operations.delta(state, run, move) <= tolerance:
             operations.apply(state, run, move)
             record(run, state)
-        run.meter.iterations += 1
-
-
-@inlined
-def _accepts(run: Run, rise: float) -> bool:
-    """True with probability exp(−rise). The start of exp's series settles most cases."""
-    if rise <= 0:
-        return True
-    chance = uniform(run)
-    return chance * (1 + rise * (1 + rise * (1 / 2 + rise * (1 / 6)))) < 1 and chance < math.exp(
-        -rise
-    )
+    run.meter.iterations += operations.count_moves(state)

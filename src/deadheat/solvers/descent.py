@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.jit import compiled
+from deadheat.solvers.engine.jit import merged
 from deadheat.solvers.engine.run import Run, record
 
 
@@ -14,7 +14,7 @@ class LocalSearch(IntEnum):
     BEST = 2
 
 
-@compiled
+@merged
 def descend(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
     record(run, state)
     if kind == LocalSearch.NONE:
@@ -26,7 +26,7 @@ def descend(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
         _best_improvement(state, run)
 
 
-@compiled
+@merged
 def _first_improvement(state: Any, run: Run, scans: int) -> None:
     """Try every move in random order, and make each that improves; at most `scans` times."""
     for _ in range(scans):
@@ -40,7 +40,7 @@ def _first_improvement(state: Any, run: Run, scans: int) -> None:
             return
 
 
-@compiled
+@merged
 def _best_improvement(state: Any, run: Run) -> None:
     operations.start_ranking(state, run)
     while True:

@@ -69,5 +69,5 @@ class CompiledSearch:
         return self._settings_type(*[_as(kind, values[name]) for name, kind in kinds.items()])
 
 
-def _as(kind: type, value: Value) -> Any:
+def _as(kind: Any, value: Value) -> Any:
     return kind[str(value).upper()] if issubclass(kind, IntEnum) else kind(value)

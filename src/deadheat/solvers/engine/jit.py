@@ -33,6 +33,11 @@ def inlined(function: Function) -> Function:
     return cast(Function, njit(forceinline=True, **_OPTIONS)(function))
 
 
+def merged(function: Function) -> Function:
+    """Pasted into its one caller. numba optimises all that a function calls again at each level."""
+    return cast(Function, njit(inline="always", **_OPTIONS)(function))
+
+
 def implements(operation: Callable[..., Any], owner: type) -> Callable[[Function], Function]:
     """Make a function the meaning of `operation` where its first argument is an `owner`."""
 

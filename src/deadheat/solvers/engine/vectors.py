@@ -1,7 +1,7 @@
 """Vectors of eight integers for compiled code, as portable LLVM IR.
 
-`+`, `-` and `*` wrap around, `<` and `==` give masks, and `|` joins masks. Wherever a vector is
-expected, an integer stands for eight copies of itself.
+`+`, `-` and `*` wrap around, and `<` and `==` give masks. As a last operand,
+an integer stands for eight copies of itself.
 """
 
 import operator
@@ -115,7 +115,6 @@ def minimum(vector: Any, other: Any) -> Any:
 _define(operator.add, ir.IRBuilder.add)
 _define(operator.sub, ir.IRBuilder.sub)
 _define(operator.mul, ir.IRBuilder.mul)
-_define(operator.or_, ir.IRBuilder.or_)
 _define(operator.lt, lambda builder, a, b: builder.icmp_signed("<", a, b), mask=True)
 _define(operator.eq, lambda builder, a, b: builder.icmp_signed("==", a, b), mask=True)
 _define(minimum, lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))

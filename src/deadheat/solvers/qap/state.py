@@ -8,8 +8,8 @@ That is two matrix products, or one if either matrix is symmetric; `flows` and `
 factors of each. The delta of any swap then takes six entries, and a swap adds to `shares` and to
 `deltas` one outer product for each pair of factors.
 
-`shares`, `deltas` and `swap_dates` are stored in panels of eight columns: entry [i, j] is at
-[j // 8, i, j % 8]. A pass over one keeps a panel's operands in registers and reads memory in order.
+A pass over a table goes down one panel of eight columns at a time, which keeps the operands of
+those columns in registers.
 """
 
 import math
@@ -31,14 +31,18 @@ class State(NamedTuple):
     distance: Array
     fold_flow: bool  # `flows` is flow plus its transpose, because distance is symmetric
     flows: Array
-    distances: Array
+    distances: Array  # with a last row of zeros, for an item that stands nowhere
     flow_pairs: Array  # xᵢᵢ + xⱼⱼ − xᵢⱼ − xⱼᵢ: the part of a delta between the swapped two
     distance_pairs: Array
     shares: Array
+    basis: Array  # the solution that `shares` is right for
+    changes: Array  # the vectors of the outer products from there to a new solution
     steps: Array  # the vectors of the last swap's outer products
     swaps: Array
     deltas: Array
+    ceiling: int  # above any delta
     dates: Array  # up to which iteration item i may not return to location l
+    dates_transposed: Array  # a column of `dates` would cost a cache line for each entry
     swap_dates: Array  # the earlier of the two dates that a swap involves
     unplaced: Array  # the items and the locations that an ant has yet to use
 
@@ -57,8 +61,7 @@ def new_state(instance: QapInstance) -> State:
     entry = np.int32 if largest_delta(flow, distance) < np.iinfo(np.int32).max else np.int64
     fold_flow = np.array_equal(distance, distance.T)
     products = 1 if fold_flow or np.array_equal(flow, flow.T) else 2
-    panels = math.ceil(size / LANES)
-    width = panels * LANES
+    width = (math.ceil(size / LANES) | 1) * LANES  # an odd count spreads a column over the cache
     return State(
         solution=_zeros(np.uint16, size),
         cost=_zeros(np.int64, 1),
@@ -66,15 +69,19 @@ def new_state(instance: QapInstance) -> State:
         distance=distance,
         fold_flow=fold_flow,
         flows=_zeros(entry, products, size, width),
-        distances=_zeros(entry, products, size, width),
+        distances=_zeros(entry, products, size + 1, width),
         flow_pairs=_zeros(entry, size, size),
         distance_pairs=_zeros(entry, size, size),
-        shares=_zeros(entry, panels, width, LANES),
+        shares=_zeros(entry, width, width),
+        basis=_zeros(np.uint16, size),
+        changes=_zeros(entry, 2, products * size, width),
         steps=_zeros(entry, 6, width),
         swaps=_zeros(np.uint32, size * (size - 1) // 2),
-        deltas=_zeros(entry, panels, width, LANES),
+        deltas=_zeros(entry, width, width),
+        ceiling=int(np.iinfo(entry).max),
         dates=_zeros(np.int32, size, size),
-        swap_dates=_zeros(entry, panels, width, LANES),
+        dates_transposed=_zeros(np.int32, size, size),
+        swap_dates=_zeros(entry, width, width),
         unplaced=_zeros(np.uint16, 2, size),
     )
 

@@ -22,22 +22,18 @@ def unpack(move: int) -> tuple[int, int]:
     return move >> 16 & 0xFFFF, move & 0xFFFF
 
 
-@inlined
-def cell(row: int, column: int) -> tuple[np.uint32, np.uint32, np.uint32]:
-    """The index of an entry in a matrix of panels. Unsigned indices save numba a test of sign."""
-    return np.uint32(column >> 3), np.uint32(row), np.uint32(column & 7)
-
-
 @implements(operations.set_up, State)
 def set_up(state: State, run: Run) -> None:
     _factor(run, state.flow, state.fold_flow, state.flows, state.flow_pairs)
     _factor(run, state.distance, not state.fold_flow, state.distances, state.distance_pairs)
-    index = 0
-    for i in range(len(state.solution)):
-        charge(run, 1 + i // 8)
+    size = len(state.solution)
+    for i in range(size):
+        charge(run, 1 + size // 8)
+        state.basis[i] = size
+        for k in range(0, size, LANES):
+            store(state.shares, (i, k), 0)
         for j in range(i):
-            state.swaps[index + j] = pack(i, j)
-        index += i
+            state.swaps[i * (i - 1) // 2 + j] = pack(i, j)
 
 
 @compiled
@@ -70,37 +66,54 @@ def draw_move(state: State, run: Run, drawn: int) -> int:
 
 @implements(operations.start_moves, State)
 def start_moves(state: State, run: Run) -> None:
-    _multiply(run, state.flows, state.distances, state.solution, state.shares)
+    """Only items that have moved add to `shares`, and an ant often repeats most of the last one."""
+    flows, distances, size = state.flows, state.distances, len(state.solution)
+    by_item, by_location, count = state.changes[0], state.changes[1], 0
+    for item in range(size):
+        old, new = state.basis[item], state.solution[item]
+        if new == old:
+            continue
+        charge(run, 2 + len(flows) * size // 16)
+        state.basis[item] = new
+        for product in range(len(flows)):
+            for k in range(0, size, LANES):
+                step = load(distances, (product, new, k)) - load(distances, (product, old, k))
+                store(by_location, (count, k), step)
+                store(by_item, (count, k), load(flows, (product, item, k)))
+            count += 1
+    _add_products(run, state.shares, size, by_item, by_location, count)
 
 
 @compiled
-def _multiply(run: Run, flows: Array, distances: Array, solution: Array, shares: Array) -> None:
-    """Four rows of a panel at a time, so that each vector of distances is used four times."""
-    size = len(solution)
-    for panel in range(len(shares)):
-        for i in range(0, size, 4):
-            charge(run, 1 + len(flows) * size // 4)
-            a = b = c = d = load(shares, (panel, i, 0)) * 0
-            for product in range(len(flows)):
-                for k in range(size):
-                    lengths = load(distances, (product, solution[k], panel * LANES))
-                    a = a + lengths * flows[product, k, i]
-                    b = b + lengths * flows[product, k, i + 1]
-                    c = c + lengths * flows[product, k, i + 2]
-                    d = d + lengths * flows[product, k, i + 3]
-            store(shares, (panel, i, 0), a)
-            store(shares, (panel, i + 1, 0), b)
-            store(shares, (panel, i + 2, 0), c)
-            store(shares, (panel, i + 3, 0), d)
+def _add_products(
+    run: Run, shares: Array, size: int, by_item: Array, by_location: Array, count: int
+) -> None:
+    """Four rows of a panel at a time, so that each vector is used four times."""
+    for panel in range(0, size, LANES):
+        for block in range((size + 3) // 4):
+            charge(run, 1 + count // 3)
+            i = np.uint32(4 * block)  # unsigned, which spares numba a test of sign at each use
+            a, b = load(shares, (i, panel)), load(shares, (i + 1, panel))
+            c, d = load(shares, (i + 2, panel)), load(shares, (i + 3, panel))
+            for k in range(count):
+                step = load(by_location, (k, panel))
+                a = a + step * by_item[k, i]
+                b = b + step * by_item[k, i + 1]
+                c = c + step * by_item[k, i + 2]
+                d = d + step * by_item[k, i + 3]
+            store(shares, (i, panel), a)
+            store(shares, (i + 1, panel), b)
+            store(shares, (i + 2, panel), c)
+            store(shares, (i + 3, panel), d)
 
 
 @inlined
-def swap_delta(state: State, i: int, j: int) -> int:
-    shares, here, there = state.shares, state.solution[i], state.solution[j]
-    moved = shares[cell(i, there)] + shares[cell(j, here)]
-    staying = shares[cell(i, here)] + shares[cell(j, there)]
+def swap_delta(state: State, i: int, j: int, here: int, there: int) -> int:
+    """Item i stands `here`, and item j `there`."""
+    shares = state.shares
+    moved = shares[i, there] + shares[j, here] - shares[i, here] - shares[j, there]
     between = state.flow_pairs[i, j] * state.distance_pairs[here, there]
-    wrapped: int = shares.dtype.type(moved - staying + between)
+    wrapped: int = shares.dtype.type(moved + between)
     return wrapped
 
 
@@ -108,7 +121,7 @@ def swap_delta(state: State, i: int, j: int) -> int:
 def delta(state: State, run: Run, move: int) -> int:
     charge(run, 1)
     i, j = unpack(move)
-    return swap_delta(state, i, j)
+    return swap_delta(state, i, j, state.solution[i], state.solution[j])
 
 
 @implements(operations.apply, State)
@@ -123,10 +136,11 @@ def exchange(state: State, i: int, j: int) -> None:
     """Swap two items, and leave in `steps` what that does to `shares`."""
     flows, distances, steps = state.flows, state.distances, state.steps
     here, there = state.solution[i], state.solution[j]
-    state.cost[0] += swap_delta(state, i, j)
+    state.cost[0] += swap_delta(state, i, j, here, there)
     state.solution[i], state.solution[j] = there, here
+    state.basis[i], state.basis[j] = there, here
     for product in range(len(flows)):
-        for k in range(0, steps.shape[1], LANES):
+        for k in range(0, len(state.solution), LANES):
             by_item = load(flows, (product, i, k)) - load(flows, (product, j, k))
             by_location = load(distances, (product, there, k)) - load(distances, (product, here, k))
             store(steps, (BY_ITEM + product, k), by_item)
@@ -136,12 +150,12 @@ def exchange(state: State, i: int, j: int) -> None:
 @inlined
 def update_shares(state: State, run: Run) -> None:
     shares, steps, size = state.shares, state.steps, len(state.solution)
-    charge(run, 8 + (2 + len(state.flows)) * size * steps.shape[1] // (3 * ENTRIES_PER_WORK))
-    for panel in range(len(shares)):
-        first = load(steps, (BY_LOCATION, panel * LANES))
-        second = load(steps, (BY_LOCATION + 1, panel * LANES))
+    charge(run, 8 + (2 + len(state.flows)) * size * size // (3 * ENTRIES_PER_WORK))
+    for panel in range(0, size, LANES):
+        first = load(steps, (BY_LOCATION, panel))
+        second = load(steps, (BY_LOCATION + 1, panel))
         for i in range(size):
-            row = load(shares, (panel, i, 0)) + first * steps[BY_ITEM, i]
+            row = load(shares, (i, panel)) + first * steps[BY_ITEM, i]
             if len(state.flows) == 2:
                 row = row + second * steps[BY_ITEM + 1, i]
-            store(shares, (panel, i, 0), row)
+            store(shares, (i, panel), row)
