@@ -7,6 +7,8 @@ import pandas as pd
 
 from deadheat.stats.evidence import Evidence
 
+EARLY = 0.03
+
 
 @dataclass(frozen=True)
 class World:
@@ -15,7 +17,8 @@ class World:
     A run improves at random times, log-uniform from 0.001 to 1 second. The logarithm of its
     final cost is a sum of normal terms: the instance's (sd `hardness`), the algorithm's on that
     instance (`interaction`), the tuning's (`tuning`), and the run's own (`noise`). The first
-    algorithm's is lower by `advantage`. On the way down the costs are a random walk above it.
+    algorithm's is lower by `advantage`, and each one's is higher than the last's by `gap`. On the
+    way down the costs are a random walk above the final one.
 
     `runs` is per instance and repeat, for all or for each algorithm. `step` rounds costs down to
     its multiples, which makes ties. A share `failures` of runs crash without a solution. Until
@@ -32,6 +35,7 @@ class World:
     tuning: float = 0.0
     noise: float = 0.5
     advantage: float = 0.0
+    gap: float = 0.0
     step: float = 0.0
     failures: float = 0.0
     late_start: float = 0.0
@@ -39,15 +43,15 @@ class World:
     def evidence(self, seed: int) -> Evidence:
         rng = np.random.default_rng(seed)
         instance, algorithm, repeat, run = self._design()
-        hardness = self.hardness if self.instances > 1 else 0
         level = (
-            rng.normal(0, hardness, self.instances)[instance]
+            rng.normal(0, self.instance_spread, self.instances)[instance]
             + rng.normal(0, self.interaction, (self.instances, self.algorithms))[
                 instance, algorithm
             ]
             + rng.normal(0, self.tuning, (self.algorithms, self.repeats))[algorithm, repeat]
             + rng.normal(0, self.noise, len(run))
             - self.advantage * (algorithm == 0)
+            + self.gap * algorithm
         )
         failed = rng.random(len(run)) < self.failures
         row, seconds, cost = self._improvements(np.exp(level), algorithm > 0, failed, rng)
@@ -79,6 +83,13 @@ class World:
     def names(self) -> list[str]:
         return [f"a{each}" for each in range(self.algorithms)]
 
+    @property
+    def instance_spread(self) -> float:
+        return self.hardness if self.instances > 1 else 0.0
+
+    def rounded(self, cost):
+        return np.floor(cost / self.step) * self.step if self.step else cost
+
     def _design(self):
         runs = np.broadcast_to(self.runs, self.algorithms)
         cells = np.indices((self.instances, self.algorithms, self.repeats, runs.max()))
@@ -90,8 +101,7 @@ class World:
         cost = rng.exponential(3 / self.improvements, shape)
         cost[:, 0] = 0
         cost = (np.cumsum(cost, axis=1, out=cost) + final[:, None])[:, ::-1]
-        if self.step:
-            cost = np.floor(cost / self.step) * self.step
+        cost = self.rounded(cost)
         if self.late_start:
             # Every run reports again at EARLY, so from then on nothing of the handicap is left.
             last_early = np.maximum((seconds < EARLY).sum(axis=1) - 1, 0)
@@ -101,6 +111,3 @@ class World:
         kept[:, 1:] = cost[:, 1:] < cost[:, :-1]
         kept[failed] = False
         return np.repeat(np.arange(len(final)), kept.sum(axis=1)), seconds[kept], cost[kept]
-
-
-EARLY = 0.03

@@ -126,7 +126,7 @@ def quantile(ordered: Floats, weights: Floats, level: float) -> Floats:
 
 def is_below(errors: Floats, threshold: float) -> NDArray[np.bool_]:
     """An error of 0 always counts, so a threshold of 0 asks for the reference itself."""
-    return (errors < threshold) | (errors == 0)
+    return np.asarray((errors < threshold) | (errors == 0))
 
 
 def _uniform_scale(best: float, highest: float, random_cost: float | None) -> Scale:

@@ -61,7 +61,8 @@ def difference(a: Estimate, b: Estimate, statistic: Statistic, alpha: float) -> 
 def _margins(units: Floats, alpha: float) -> Floats:
     """Errors have a long tail, which a small sample understates: lengthen that side.
 
-    The addition is the Cornish-Fisher term for the skewness of Student's t.
+    The addition is twice the Cornish-Fisher term for the skewness of Student's t, because the
+    samples that miss the tail also show too little skewness.
     """
     count = units.shape[1]
     if count < 2:
@@ -71,7 +72,7 @@ def _margins(units: Floats, alpha: float) -> Floats:
     third = (centred * centred * centred).sum(axis=1) * count / ((count - 1) * max(count - 2, 1))
     skewness = third / np.where(deviation > 0, deviation, np.inf) ** 3
     t = stdtrit(count - 1, 1 - alpha / 2)
-    stretch = skewness * (2 * t**2 + 1) / (6 * math.sqrt(count))
+    stretch = skewness * (2 * t**2 + 1) / (3 * math.sqrt(count))
     return np.asarray((t + np.maximum([-stretch, stretch], 0)) * deviation / math.sqrt(count))
 
 

@@ -1,6 +1,7 @@
 """Which run of a class belongs to which instance, algorithm and repeat."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -88,9 +89,9 @@ class Names:
 
 def lay_out(runs: pd.DataFrame, algorithm_order: pd.Index) -> tuple[Layout, Names]:
     """Arrange the runs of one class. Instances are sorted, so that no result hangs on row order."""
-    instance, instances = _sorted_codes(runs["instance"])
-    repeat, repeats = _sorted_codes(runs["repeat"])
-    run, _ = _sorted_codes(runs["run"])
+    instance, instances = _codes(runs["instance"])
+    repeat, repeats = _codes(runs["repeat"])
+    run, _ = _codes(runs["run"])
     algorithm, algorithms = _codes(runs["algorithm"], algorithm_order.get_loc)
     shape = len(instances), len(algorithms), len(repeats)
     cell = np.ravel_multi_index((instance, algorithm, repeat), shape)
@@ -109,11 +110,14 @@ def spans(starts: Integers, sizes: Integers) -> Integers:
     return np.repeat(starts - starts_of(sizes), sizes) + np.arange(sizes.sum())
 
 
-def _sorted_codes(column: pd.Series) -> tuple[Integers, NDArray[Any]]:
-    return _codes(column, lambda name: (isinstance(name, str), name))
+def _natural(name: object) -> tuple[str, str]:
+    """Puts tai20a before tai100a."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), str(name)), str(name)
 
 
-def _codes(column: pd.Series, key: Any) -> tuple[Integers, NDArray[Any]]:
+def _codes(
+    column: pd.Series, key: Callable[[Any], Any] = _natural
+) -> tuple[Integers, NDArray[Any]]:
     codes, distinct = pd.factorize(column, use_na_sentinel=False)
     names = distinct.tolist()
     order = sorted(range(len(names)), key=lambda code: key(names[code]))

@@ -51,7 +51,7 @@ class _RankSum:
         if 2 * size**2 * (total - size) * total <= _EXACT_STEPS:
             return np.array([exact_p(ranks, ranks[self._smaller_side]) for ranks in self._ranks])
         corrected = np.abs(self.scores) - standardised(np.array(0.5), self._deviation)
-        normal = np.minimum(1.0, 2 * ndtr(-corrected))
+        normal: Floats = np.minimum(1.0, 2 * ndtr(-corrected))
         distinct = 1 + np.count_nonzero(np.diff(np.sort(self._ranks)), axis=1)
         coarse = (distinct > 1) & (distinct < total / 2)
         return np.where(coarse, self.null.p_values[0], normal) if coarse.any() else normal

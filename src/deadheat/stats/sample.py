@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deadheat.stats.errors import Floats, Integers
 from deadheat.stats.layout import Layout, starts_of
@@ -43,7 +44,7 @@ class Sample:
         runs = self.layout.runs[:, self.algorithm]
         return np.repeat(1 / (runs * len(runs)), runs)
 
-    def means(self, values: Floats) -> Means:
+    def means(self, values: Floats | NDArray[np.bool_]) -> Means:
         counts = self.layout.counts[:, self.algorithm]
         sums = np.add.reduceat(values, starts_of(counts.ravel()), axis=1, dtype=float)
         sums = sums.reshape(-1, *counts.shape)

@@ -1,0 +1,58 @@
+"""The short form of benchmarks/calibration.py, on the same seeds as its first experiments."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+from benchmarks import calibration
+from benchmarks.calibration import ALPHA, FIRST_IS_BETTER, INTERVALS, NO_DIFFERENCE, STATISTICS
+from deadheat.stats.instance_test import InstanceTest
+
+COUNT = 100
+
+
+def allowed(experiments):
+    """A procedure that keeps its level passes this rate once in a thousand tries."""
+    return binom.ppf(0.999, experiments, ALPHA) / experiments
+
+
+@cache
+def false_winners(case):
+    return calibration.false_winners(NO_DIFFERENCE[case], COUNT)
+
+
+@pytest.mark.parametrize("case", NO_DIFFERENCE)
+def test_false_winners_are_rare(case):
+    assert false_winners(case).at_budget <= allowed(COUNT)
+    assert false_winners(case).over_time <= allowed(COUNT)
+
+
+def test_false_winners_are_rare_over_all_cases():
+    at_budget, over_time, pointwise = np.mean([false_winners(c) for c in NO_DIFFERENCE], axis=0)
+    assert max(at_budget, over_time) <= allowed(COUNT * len(NO_DIFFERENCE))
+    assert pointwise > 0.25  # so the same check does catch a test without the correction
+
+
+@pytest.mark.parametrize("case", ["1 run against 20, heavy ties, 10 instances", "tuned"])
+def test_flipping_instances_alone_would_fail(case):
+    world = NO_DIFFERENCE.get(case, replace(calibration.TUNED, tuning=1))
+    experiments = calibration.experiments(world, COUNT, traces=False)
+    p_values = [InstanceTest(each.verdicts.duels, each.family).p_values for each in experiments]
+    assert np.mean(np.array(p_values) <= ALPHA) > allowed(COUNT)
+
+
+@pytest.mark.parametrize("case", FIRST_IS_BETTER)
+def test_true_winners_are_found(case):
+    at_budget, over_time = calibration.power(FIRST_IS_BETTER[case], 40)
+    assert at_budget >= 0.6
+    assert over_time >= 0.3
+
+
+@pytest.mark.parametrize("case", INTERVALS)
+def test_intervals_cover(case):
+    coverage = [calibration.coverage(INTERVALS[case], each, COUNT) for each in STATISTICS.values()]
+    assert np.min(coverage) >= 1 - allowed(COUNT)
+    assert np.mean(coverage) >= 1 - allowed(COUNT * len(STATISTICS))
