@@ -46,13 +46,14 @@ class Sheet:
         """The rows under the header that are not blank, each with a cell for every heading."""
         width = len(self.headings)
         for line, cells in _split(self.path, read_text(self.path), self.delimiter):
-            if any(cells[width:]) and line > self.header_line:
+            if line <= self.header_line or tuple(cells) == self.headings:  # as in joined files
+                continue
+            if any(cells[width:]):
                 raise DeadheatError(
                     f"{self.path}, line {line}: {len(cells)} cells under {width} headings. "
                     f"Put quotes around a cell that contains {self.delimiter!r}."
                 )
-            if line > self.header_line:
-                yield line, (cells + [""] * width)[:width]
+            yield line, (cells + [""] * width)[:width]
 
     def decimal_mark(self, cells: Iterable[str]) -> str:
         """The mark that these numbers use. One cell that can be read in only one way settles it."""
@@ -83,11 +84,12 @@ def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
         widths = sorted(_width(cells) for _, cells in rows)
         for line, cells in rows:
             known = len({keyword(cell) for cell in cells}.intersection(expected))
-            full = _width(cells) >= widths[len(widths) // 2] > 1
+            filled, usual = sum(map(bool, cells)), widths[len(widths) // 2]
             # A header may lack the heading of its first column, but a title lacks more.
-            full = full and sum(map(bool, cells)) >= max(2, widths[len(widths) // 2] / 2)
-            if full or known > 1:
-                candidates.append(((-known, line), Sheet(path, delimiter, line, tuple(cells))))
+            full = _width(cells) >= usual > 1 and 2 * filled >= usual
+            if filled > 1 and (full or known):
+                sheet = Sheet(path, delimiter, line, tuple(cells))
+                candidates.append(((-known, not full, line), sheet))
     if not candidates:
         raise DeadheatError(
             f"{path}: there is no table here. It needs a header and rows, with commas, "

@@ -107,6 +107,11 @@ def _read_traces(path: Path, runs: list[dict[str, Any]], maximize: bool) -> list
             trace = np.loadtxt(io.StringIO(closed), usecols=(0, 1), ndmin=2)
         except ValueError as error:
             raise DeadheatError(f"{path}, run {number}: {error}") from None
+        if trace[:-1, 0].max(initial=0) < run["best"]["evals"]:
+            raise DeadheatError(
+                f"{path}, run {number}: the rows stop before evaluation {run['best']['evals']}, "
+                "which the json file gives as its best. Log every improvement."
+            )
         # The .dat file rounds to ten decimals, which would tie all runs that come closer.
         rounded = np.isclose(trace[:, 1], best, rtol=0, atol=_DAT_PRECISION)
         early = trace[:, 0] < run["best"]["evals"]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.runs import Effort, Status
@@ -54,6 +55,7 @@ def _direction(logs: Sequence[Log], maximize: bool) -> bool:
 def _evidence(
     logs: Sequence[Log], effort: Effort | None, budget: float | None, maximize: bool
 ) -> Evidence:
+    pa.default_memory_pool().release_unused()  # the tables' text, which Arrow would hold on to
     rows, run = merge(logs)
     runs = _runs(rows, run)
     _require_every_instance(runs)

@@ -1,6 +1,7 @@
 """A table from a text file, Parquet or a DataFrame, whose columns are read as names or numbers."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -43,14 +44,15 @@ class Table:
 
     def text(self, position: int) -> pd.Categorical:
         try:
-            cells = pc.utf8_trim_whitespace(self.columns[position].cast(pa.string()))
+            cells = self.columns[position].cast(pa.string())
         except pa.ArrowException:
             raise DeadheatError(
                 f"{self.name}: the column {self.headings[position]!r} holds "
                 f"{self.columns[position].type}. Give it text or numbers."
             ) from None
         encoded = cells.fill_null("").dictionary_encode().combine_chunks()
-        return pd.Categorical.from_codes(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
+        distinct = pd.Categorical(pc.utf8_trim_whitespace(encoded.dictionary).to_pandas())
+        return distinct.take(encoded.indices.to_numpy())
 
     def names(self, position: int) -> pd.Categorical:
         names = self.text(position)
@@ -64,13 +66,17 @@ class Table:
 
     def _cells_with_marks(self, positions: Sequence[int]) -> Iterator[str]:
         for position in positions:
-            column = self.columns[position]
-            marked = pc.or_(pc.match_substring(column, "."), pc.match_substring(column, ","))
-            yield from column.filter(marked)[:_CELLS_FOR_MARK].to_pylist()
+            cells = (
+                cell
+                for chunk in self.columns[position].chunks
+                for cell in chunk.filter(pc.match_substring_regex(chunk, "[.,]")).to_pylist()
+            )
+            yield from itertools.islice(cells, _CELLS_FOR_MARK)
 
     def _numbers(self, position: int, mark: str) -> np.ndarray:
         with contextlib.suppress(pa.ArrowException):
-            return _plain_numbers(self.columns[position], mark)
+            chunks = self.columns[position].chunks
+            return np.concatenate([_plain_numbers(chunk, mark) for chunk in chunks])
         cells = self.text(position)
         numbers = np.empty(len(cells.categories))
         for code, cell in enumerate(cells.categories):
@@ -81,13 +87,13 @@ class Table:
         return np.asarray(numbers[cells.codes])
 
 
-def _plain_numbers(column: pa.ChunkedArray, mark: str) -> np.ndarray:
+def _plain_numbers(column: pa.Array, mark: str) -> np.ndarray:
     """The fast way, for a column with no thousands separators and no typography."""
     if pa.types.is_string(column.type):
         if mark == ",":
             column = pc.replace_substring(pc.replace_substring(column, ".", "_"), ",", ".")
         column = pc.if_else(pc.is_in(column, pa.array(["", "NA"])), None, column)
-    return np.asarray(column.cast(pa.float64(), safe=False).to_numpy())
+    return np.asarray(column.cast(pa.float64(), safe=False))
 
 
 def read_table(path: Path, expected: Collection[str]) -> Table:
@@ -106,20 +112,29 @@ def read_table(path: Path, expected: Collection[str]) -> Table:
 
 
 def _regular_columns(sheet: Sheet) -> list[pa.ChunkedArray]:
-    names = [str(position) for position in range(len(sheet.headings))]
-    cells = pa.csv.read_csv(
+    schema = pa.schema((str(position), pa.string()) for position in range(len(sheet.headings)))
+    batches = pa.csv.open_csv(
         sheet.path,
-        pa.csv.ReadOptions(column_names=names, skip_rows=sheet.header_line),
+        pa.csv.ReadOptions(column_names=schema.names, skip_rows=sheet.header_line),
         pa.csv.ParseOptions(delimiter=sheet.delimiter, newlines_in_values=True),
-        pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        pa.csv.ConvertOptions(column_types=schema),
     )
-    columns = [pc.utf8_trim_whitespace(column) for column in cells.columns]
-    filled = np.any([pc.not_equal(column, "").to_numpy() for column in columns], axis=0)
-    return columns if filled.all() else [column.filter(filled) for column in columns]
+    rows = (_rows_of(batch, sheet.headings) for batch in batches)
+    return list(pa.Table.from_batches(rows, schema).columns)
+
+
+def _rows_of(batch: pa.RecordBatch, headings: Sequence[str]) -> pa.RecordBatch:
+    """The rows that Sheet.rows would give: trimmed, and neither blank nor the header again."""
+    columns = [pc.utf8_trim_whitespace(column) for column in batch.columns]
+    filled, unlike_header = (
+        functools.reduce(pc.or_, map(pc.not_equal, columns, cells))
+        for cells in ([""] * len(columns), headings)
+    )
+    return pa.record_batch(columns, schema=batch.schema).filter(pc.and_(filled, unlike_header))
 
 
 def table_of(frame: pd.DataFrame, name: str) -> Table:
-    if any(frame.index.names):
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
     columns = [
         pa.table({"": column.astype("string") if column.dtype == object else column})[0]

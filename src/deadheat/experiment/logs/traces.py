@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.runs import Effort
@@ -10,13 +12,15 @@ from deadheat.experiment.logs.log import name_run
 
 def improvements_of(steps: pd.DataFrame, effort: Effort, budget: float) -> pd.DataFrame:
     """`steps` has row (the run), a cost to minimise, and the clocks."""
-    within = np.flatnonzero((steps[effort] <= budget) & np.isfinite(steps["cost"]))
-    run, cost, clock = (steps[column].to_numpy()[within] for column in ("row", "cost", effort))
-    order = np.lexsort((-cost, clock, run))
-    run = run[order]
-    best = pd.Series(cost[order]).groupby(run, sort=False).cummin().to_numpy()
+    keys = [("row", "ascending"), (effort, "ascending"), ("cost", "descending")]
+    order = pc.sort_indices(
+        pa.table({key: steps[key].to_numpy() for key, _ in keys}), keys
+    ).to_numpy()
+    order = order[((steps[effort] <= budget) & np.isfinite(steps["cost"])).to_numpy()[order]]
+    run = steps["row"].to_numpy()[order]
+    best = pd.Series(steps["cost"].to_numpy()[order], copy=False).groupby(run).cummin().to_numpy()
     improves = (np.diff(run, prepend=-1) != 0) | (np.diff(best, prepend=np.inf) < 0)
-    return steps.iloc[within[order[improves]]].reset_index(drop=True)
+    return steps.iloc[order[improves]].reset_index(drop=True)
 
 
 def check_traces(steps: pd.DataFrame, runs: pd.DataFrame, effort: Effort, maximize: bool) -> None:

@@ -1,5 +1,6 @@
 """Results with a column per algorithm, as papers print them."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,12 @@ from deadheat.experiment.spreadsheet import MISSING, is_number, keyword
 MIN_BLOCK = 5
 
 _DESCRIPTIONS = {"n", "size", "dim", "dimension"}
-_BYSTANDERS = {"", "unnamed0", "id", "index", "no", "seed", "runid"} | {
-    *("best", "bestknown", "bks", "opt", "optimum", "optimal", "reference", "lb", "ub")
+_BYSTANDERS = {
+    *("unnamed0", "id", "index", "no", "seed", "runid"),
+    *("best", "bestknown", "bks", "opt", "optimum", "optimal", "reference", "lb", "ub"),
+    *("note", "notes", "comment", "comments", "remark", "remarks"),
 }
-_REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks"}
+_STARTS_AS_NUMBER = re.compile(r"\W*(\d|inf(inity)?$)", re.IGNORECASE)
 _SUMMARIES = {"mean", "average", "avg", "median", "total", "sum", "meanrank", "averagerank"}
 
 
@@ -23,7 +26,7 @@ def melt(table: Table, known: dict[str, Any], others: list[int]) -> dict[str, An
     """The `known` columns of a long table, with an algorithm and a cost from the `others`."""
     labels, algorithms = _sort_columns(table, others, named="instance" in known)
     headings = [table.headings[position] for position in algorithms]
-    if len(headings) < 2 or len(set(headings)) < len(headings):
+    if len(headings) < 2 or len(set(headings) - {""}) < len(headings):
         raise DeadheatError(
             f"{table.name}: the columns {', '.join(table.headings)} are neither algorithm, "
             "instance and cost, nor the results of two or more algorithms under a name each. "
@@ -55,14 +58,18 @@ def _sort_columns(table: Table, others: list[int], named: bool) -> tuple[list[in
     for position in others:
         cells, heading = table.text(position), keyword(table.headings[position])
         filled = [cell for cell in cells.categories if cell.casefold() not in MISSING]
-        numbers = sum(map(is_number, filled))
-        is_text = numbers < len(filled) / 2
-        describes = not algorithms and (is_text or (not named and _is_design_factor(cells)))
-        if heading in _DESCRIPTIONS or (describes and (is_text or heading not in _BYSTANDERS)):
+        unclaimed = not (named or algorithms)
+        if unclaimed and not labels:  # names may be numbers here and there, or look like 10x10
+            is_text = sum(map(is_number, filled)) < len(filled) / 2
+        else:
+            is_text = bool(filled) and not any(map(_STARTS_AS_NUMBER.match, filled))
+        if heading in _DESCRIPTIONS or (is_text and not algorithms):
             labels.append(position)
-        elif heading in _BYSTANDERS or (heading in _REMARKS and not numbers):
+        elif heading in _BYSTANDERS or not (heading or (filled and algorithms)):
             continue
-        elif filled and not numbers:
+        elif unclaimed and _is_design_factor(cells):
+            labels.append(position)
+        elif is_text:
             remarks.append(position)
         elif remarks:  # text between numbers: this is a long table under names of its own
             return labels, []
