@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.protocol import FORMAT_VERSION, Protocol
+from deadheat.report.answer import verdict_text
 from deadheat.report.folder import replace_files, write_file
 from deadheat.report.record import Record
 from deadheat.stats.comparison import Comparison
@@ -50,8 +51,8 @@ def load_record(folder: Path) -> Record:
     return _load(Record, folder)
 
 
-def has_record(folder: Path) -> bool:
-    return (folder / "record.json").exists()
+def is_saved(kind: type[Stored], folder: Path) -> bool:
+    return (folder / f"{kind.__name__.lower()}.json").exists()
 
 
 def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Record | None) -> str:
@@ -59,13 +60,9 @@ def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Re
 
     Returns the verdict for a terminal.
     """
-    from deadheat.report.write import report_files, verdict_text  # only this needs matplotlib
+    from deadheat.report.write import report_files  # nothing else here needs matplotlib
 
-    if record is None and has_record(folder / SAVED):
-        raise DeadheatError(
-            f"{folder}: this holds an experiment's results, which the report would replace. "
-            "Choose another folder."
-        )
+    _protect_experiment(folder, record)
     files = {
         "traces.parquet": _traces(evidence).to_parquet(index=False),
         "protocol.json": _json(asdict(record.protocol) if record else _analysis(comparison)),
@@ -74,6 +71,14 @@ def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Re
         files |= {f"{SAVED}/{name}": content for name, content in _files(part).items()}
     replace_files(folder, files | report_files(comparison, record))
     return verdict_text(comparison, record)
+
+
+def _protect_experiment(folder: Path, record: Record | None) -> None:
+    if record is None and is_saved(Record, folder / SAVED):
+        raise DeadheatError(
+            f"{folder}: this holds an experiment's results, which the report would replace. "
+            "Choose another folder."
+        )
 
 
 def _traces(evidence: Evidence) -> pd.DataFrame:

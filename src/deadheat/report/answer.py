@@ -3,9 +3,11 @@
 from deadheat.core.protocol import Protocol
 from deadheat.report.claims import claim_sentences, claims_made
 from deadheat.report.escaping import printable
+from deadheat.report.record import Record
 from deadheat.report.verdict import explanation, finding
-from deadheat.report.view import ClassView
+from deadheat.report.view import ClassView, class_views
 from deadheat.report.wording import count, effort_phrase, listed
+from deadheat.stats.comparison import Comparison
 
 
 def headline(views: list[ClassView], protocol: Protocol | None) -> str:
@@ -67,10 +69,13 @@ def setting(views: list[ClassView]) -> str:
     return " · ".join(parts)
 
 
-def terminal_verdict(views: list[ClassView], protocol: Protocol | None) -> str:
+def verdict_text(comparison: Comparison, record: Record | None) -> str:
+    """The answer as lines for a terminal."""
+    views, protocol = class_views(comparison), record.protocol if record else None
     lines = [headline(views, protocol)]
     for view in views:
-        start = f"{view.name}: {finding(view)}. " if len(views) > 1 else ""
-        lines.append(f"  {start}{' '.join(explanation(view))}")
+        if len(views) > 1:
+            lines.append(f"{view.name}: {finding(view)}.")
+        lines += [f"  {text}" for text in explanation(view).values()]
     lines.append(" ".join(claim_sentences(views, protocol)))
     return "\n".join(map(printable, filter(None, lines)))

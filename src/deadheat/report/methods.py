@@ -61,6 +61,7 @@ def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
             f"{count(each.test, 'test instance')}, {each.source}."
             for each in protocol.classes
         ),
+        *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
         f"Every run had a budget of {budget}{memory}{models}.",
         *(
             ["A solver that finished early was restarted."]

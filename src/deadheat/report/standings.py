@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from deadheat.report.figures.scales import effort_ticks, value_scale
+from deadheat.report.figures.scales import Scale, effort_ticks, value_scale
 from deadheat.report.view import ClassView
 
 
@@ -28,7 +28,7 @@ class Standing:
 def standings(view: ClassView) -> list[Standing]:
     rows = view.standings.values()
     values = np.array([(row.value, row.low, row.high) for row in rows], dtype=float)
-    scale = value_scale(view, values[:, [0, 2]])
+    scale = _scale(view)
     low, high = scale.limits
     places = 100 * (scale.bound(values) - low) / (high - low)
     return [
@@ -44,10 +44,14 @@ def standings(view: ClassView) -> list[Standing]:
 
 
 def value_ticks(view: ClassView) -> dict[float, str]:
-    scale = value_scale(view, [(row.value, row.high) for row in view.standings.values()])
+    scale = _scale(view)
     low, high = scale.limits
-    ticks = list(scale.ticks.items())[:: math.ceil(len(scale.ticks) / 3) or 1]
+    ticks = list(scale.ticks.items())[:: math.ceil(len(scale.ticks) / 4) or 1]
     return {100 * (float(scale.place(tick)) - low) / (high - low): label for tick, label in ticks}
+
+
+def _scale(view: ClassView) -> Scale:
+    return value_scale(view, [(row.value, row.high) for row in view.standings.values()])
 
 
 def has_strips(view: ClassView) -> bool:

@@ -42,10 +42,17 @@ def _dead_heat(view: ClassView, names: list[str]) -> bool:
     return verdicts == {"dead heat"}
 
 
-def explanation(view: ClassView) -> list[str]:
-    """By how much, at which budgets, and what speaks against it."""
-    sentences = [*_shortfall(view), *_size(view), *_course(view), *_disagreements(view)]
-    return [*sentences, _failures(view)]
+def explanation(view: ClassView) -> dict[str, str]:
+    """What a reader asks after the finding, by topic."""
+    topics = {
+        "Why": _shortfall(view),
+        "How much": _size(view),
+        "How sure": _strength(view),
+        "When": _course(view),
+        "But": _disagreements(view),
+        "Failures": [_failures(view)],
+    }
+    return {topic: " ".join(sentences) for topic, sentences in topics.items() if sentences}
 
 
 def _shortfall(view: ClassView) -> list[str]:
@@ -81,25 +88,26 @@ def _instance_findings(view: ClassView) -> str:
     return "; ".join(clauses) or "none has a single winner"
 
 
-def _size(view: ClassView) -> list[str]:
+def _leading_pair(view: ClassView) -> tuple[Row, Row, Row]:
+    """The first-placed algorithm, the nearest that it does not beat or else the next, and both."""
     first, *rest = view.standings.values()
-    if not rest:
-        span = view.span(first.low, first.high)
-        return [f"Its {view.measure} is {view.value(first.value)} ({view.interval} {span})."]
-    rivals = [row for row in rest if view.pair(first.algorithm, row.algorithm).winner == ""]
-    second = (rivals or rest)[0]
-    pair = view.pair(first.algorithm, second.algorithm)
-    sentences = [
+    second = next(
+        (row for row in rest if not view.pair(first.algorithm, row.algorithm).winner), rest[0]
+    )
+    return first, second, view.pair(first.algorithm, second.algorithm)
+
+
+def _size(view: ClassView) -> list[str]:
+    if not view.pairs:
+        (only,) = view.standings.values()
+        span = view.span(only.low, only.high)
+        return [f"Its {view.measure} is {view.value(only.value)} ({view.interval} {span})."]
+    first, second, pair = _leading_pair(view)
+    return [
         f"The {view.measure} is {view.value(first.value)} for {first.algorithm} and "
         f"{view.value(second.value)} for {second.algorithm}"
-        f"{', the next' if view.champion and len(rest) > 1 else ''}"
         f"{_difference(view, pair, first.algorithm)}."
     ]
-    if pair.winner:
-        sentences.append(_strength(view, pair))
-    elif any(each.winner for each in view.pairs):
-        sentences += _beaten_by_the_unbeaten(view)
-    return sentences
 
 
 def _difference(view: ClassView, pair: Row, first: str) -> str:
@@ -119,18 +127,23 @@ def _difference(view: ClassView, pair: Row, first: str) -> str:
 def gap(view: ClassView, difference: float, unit: bool = True) -> str:
     """A difference between two values: between percentages, it is in percentage points."""
     if not view.in_percent:
-        return number(difference)
-    return number(100 * difference) + (" percentage points" if unit else "")
+        return number(difference, padded=True)
+    return number(100 * difference, padded=True) + (" percentage points" if unit else "")
 
 
-def _strength(view: ClassView, pair: Row) -> str:
+def _strength(view: ClassView) -> list[str]:
+    if not any(pair.winner for pair in view.pairs):
+        return []
+    first, second, pair = _leading_pair(view)
+    if pair.winner != first.algorithm:
+        return _beaten_by_the_unbeaten(view)
     chance = percent(round(oriented(pair, pair.winner)[0], 2))
-    sentence = f"A run of {pair.winner} is the better of the two {chance} of the time"
+    sentence = f"A run of {pair.winner} betters one of {second.algorithm} {chance} of the time"
     if pair.slowdown > 1:
-        return f"{sentence}, and the win survives slowing it by a factor of {number(pair.slowdown, 2)}."
-    if pair.slowdown == 1:
-        return f"{sentence}, but the win does not survive any slow-down that was tried."
-    return f"{sentence}."
+        sentence += f", and it would still win if it ran {number(pair.slowdown, 2)} times slower"
+    elif pair.slowdown == 1:
+        sentence += ", but the win would not survive a slow-down"
+    return [f"{sentence}."]
 
 
 def _beaten_by_the_unbeaten(view: ClassView) -> list[str]:
@@ -143,7 +156,7 @@ def _beaten_by_the_unbeaten(view: ClassView) -> list[str]:
         return []
     who = f"Each of the {len(view.unbeaten)} unbeaten"
     if len(view.unbeaten) == 1:
-        who = f"Still, {view.unbeaten[0]}"
+        who = f"Unbeaten itself, {view.unbeaten[0]}"
     return [f"{who} beats {listed(beaten, _MOST_NAMES)}."]
 
 
@@ -161,7 +174,7 @@ def _course(view: ClassView) -> list[str]:
         start, end = amount(row.start, effort), amount(row.end, effort)
         stretch = f"from {start} to {'the budget' if row.end == last else end}"
         stretches.setdefault(row.algorithm, []).append(
-            f"at {start}" if row.start == row.end else stretch
+            f"at {'the budget' if row.end == last else end}" if start == end else stretch
         )
     first, *later = (
         (name, listed(spans) if len(spans) <= 2 else f"in {len(spans)} stretches, last {spans[-1]}")

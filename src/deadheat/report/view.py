@@ -118,8 +118,8 @@ class ClassView:
     def error(self, error: float) -> str:
         return number(error) if self.facts.error == "absolute" else percent(error)
 
-    def value(self, value: float) -> str:
-        return percent(value) if self.in_percent else number(value)
+    def value(self, value: float, padded: bool = True) -> str:
+        return percent(value, padded) if self.in_percent else number(value, padded=padded)
 
     def span(self, low: float, high: float) -> str:
         return f"{self.value(low)} to {self.value(high)}"

@@ -8,8 +8,8 @@ from deadheat.core.runs import Effort
 _SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 
-def number(value: float, digits: int = 3) -> str:
-    """`digits` significant digits, but all of those before the point."""
+def number(value: float, digits: int = 3, padded: bool = False) -> str:
+    """`digits` significant digits, but all of those before the point; `padded` keeps last zeros."""
     if math.isnan(value):
         return "–"
     if math.isinf(value):
@@ -19,7 +19,7 @@ def number(value: float, digits: int = 3) -> str:
     elif abs(value) >= 10**digits - 0.5:
         text = f"{value:,.0f}"
     else:
-        text = f"{value + 0.0:.{digits}g}"
+        text = f"{value + 0.0:{'#' if padded and value else ''}.{digits}g}".rstrip(".")
     return text.replace("-", "−")
 
 
@@ -29,8 +29,8 @@ def scientific(value: float, digits: int = 3) -> str:
     return power if float(mantissa) == 1 else f"{float(mantissa):g}×{power}"
 
 
-def percent(share: float) -> str:
-    return number(100 * share) + ("%" if math.isfinite(share) else "")
+def percent(share: float, padded: bool = False) -> str:
+    return number(100 * share, padded=padded) + ("%" if math.isfinite(share) else "")
 
 
 def p_value(value: float) -> str:

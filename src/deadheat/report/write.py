@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from deadheat.core.protocol import Protocol
-from deadheat.report.answer import terminal_verdict
+from deadheat.report.answer import verdict_text
 from deadheat.report.audit import audit_table
 from deadheat.report.csv_tables import csv_tables
 from deadheat.report.folder import replace_files
@@ -19,10 +19,6 @@ def write_report(folder: Path, comparison: Comparison, record: Record | None = N
     """Write report.html, figures/ and tables/, and return the verdict for a terminal."""
     replace_files(folder, report_files(comparison, record))
     return verdict_text(comparison, record)
-
-
-def verdict_text(comparison: Comparison, record: Record | None) -> str:
-    return terminal_verdict(class_views(comparison), record.protocol if record else None)
 
 
 def report_files(comparison: Comparison, record: Record | None) -> dict[str, bytes]:

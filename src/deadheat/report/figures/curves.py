@@ -57,16 +57,18 @@ def error_over_time(view: ClassView) -> Figure:
 
 
 def run_time_distributions(view: ClassView) -> Figure:
-    targets = view.rows(view.comparison.run_times).groupby("target", sort=True)
+    rows = view.rows(view.comparison.run_times)
+    reached = rows.groupby("target")["reached"].transform("max") > 0
+    targets = (rows[reached] if reached.any() else rows).groupby("target")
     legend = Legend.of([view.looks[name] for name in view.curves])
     height = 1.8 if len(targets) == 1 else 1.0
     figure = Figure((COLUMN, 0.38 + (height + 0.22) * len(targets) + legend.height))
     scale = Scale(0, 1, {share: percent(share) for share in (0, 0.25, 0.5, 0.75, 1)})
-    for level, (target, rows) in enumerate(targets):
+    for level, (target, curves) in enumerate(targets):
         axes = panel(figure, 0.52, 0.38 + (height + 0.22) * level, height)
-        efforts = rows["effort"].unique()
+        efforts = curves["effort"].unique()
         places = effort_axis(axes, efforts, view.comparison.effort, labelled=not level)
-        for order, (name, curve) in enumerate(rows.groupby("algorithm", sort=False)):
+        for order, (name, curve) in enumerate(curves.groupby("algorithm", sort=False)):
             line = line_style(view.looks[name], order, len(places))
             axes.plot(places, curve["reached"].to_numpy(), **line)
         scale.apply(axes, axes.yaxis)

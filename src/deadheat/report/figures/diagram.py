@@ -141,7 +141,7 @@ def _lower_panel(
     axes: Axes, view: ClassView, course: pd.DataFrame, places: Floats, first: str, second: str
 ) -> None:
     alpha, confidence = view.comparison.alpha, course["confidence"].to_numpy()
-    for name, half, text_height in ((first, 0.5, 0.84), (second, -0.06, 0.14)):
+    for name, half, text_height in ((first, 0.5, 0.8), (second, -0.06, 0.2)):
         look = view.looks[name]
         for stretch in stretches(places, course["winner"] == name):
             size = stretch[-1] - stretch[0], 0.56

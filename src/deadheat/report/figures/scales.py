@@ -52,7 +52,7 @@ class Scale:
 def value_scale(view: ClassView, values: ArrayLike) -> Scale:
     """The axis of the chosen statistic: logarithmic where the values differ by much."""
     scale = _gap_scale(values, linear=view.comparison.statistic == "below")
-    return replace(scale, ticks={tick: view.value(tick) for tick in scale.ticks})
+    return replace(scale, ticks={tick: view.value(tick, padded=False) for tick in scale.ticks})
 
 
 def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> Scale:
