@@ -69,6 +69,7 @@ def test_the_rest_of_the_table_settles_a_doubtful_number(read, text, cost):
         ("instance,best_known,proven_optimal\na,1,maybe\n", "line 2: proven_optimal is 'maybe'"),
         ("instance,value\na,1\n", "no column 'best_known' among instance, value"),
         ("instance,best_known,Best known\na,1,2\n", "two columns are called 'best_known'"),
+        ("instance,best_known\n", "there is no row"),
         ("", "there is no table here"),
     ],
 )

@@ -33,6 +33,8 @@ def read_references(path: Path) -> dict[str, Landmarks]:
         (line, {column: "" if at is None else cells[at] for column, at in positions.items()})
         for line, cells in sheet.rows()
     ]
+    if not rows:
+        raise DeadheatError(f"{path}: there is no row under the header. Add the instances.")
     mark = sheet.decimal_mark(row[column] for _, row in rows for column in ("best_known", "worst"))
     references: dict[str, Landmarks] = {}
     for line, row in rows:
