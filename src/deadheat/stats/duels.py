@@ -46,12 +46,14 @@ class Duels:
         if self.slowed is not None:  # each slowed algorithm enters as one more
             sides, counts = [self.costs, self.slowed], np.tile(counts, (1, 2, 1))
             a = a + layout.algorithms
+        rivals = counts.shape[1] if layout.covers_tuning else layout.algorithms
         by_instance = np.empty((layout.instances, len(a), points))
         by_repeat = np.zeros((2, counts.shape[2], len(a), points))
         for instances, places in layout.blocks(_VALUES_AT_ONCE // (points * len(sides))):
             sizes = counts[instances[0]]
             runs = sizes.sum(axis=1)
-            losses = _losses(np.concatenate([side[:, places] for side in sides], axis=2), sizes)
+            costs = np.concatenate([side[:, places] for side in sides], axis=2)
+            losses = _losses(costs, sizes, rivals)
             meetings = (runs[a] * runs[b])[:, None, None]
             lead = (meetings - losses[a, b].sum(axis=1, dtype=float)) / (2 * meetings)
             by_instance[instances] = lead.transpose(2, 0, 1)
@@ -90,28 +92,32 @@ class Duels:
         return costs
 
 
-def _losses(costs: Floats, sizes: Integers) -> Integers:
+def _losses(costs: Floats, sizes: Integers, rivals: int) -> Integers:
     """[algorithm, rival, repeat, point, instance]: 2 for each meeting lost, 1 for each tie.
 
-    `costs` is [point, instance, run] and `sizes` [algorithm, repeat]. One sort serves every
-    pair: a running count of each rival's runs says how many of them lie below any cost. Several
-    counts are packed into a 64-bit word, so that one pass advances them all.
+    `costs` is [point, instance, run] and `sizes` [algorithm, repeat]; the first few algorithms
+    are the `rivals`. One sort serves every pair: a running count of each rival's runs says how
+    many of them lie below any cost. Several counts are packed into a 64-bit word, so that one
+    pass advances them all.
     """
     order, group, bounds = find_ties(costs)
-    algorithms, repeats = sizes.shape
     runs = sizes.sum(axis=1)
     counter = np.min_scalar_type(2 * sizes.max() * runs.max())
     lanes = 8 // counter.itemsize
-    words = np.eye(algorithms, -(-algorithms // lanes) * lanes, dtype=counter).view(np.uint64)
+    words = np.eye(len(runs), -(-rivals // lanes) * lanes, dtype=counter).view(np.uint64)
     rows = np.arange(0, costs.size, costs.shape[-1])[:, None]
-    owner = np.tile(np.repeat(np.arange(algorithms), runs), len(rows)).take(order)
-    running = np.zeros((costs.size + 1, words.shape[1]), dtype=np.uint64)
-    np.cumsum(words.take(owner, axis=0), axis=0, out=running[1:])
-    at_bounds = running.take(bounds, axis=0)
-    per_run = (at_bounds[:-1] + at_bounds[1:]).take(group, axis=0)
-    totals = np.add.reduceat(per_run, (rows + starts_of(sizes.ravel())).ravel())
-    # The count ran on through the earlier rows. Overflow does no harm: it cancels here.
-    earlier = running[rows] * (2 * sizes.reshape(-1, 1)).astype(np.uint64)
-    totals = totals.reshape(earlier.shape) - earlier
-    losses = totals.view(counter).reshape(*costs.shape[:2], algorithms, repeats, -1)
-    return np.asarray(losses[..., :algorithms].transpose(2, 4, 3, 0, 1))
+    firsts = rows + starts_of(sizes.ravel())
+    owner = np.tile(np.repeat(np.arange(len(runs)), runs), len(rows)).take(order)
+    running = np.zeros(costs.size + 1, dtype=np.uint64)
+    totals = np.empty((*firsts.shape, words.shape[1]), dtype=np.uint64)
+    for number, word in enumerate(words.T):
+        np.cumsum(word.take(owner), out=running[1:])
+        at_bounds = running.take(bounds)
+        per_run = (at_bounds[:-1] + at_bounds[1:]).take(group)
+        # The count ran on through the earlier rows. Overflow does no harm: it cancels here.
+        earlier = running[rows] * (2 * sizes.ravel()).astype(np.uint64)
+        totals[..., number] = (
+            np.add.reduceat(per_run, firsts.ravel()).reshape(firsts.shape) - earlier
+        )
+    losses = totals.view(counter).reshape(*costs.shape[:2], *sizes.shape, -1)
+    return np.asarray(losses[..., :rivals].transpose(2, 4, 3, 0, 1))

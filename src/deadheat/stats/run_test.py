@@ -77,7 +77,8 @@ def _sum_distribution(values: tuple[int, ...], size: int) -> Floats:
     ways = np.zeros((size + 1, sum(values[-size:]) + 1))
     ways[0, 0] = 1
     reach = 1
-    for value in values:
+    for seen, value in enumerate(values):
         reach = min(reach + value, ways.shape[1])
-        ways[1:, value:reach] += ways[:-1, : reach - value]
+        fewest, most = max(0, size - len(values) + seen), min(seen + 1, size)
+        ways[fewest + 1 : most + 1, value:reach] += ways[fewest:most, : reach - value]
     return np.asarray(ways[size] / ways[size].sum())
