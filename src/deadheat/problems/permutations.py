@@ -8,8 +8,11 @@ from numpy.typing import NDArray
 
 def as_permutation(solution: Any, size: int) -> NDArray[np.integer[Any]]:
     """`solution` as an array. Raises ValueError unless it holds each of 0 to size − 1 once."""
-    values = np.asarray(solution)
-    if values.ndim != 1:
+    try:
+        values = np.asarray(solution)
+    except ValueError:  # ragged
+        values = None
+    if values is None or values.ndim != 1:
         raise ValueError(f"the solution is not a flat list of {size} integers")
     if len(values) != size:
         raise ValueError(f"the solution has {len(values)} entries, but the size is {size}")

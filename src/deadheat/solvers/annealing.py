@@ -4,6 +4,7 @@ The schedule cannot know the budget, so it cools quickly, reheats, and cools mor
 Temperatures are relative to the mean size of a delta at the random solution that it starts from.
 """
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +27,11 @@ class Settings(NamedTuple):
 
 
 def workspace(state: Any) -> Array:
+    return _noise()
+
+
+@cache
+def _noise() -> Array:
     """The exponential distribution in a fixed, shuffled table: a draw costs more than a delta."""
     levels = np.random.default_rng(0).permutation(_NOISE_LENGTH)
     return -np.log((levels + 0.5) / _NOISE_LENGTH).astype(np.float32)

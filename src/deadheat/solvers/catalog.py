@@ -58,7 +58,7 @@ _MMAS = BuiltIn(
     defaults={
         "ants": 5,
         "evaporation": 0.2,
-        "floor": 0.5,
+        "floor": 0.2,
         "elitism": 0.5,
         "patience": 100,
         "local_search": "best",
@@ -89,7 +89,7 @@ _ANNEALING = BuiltIn(
         sweeps=Range(1, 100_000, integer=True, log=True),
         growth=Range(1, 4),
     ),
-    defaults={"temperature": 0.2, "cooling": 0.1, "sweeps": 30, "growth": 1.5},
+    defaults={"temperature": 0.25, "cooling": 0.1, "sweeps": 100, "growth": 1.5},
     problems=("qap",),
 )
 

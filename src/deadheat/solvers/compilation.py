@@ -34,11 +34,16 @@ def entry_point(problem: str, solver: str, signature: tuple[Any, ...]) -> Callab
 
 def cache_folder(problem: str, solver: str) -> Path:
     """Named by all that the machine code depends on: numba notices edits to one file only."""
-    sources = [path.read_text(encoding="utf-8") for path in source_files(problem, solver)]
+    sources = [_source(path) for path in source_files(problem, solver)]
     processor = llvmlite.binding.get_host_cpu_name(), llvmlite.binding.get_host_cpu_features()
     name = digest(sources, numba.__version__, processor)
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return home / "deadheat" / f"{problem}-{solver}-{name}"
+
+
+@cache  # a file edited since it was imported must not lend its name to the old code
+def _source(path: Path) -> str:
+    return path.read_text(encoding="utf-8")
 
 
 @cache  # the machine code lives as long as its dispatcher

@@ -13,7 +13,7 @@ from deadheat.solvers.catalog import SOLVERS
 from deadheat.solvers.compilation import entry_point
 from deadheat.solvers.engine.run import METER, UNLIMITED
 
-_WARM_UP = Budget("cpu_seconds", 0.002)
+_WARM_UP = Budget("work", 100_000)
 
 
 def prepare(problem: str, solver: str, instance: Any) -> "CompiledSearch":

@@ -46,7 +46,7 @@ def _matrices(text: str) -> Matrix:
             f"the first number gives the size as {size}, but it must be from 1 to {MAX_SIZE}. "
             "Check that this is a QAPLIB file."
         )
-    entries = numbers[_header_length(text) :]
+    entries = numbers[_header_length(text, size) :]
     if len(entries) != (needed := 2 * size * size):
         way_out = "The file may be cut short: copy it again, or correct the size."
         if len(entries) > needed:
@@ -58,14 +58,21 @@ def _matrices(text: str) -> Matrix:
     return entries.reshape(2, size, size)
 
 
-def _header_length(text: str) -> int:
+def _header_length(text: str, size: int) -> int:
     """Some collections put a best-known cost or a bound beside the size.
 
     The first line decides, not the count of numbers: by the count, such a file that had also lost
     its last number would pass, with every entry in the wrong place.
     """
-    first_line = text.lstrip().partition("\n")[0].split(maxsplit=_MAX_HEADER_NUMBERS)
-    return len(first_line) if len(first_line) <= _MAX_HEADER_NUMBERS else 1
+    count = len(text.lstrip().partition("\n")[0].split())
+    if count <= _MAX_HEADER_NUMBERS:
+        return count
+    if count > size * size:  # whole matrices on the size's line
+        return 1
+    raise DeadheatError(
+        f"the first line has {count} numbers, but a header is the size and at most two more. "
+        "Start the first matrix on a new line."
+    )
 
 
 def _integers(text: str) -> Matrix:

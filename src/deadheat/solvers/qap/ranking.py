@@ -1,7 +1,7 @@
 """The best of all swaps, from a table of their deltas.
 
 A move changes the table by an outer product, which is added during the next scan, so that the table
-passes through the processor once. Of each panel only the rows from the diagonal down are kept right.
+passes through the processor once. Each panel is kept right only from the diagonal down.
 """
 
 from typing import Any
@@ -129,7 +129,7 @@ def _scan(state: State, run: Run, dated: bool, before: int, below: int) -> tuple
 
     change = smallest(least)
     if change < ceiling:
-        j = np.uint16(smallest(where(least == change, least_columns, size)))
+        j = smallest(where(least == change, least_columns, size))
         for i in range(j + 1, size):
             if state.deltas[i, j] == change and (change < below or state.swap_dates[i, j] < before):
                 return pack(i, j), smallest(earliest)
