@@ -8,14 +8,22 @@ from contextlib import contextmanager
 class DeadheatError(Exception):
     """Something that the user can mend. The message names the place, the value and the way out."""
 
+    starts_at_key = False
+
+
+class Key(str):
+    """A place inside an entry of the experiment file."""
+
 
 @contextmanager
 def located(place: object) -> Iterator[None]:
-    """Put `place` in front of any message raised inside."""
+    """Put `place` in front of any message raised inside. A `Key` joins the place around it."""
     try:
         yield
     except DeadheatError as error:
-        raise DeadheatError(f"{place}: {error}") from None
+        located_error = DeadheatError(f"{place}{'.' if error.starts_at_key else ': '}{error}")
+        located_error.starts_at_key = isinstance(place, Key)
+        raise located_error from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -131,6 +131,6 @@ class CommandRun:
         result = self._result
         if not result.trace.cost and result.status is Status.OK:
             result.fail(Status.NO_SOLUTION, why_no_solution)
-        if result.status is not Status.OK:
+        if result.status is not Status.OK or self._output.echo:
             result.command, result.output = shlex.join(self._words), self._output.tail
         return result

@@ -10,7 +10,7 @@ class Output:
     """With `echo`, everything is also shown as it comes."""
 
     def __init__(self, echo: bool) -> None:
-        self._echo = echo
+        self.echo = echo
         self._tail = b""
 
     def read(self, descriptor: int) -> bytes:
@@ -19,7 +19,7 @@ class Output:
         except BlockingIOError:
             return b""
         self._tail = (self._tail + chunk[-TAIL_BYTES:])[-TAIL_BYTES:]
-        if self._echo:
+        if self.echo:
             sys.stdout.buffer.write(chunk)
             sys.stdout.buffer.flush()
         return chunk

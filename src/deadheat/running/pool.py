@@ -108,13 +108,6 @@ class Pool:
                 self._pending.pop(ticket)[1](answer)
         self._dispatch()
 
-    def run(self, request: Request) -> Result:
-        results: list[Result] = []
-        self.submit(request, results.append)
-        while not results:
-            self.collect()
-        return results[0]
-
     def _dispatch(self) -> None:
         while len(self._workers) < min(self.size, len(self._pending)):
             worker = _Worker(self._their_queue, self._briefing)

@@ -1,0 +1,71 @@
+"""What the terminal says before an experiment starts and after it stops."""
+
+import json
+from collections.abc import Iterator
+
+from deadheat.experiment.instances import Drawn
+from deadheat.experiment.layout import read_json
+from deadheat.experiment.plan import Plan
+from deadheat.experiment.progress import duration
+from deadheat.stats.design import instances_needed, runs_needed
+
+
+def opening(plan: Plan) -> Iterator[str]:
+    experiment = plan.experiment
+    tuning = sum(job.runs for job in plan.jobs.values() if job.stage == "tune")
+    line = (
+        f"{experiment.name}: {tuning:,} tuning runs and {experiment.planned_test_runs:,} test runs"
+    )
+    if (budget := experiment.rules.budget).effort == "cpu_seconds":
+        seconds = (tuning + experiment.planned_test_runs) * budget.amount
+        line += f", {duration(seconds)} of CPU time in all"
+    yield f"{line}."
+    yield from _too_small_for_a_verdict(plan)
+
+
+def closing(plan: Plan) -> str:
+    """The furthest that the experiment has come."""
+    if plan.stamp.exists():
+        verdict = plan.stamp.read_text(encoding="utf-8").strip()
+        return f"{verdict}\n\nReport: {plan.layout.root / 'report.html'}"
+    return "\n".join([*_sets(plan), *_tunings(plan)])
+
+
+def _too_small_for_a_verdict(plan: Plan) -> Iterator[str]:
+    experiment = plan.experiment
+    algorithms, alpha = len(experiment.algorithms), experiment.analysis.alpha
+    for each in experiment.classes if algorithms > 1 else ():
+        have, needed, unit = (
+            len(each.test.members),
+            instances_needed(algorithms, alpha),
+            "test instances",
+        )
+        if have == 1:
+            have, needed = experiment.repeats * experiment.test_runs, runs_needed(algorithms, alpha)
+            unit = "runs on its one test instance"
+        if have < needed:
+            yield (
+                f"Too few for a verdict: {each.name} has {have} {unit}, and a winner among "
+                f"{algorithms} algorithms needs at least {needed}."
+            )
+
+
+def _sets(plan: Plan) -> Iterator[str]:
+    for each in plan.experiment.classes:
+        for name, members in (("training", each.train.members), ("test", each.test.members)):
+            if isinstance(members, Drawn):
+                where = f"in {plan.layout.generated(members.stream.digest)}"
+            else:
+                where = ", ".join(instance.name for instance in members.instances[:50])
+                where += " and others" if len(members) > 50 else ""
+            if len(members):
+                yield f"{each.name}: {len(members)} {name} instances: {where}"
+
+
+def _tunings(plan: Plan) -> Iterator[str]:
+    for each, results in zip(plan.experiment.classes, plan.results, strict=True):
+        for algorithm, repeats in zip(plan.experiment.algorithms, results.tunings, strict=True):
+            for path in (plan.layout.tuning(repeat.digest) for repeat in repeats):
+                if path.exists():
+                    chosen = json.dumps(read_json(path)["configuration"], ensure_ascii=False)
+                    yield f"{algorithm.name} on {each.name}: {chosen}"

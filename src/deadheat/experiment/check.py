@@ -1,0 +1,74 @@
+"""A rehearsal: each solver once, on a training instance, and nothing recorded."""
+
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from deadheat.core.errors import DeadheatError, located
+from deadheat.core.plugins import Plugin
+from deadheat.core.runs import Status
+from deadheat.experiment.announcements import opening
+from deadheat.experiment.instances import Drawn, Instance
+from deadheat.experiment.model import Experiment, InstanceClass
+from deadheat.experiment.outcomes import describe_failure, describe_result
+from deadheat.experiment.plan import Plan
+from deadheat.experiment.progress import duration
+from deadheat.experiment.reading.load import load_experiment
+from deadheat.experiment.runner import Runner, describe_run, held_to_optimum
+from deadheat.experiment.stages.instances import draw
+from deadheat.experiment.stages.split import check_error_is_defined
+from deadheat.problems.lookup import find_problem
+from deadheat.tuning.sampling import sample
+
+
+def check(file: Path) -> Iterator[str]:
+    experiment = load_experiment(file)
+    plan = Plan(experiment)
+    with located(file):
+        for tuner in (algorithm.tuner for algorithm in experiment.algorithms):
+            if tuner and isinstance(tuner.maker, Plugin):
+                tuner.maker.load()
+        trials = [(c, _first_instance(c, plan)) for c in experiment.classes if len(c.train.members)]
+    yield f"{file} is valid."
+    yield from opening(plan)
+    if not trials:
+        yield "No solver was tried, since there is no training instance to try it on."
+        return
+    seconds, failed = yield from _try_solvers(experiment, trials[0][1])
+    if failed:
+        raise DeadheatError(f"Mend {', '.join(failed)} before running the experiment.")
+    runs = sum(job.runs for job in plan.jobs.values())
+    yield f"At that pace it takes {runs * seconds / 3600:.3g} CPU hours ({duration(runs * seconds)} on one core)."
+
+
+def _first_instance(each: InstanceClass, plan: Plan) -> Instance:
+    members, rules = each.train.members, plan.experiment.rules
+    with located(f"classes.{each.name}"):
+        if isinstance(members, Drawn):
+            drawn = draw(members.stream, 1, rules, find_problem(rules.problem), plan.layout)
+            instance = replace(drawn, path=str(plan.layout.cache.absolute() / drawn.path))
+        else:
+            instance = members.instances[0]
+        check_error_is_defined(plan.experiment.analysis.error, instance.landmarks, rules.maximize)
+    return instance
+
+
+def _try_solvers(
+    experiment: Experiment, instance: Instance
+) -> Generator[str, None, tuple[float, list[str]]]:
+    """Returns the mean CPU seconds of a run, and who failed."""
+    seconds, failed = 0.0, []
+    with Runner(experiment.rules, experiment.algorithms, 1) as runner:
+        for place, algorithm in enumerate(experiment.algorithms):
+            start = algorithm.start or [sample(algorithm.space, np.random.default_rng(0))]
+            run = describe_run(experiment.algorithms, place, start[0], instance, 1)
+            result = held_to_optimum(runner.finish_one(run).result, instance)
+            seconds += result.cpu_seconds / len(experiment.algorithms)
+            if result.status is Status.OK:
+                yield f"{algorithm.name} on {instance.name}: {describe_result(result, experiment.rules)}"
+            else:
+                failed.append(algorithm.name)
+                yield f"{algorithm.name} failed. {describe_failure(run, result)}"
+    return seconds, failed

@@ -1,0 +1,128 @@
+"""Instances, and the two sets that a class is split into."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from deadheat.core.measures import Landmarks
+from deadheat.core.parameters import Choices, Range
+from deadheat.core.plugins import Plugin
+from deadheat.core.seeds import digest
+from deadheat.experiment.layout import Layout, read_json
+from deadheat.experiment.sources import Sources, sha256_of
+
+
+@dataclass(frozen=True)
+class Instance:
+    """`content` identifies it whatever its file's name or layout; `sha256` is of the file's bytes.
+
+    An entry of an irace list may have `arguments`, and has no sha256 if it is no file.
+    """
+
+    name: str
+    path: str
+    sha256: str
+    content: str
+    landmarks: Landmarks
+    arguments: tuple[str, ...] = ()
+
+    @classmethod
+    def examine(cls, name: str, path: Path, problem: Any, sign: int) -> Self:
+        """Reads the file through, so that a bad one is found before any solver runs."""
+        sha256 = sha256_of(path)
+        if problem is None:
+            return cls(name, str(path), sha256, digest(sha256), Landmarks())
+        parsed = problem.read(path)
+        content = problem.fingerprint(parsed) if hasattr(problem, "fingerprint") else sha256
+        mean = problem.random_cost(parsed)
+        landmarks = Landmarks(random_cost=None if mean is None else sign * mean)
+        return cls(name, str(path), sha256, digest(content), landmarks)
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        landmarks, arguments = Landmarks(**fields["landmarks"]), tuple(fields["arguments"])
+        return cls(**fields | {"landmarks": landmarks, "arguments": arguments})
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"landmarks": vars(self.landmarks)}
+
+    @property
+    def files(self) -> tuple[tuple[str, str], ...]:
+        return ((self.path, self.sha256),) if self.sha256 else ()
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Endless instances from a generator. Number i depends on the seed, the name and i alone."""
+
+    name: str
+    seed: int
+    generator: str | Plugin
+    settings: dict[str, Range | Choices]
+    suffix: str
+    sources: Sources
+    digest: str
+
+
+@dataclass(frozen=True)
+class Given:
+    instances: tuple[Instance, ...]
+
+    def __len__(self) -> int:
+        return len(self.instances)
+
+    def read(self) -> list[Instance]:
+        return list(self.instances)
+
+    def block(self, start: int, stop: int) -> Self:
+        return replace(self, instances=self.instances[start:stop])
+
+    @property
+    def digest(self) -> str:
+        return digest([(each.content, vars(each.landmarks)) for each in self.instances])
+
+    @property
+    def labels(self) -> object:
+        """What the report shows of the instances, beyond what `digest` covers."""
+        return [(each.name, each.sha256) for each in self.instances]
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """`listing` is written by the instances stage. It has None where an instance repeats."""
+
+    stream: Stream
+    positions: range
+    listing: Path
+    labels = None
+
+    @classmethod
+    def first(cls, count: int, stream: Stream, layout: Layout) -> Self:
+        drawn = cls(stream, range(count), Path())
+        return replace(drawn, listing=layout.output("instances", digest("instances", drawn.digest)))
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def read(self) -> list[Instance]:
+        listed = read_json(self.listing)[self.positions.start : self.positions.stop]
+        found = [Instance.from_json(fields) for fields in listed if fields]
+        folder = self.listing.parents[1].absolute()
+        return [replace(each, path=str(folder / each.path)) for each in found]
+
+    def block(self, start: int, stop: int) -> Self:
+        return replace(self, positions=self.positions[start:stop])
+
+    @property
+    def digest(self) -> str:
+        return digest(self.stream.digest, self.positions.start, self.positions.stop)
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    members: Given | Drawn
+
+
+@dataclass(frozen=True)
+class TestSet:
+    members: Given | Drawn

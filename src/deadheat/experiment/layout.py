@@ -1,0 +1,76 @@
+"""Where an experiment's files go, and how they are written."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+RESULTS = Path("results")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Paths are relative to the folder in which the experiment is run, so it can be moved."""
+
+    root: Path
+
+    @classmethod
+    def of(cls, experiment_name: str) -> "Layout":
+        return cls(RESULTS / experiment_name)
+
+    @property
+    def cache(self) -> Path:
+        return self.root / "cache"
+
+    @property
+    def tuned_on(self) -> Path:
+        """Outside the cache, because it must not be forgotten with it."""
+        return self.root / "tuned-on"
+
+    @property
+    def last_error(self) -> Path:
+        return self.root / "logs" / "error.txt"
+
+    def output(self, stage: str, digest: str) -> Path:
+        if stage == "report":
+            return self.root / f".stamp-{digest}"
+        return self.cache / stage / f"{digest}.{'npz' if stage == 'test' else 'json'}"
+
+    def spec(self, stage: str, digest: str) -> Path:
+        return self.cache / "specs" / f"{stage}-{digest}.pickle"
+
+    def generated(self, digest: str) -> Path:
+        return self.cache / "generated" / digest
+
+    def tuning(self, digest: str) -> Path:
+        return self.cache / "tunings" / f"{digest}.json"
+
+    def tuning_journal(self, digest: str) -> Path:
+        return self.cache / "journals" / "tuning" / f"{digest}.jsonl"
+
+    def test_journal(self, run_digest: str, instance_content: str) -> Path:
+        return self.cache / "journals" / run_digest / f"{instance_content}.jsonl"
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path, with the same suffix, that takes the place of `path` once it is whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{os.uname().nodename}-{os.getpid()}-{path.name}")
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: object) -> None:
+    with replacing(path) as temporary:
+        temporary.write_text(json.dumps(content))
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())

@@ -1,0 +1,185 @@
+"""An experiment's jobs. Each output is named by a digest of just what it depends on."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from deadheat.core.seeds import derive_seed, digest
+from deadheat.experiment import specs
+from deadheat.experiment.instances import Drawn, Given, TestSet
+from deadheat.experiment.layout import Layout
+from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
+from deadheat.experiment.sources import Sources
+from deadheat.running.contract import BuiltInSolver
+
+SHARD_SECONDS = 30
+MAX_SHARDS = 200
+SECONDS_PER_WORK = 1e-8
+"""A guess, used to size jobs and never to judge a run."""
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Job:
+    """`runs` is how many solver runs it makes at most."""
+
+    stage: str
+    digest: str
+    spec: specs.Spec
+    needs: tuple[Path, ...]
+    runs: int = 0
+
+
+class Plan:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        self.layout = Layout.of(experiment.name)
+        self.jobs: dict[Path, Job] = {}
+        budget = experiment.rules.budget
+        per_run = budget.amount * (1 if budget.effort == "cpu_seconds" else SECONDS_PER_WORK)
+        self.seconds_per_run = per_run + 0.0002
+        self._split = self._plan_split()
+        self.results = tuple(map(self._plan_class, experiment.classes))
+        self.stamp = self._plan_report()
+
+    def outputs(self, stage: str) -> list[Path]:
+        return [path for path, job in self.jobs.items() if job.stage == stage]
+
+    def _add(
+        self,
+        stage: str,
+        depends_on: object,
+        spec: Callable[..., specs.Spec],
+        subject: str,
+        *fields: Any,
+        needs: Sequence[Path],
+        runs: int = 0,
+    ) -> Path:
+        name = digest(stage, depends_on)
+        output = self.layout.output(stage, name)
+        job = Job(stage, name, spec(self.layout, output, subject, *fields), tuple(needs), runs)
+        self.jobs.setdefault(output, job)
+        return output
+
+    def _plan_split(self) -> Path:
+        experiment = self.experiment
+        sets = [(c, part.members) for c in experiment.classes for part in (c.train, c.test)]
+        needs = [
+            self._add(
+                "instances", members.digest, specs.InstancesSpec, f"classes.{each.name}",
+                experiment.rules, members, needs=(),
+            )
+            for each, members in sets
+            if isinstance(members, Drawn)
+        ]  # fmt: skip
+        error = experiment.analysis.error
+        depends_on = [members.digest for _, members in sets], error
+        fields = experiment.classes, error, experiment.rules.maximize
+        return self._add("split", depends_on, specs.SplitSpec, "", *fields, needs=needs)
+
+    def _plan_class(self, each: InstanceClass) -> specs.ClassResults:
+        planned = [self._plan_tuning(each, algorithm) for algorithm in self.experiment.algorithms]
+        entrants = tuple(entrant for entrant, _ in planned)
+        needs = [self._split, *(entrant.tuned for entrant in entrants if entrant.tuned)]
+        members = each.test.members
+        for entrant in entrants:
+            if not entrant.tuned and not isinstance(entrant.algorithm.solver, BuiltInSolver):
+                first = members.block(0, specs.FIRST_RUNS)
+                needs.append(self._plan_runs("first_runs", each, (entrant,), first, [self._split]))
+        size = self._shard_size(len(members))
+        shards = tuple(
+            self._plan_runs("test", each, entrants, members.block(start, start + size), needs)
+            for start in range(0, len(members), size)
+        )
+        return specs.ClassResults(tuple(repeats for _, repeats in planned), shards)
+
+    def _plan_tuning(
+        self, each: InstanceClass, algorithm: Algorithm
+    ) -> tuple[specs.Entrant, tuple[specs.Repeat, ...]]:
+        if (tuner := algorithm.tuner) is None:
+            return specs.Entrant(algorithm, None), ()
+        experiment, analysis = self.experiment, self.experiment.analysis
+        how = tuner.name, tuner.sources.digest, repr(algorithm.space), algorithm.start
+        search = digest(algorithm.run_digest, how)
+        allowance = experiment.tuning_runs
+        tuning = (
+            search,
+            each.train.members.digest,
+            allowance,
+            analysis.error,
+            asdict(analysis.statistic),
+        )
+        seeds = [derive_seed(experiment.seed, "tuning", n + 1) for n in range(experiment.repeats)]
+        repeats = tuple(specs.Repeat(seed, digest(tuning, seed)) for seed in seeds)
+        output = self._add(
+            "tune", [repeat.digest for repeat in repeats], specs.TuneSpec,
+            f"{algorithm.name} on {each.name}", experiment.rules, algorithm, each.train, allowance,
+            analysis.error, analysis.statistic, repeats, search,
+            needs=[self._split], runs=allowance * len(repeats),
+        )  # fmt: skip
+        return specs.Entrant(algorithm, output), repeats
+
+    def _plan_runs(
+        self,
+        stage: str,
+        each: InstanceClass,
+        entrants: tuple[specs.Entrant, ...],
+        block: Given | Drawn,
+        needs: Sequence[Path],
+    ) -> Path:
+        experiment = self.experiment
+        counts = experiment.seed, experiment.repeats, experiment.test_runs
+        who = [e.tuned.stem if e.tuned else _as_given(e.algorithm) for e in entrants]
+        runs = len(block) * len(entrants) * experiment.repeats * experiment.test_runs
+        return self._add(
+            stage, (block.digest, who, counts), specs.TestSpec, each.name,
+            experiment.rules, entrants, TestSet(block), *counts,
+            needs=needs, runs=runs if stage == "test" else 0,
+        )  # fmt: skip
+
+    def _shard_size(self, instances: int) -> int:
+        """Long enough to be worth a job, and few enough not to flood a scheduler."""
+        experiment = self.experiment
+        runs = len(experiment.algorithms) * experiment.repeats * experiment.test_runs
+        worth_a_job = max(
+            SHARD_SECONDS, experiment.planned_test_runs * self.seconds_per_run / MAX_SHARDS
+        )
+        shards = math.ceil(instances * runs * self.seconds_per_run / worth_a_job)
+        return math.ceil(instances / shards)
+
+    def _plan_report(self) -> Path:
+        experiment, classes = self.experiment, self.experiment.classes
+        shards = [shard for results in self.results for shard in results.shards]
+        labels = (
+            [a.name for a in experiment.algorithms],
+            [(c.name, c.test.members.labels) for c in classes],
+        )
+        judged = asdict(experiment.analysis), _code_of("stats", "experiment")
+        fields, needs = (experiment, self.results), [self._split, *shards]
+        statistics = self._add(
+            "statistics", ([shard.stem for shard in shards], labels, judged),
+            specs.StatisticsSpec, "", *fields, needs=needs,
+        )  # fmt: skip
+        told = [
+            [(a.written_as, a.knowledge, repr(a.space)) for a in experiment.algorithms],
+            [(c.origin, c.copies, c.train.members.labels) for c in classes],
+            (str(experiment.file), experiment.problem, experiment.tuning_runs, self._split.stem),
+        ]
+        return self._add(
+            "report", (statistics.stem, told, _code_of("report")),
+            specs.ReportSpec, "", *fields, statistics, statistics.stem,
+            needs=[*needs, statistics, *self.outputs("tune")],
+        )  # fmt: skip
+
+
+def _as_given(algorithm: Algorithm) -> object:
+    configuration = algorithm.start[0]
+    return algorithm.run_digest, configuration, algorithm.space.arguments(configuration)
+
+
+def _code_of(*layers: str) -> str:
+    files = [path for layer in layers for path in sorted((_PACKAGE / layer).rglob("*.*"))]
+    return Sources.of(path for path in files if path.suffix != ".pyc").digest

@@ -1,0 +1,139 @@
+"""A class made of the user's files: copies, references and the split."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from deadheat.core.errors import DeadheatError, Key, located
+from deadheat.core.measures import Landmarks
+from deadheat.core.seeds import digest
+from deadheat.experiment.instances import Given, Instance, TestSet, TrainingSet
+from deadheat.experiment.model import InstanceClass
+from deadheat.experiment.reading.context import Context
+from deadheat.experiment.reading.instance_files import (
+    InstanceFiles,
+    with_distinct_names,
+    without_suffixes,
+)
+from deadheat.experiment.reading.schema import ClassEntry, InstanceList
+from deadheat.experiment.references import read_references
+
+
+def build_file_class(
+    name: str, entry: ClassEntry, files: InstanceFiles, context: Context
+) -> InstanceClass:
+    _check_keys(entry)
+    table = context.folder.locate(entry.references) if entry.references else None
+    found: dict[str, list[Instance]] = {}
+    for key in ("files", "train", "test"):
+        with located(Key(f"{key}")):
+            written = getattr(entry, key)
+            found[key] = [] if isinstance(written, int | None) else files.find(written, but=table)
+    _check_disjoint(found["train"], found["test"], context.folder.path)
+    everything = [instance for instances in found.values() for instance in instances]
+    originals, copies = _originals(everything, context.folder.path)
+    if table:
+        with located(Key("references")):
+            originals = _with_references(originals, everything, table, context.rules.sign)
+    # Adding a file then moves few others, and asking for more instances only adds to each set.
+    ordered = sorted(originals, key=lambda instance: digest(context.seed, instance.content))
+    if entry.files:
+        train, test = _split(ordered, entry, len(copies))
+        origin = f"split at random from the {len(ordered)} files of {_describe(entry.files)}"
+    else:
+        training = {instance.content for instance in found["train"]}
+        train = [instance for instance in ordered if instance.content in training]
+        test = [instance for instance in ordered if instance.content not in training]
+        origin = f"given as files, to test on {_describe(entry.test)}"
+        origin += f" and to train on {_describe(entry.train)}" if train else ""
+    sets = TrainingSet(Given(tuple(train))), TestSet(Given(tuple(test)))
+    return InstanceClass(name, origin, *sets, copies)
+
+
+def _check_keys(entry: ClassEntry) -> None:
+    if entry.settings or entry.suffix:
+        raise DeadheatError("`settings` and `suffix` go with a generator. Add one, or remove them.")
+    if entry.files and not (isinstance(entry.train, int) and isinstance(entry.test, int)):
+        raise DeadheatError(
+            "with `files`, train and test are numbers. For your own split, remove `files`."
+        )
+    if not entry.files and (
+        isinstance(entry.test, int) or (isinstance(entry.train, int) and entry.train)
+    ):
+        raise DeadheatError(
+            "it has no instances. Add a `generator` or `files`, or give train and test as paths."
+        )
+
+
+def _check_disjoint(train: list[Instance], test: list[Instance], folder: Path) -> None:
+    training = {instance.content: instance for instance in train}
+    for instance in test:
+        if twin := training.get(instance.content):
+            raise DeadheatError(
+                f"the test instance {_shown(instance, folder)} is the same as the training "
+                f"instance {_shown(twin, folder)}. Remove it from one of the sets."
+            )
+
+
+def _originals(instances: list[Instance], folder: Path) -> tuple[list[Instance], dict[str, str]]:
+    kept: dict[str, Instance] = {}
+    copies = {}
+    for instance in sorted(
+        instances, key=lambda each: (each.path.count("/"), len(each.path), each.path)
+    ):
+        if (original := kept.setdefault(instance.content, instance)).path != instance.path:
+            copies[_shown(instance, folder)] = _shown(original, folder)
+    return with_distinct_names(list(kept.values())), copies
+
+
+def _with_references(
+    originals: list[Instance], everything: list[Instance], table: Path, sign: int
+) -> list[Instance]:
+    rows = read_references(table)
+    rows = {without_suffixes(name).casefold(): row for name, row in rows.items()} | rows
+    # A copy's row will do, but a name that different instances share is nobody's.
+    owners: dict[str, set[str]] = {}
+    for instance in everything + originals:
+        owners.setdefault(instance.name, set()).add(instance.content)
+    given: dict[str, Landmarks] = {}
+    for name, contents in owners.items():
+        if row := rows.get(name) or rows.get(without_suffixes(name).casefold()):
+            if len(contents) > 1:
+                raise DeadheatError(f"different instances are called {name}. Rename all but one.")
+            given.setdefault(next(iter(contents)), row)
+    if not given:
+        raise DeadheatError(
+            f"{table} names none of the instances, such as {originals[0].name}. "
+            "Check its instance column."
+        )
+    return [_annotated(each, given.get(each.content), sign) for each in originals]
+
+
+def _annotated(instance: Instance, row: Landmarks | None, sign: int) -> Instance:
+    if row is None:
+        return instance
+    reference, worst = (None if v is None else sign * v for v in (row.reference, row.worst_cost))
+    random_cost = instance.landmarks.random_cost
+    return replace(instance, landmarks=Landmarks(reference, row.proven, random_cost, worst))
+
+
+def _split(
+    ordered: list[Instance], entry: ClassEntry, copies: int
+) -> tuple[list[Instance], list[Instance]]:
+    assert isinstance(entry.train, int) and isinstance(entry.test, int)
+    if entry.train + entry.test > len(ordered):
+        besides = f" (and {copies} that only repeat them)" if copies else ""
+        raise DeadheatError(
+            f"train and test ask for {entry.train} + {entry.test} instances, but the files hold "
+            f"{len(ordered)}{besides}. Ask for fewer, or add files."
+        )
+    return ordered[: entry.train], ordered[::-1][: entry.test]
+
+
+def _shown(instance: Instance, folder: Path) -> str:
+    return instance.path.removeprefix(f"{folder}/")
+
+
+def _describe(written: object) -> str:
+    if isinstance(written, list):
+        return ", ".join(written[:3]) + (" and others" if len(written) > 3 else "")
+    return written.list if isinstance(written, InstanceList) else str(written)

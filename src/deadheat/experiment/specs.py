@@ -1,0 +1,93 @@
+"""What each stage's job is told. A job reads its spec, never the experiment file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from deadheat.core.measures import ErrorKind, Statistic
+from deadheat.experiment.instances import Drawn, TestSet, TrainingSet
+from deadheat.experiment.layout import Layout
+from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
+from deadheat.running.contract import Rules
+
+FIRST_RUNS = 8
+"""If this many test runs of an untuned solver all fail, the experiment stops."""
+
+
+@dataclass(frozen=True)
+class Spec:
+    """`subject` names the job in messages."""
+
+    layout: Layout
+    output: Path
+    subject: str
+
+
+@dataclass(frozen=True)
+class InstancesSpec(Spec):
+    rules: Rules
+    drawn: Drawn
+
+
+@dataclass(frozen=True)
+class SplitSpec(Spec):
+    classes: tuple[InstanceClass, ...]
+    error: ErrorKind | None
+    maximize: bool
+
+
+@dataclass(frozen=True)
+class Repeat:
+    seed: int
+    digest: str
+
+
+@dataclass(frozen=True)
+class TuneSpec(Spec):
+    """`search_digest` leaves out what only lengthens or scores a tuning, so its runs are reused."""
+
+    rules: Rules
+    algorithm: Algorithm
+    train: TrainingSet
+    allowance: int
+    error: ErrorKind | None
+    statistic: Statistic
+    repeats: tuple[Repeat, ...]
+    search_digest: str
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """`tuned` is the tune stage's output, or None for an algorithm that runs as it was given."""
+
+    algorithm: Algorithm
+    tuned: Path | None
+
+
+@dataclass(frozen=True)
+class TestSpec(Spec):
+    rules: Rules
+    entrants: tuple[Entrant, ...]
+    test: TestSet
+    seed: int
+    repeats: int
+    runs: int
+
+
+@dataclass(frozen=True)
+class ClassResults:
+    """Where a class's results lie: each algorithm's tunings (none if untuned), and the shards."""
+
+    tunings: tuple[tuple[Repeat, ...], ...]
+    shards: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class StatisticsSpec(Spec):
+    experiment: Experiment
+    results: tuple[ClassResults, ...]
+
+
+@dataclass(frozen=True)
+class ReportSpec(StatisticsSpec):
+    statistics: Path
+    digest: str

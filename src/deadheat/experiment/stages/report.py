@@ -1,0 +1,18 @@
+"""Publish the report, its figures and its tables at their fixed paths."""
+
+from deadheat.experiment.layout import replacing
+from deadheat.experiment.recording import build_record
+from deadheat.experiment.specs import ReportSpec
+from deadheat.experiment.storage import load_comparison, load_evidence, publish
+
+
+def run(spec: ReportSpec, threads: int) -> None:
+    """The stamp says which plan the fixed paths show, and holds the verdict for the terminal."""
+    folder = spec.statistics.with_suffix("")
+    evidence, comparison = load_evidence(folder), load_comparison(folder)
+    record = build_record(spec, comparison)
+    for stamp in spec.layout.root.glob(".stamp-*"):
+        stamp.unlink()
+    verdict = publish(spec.layout.root, evidence, comparison, record)
+    with replacing(spec.output) as temporary:
+        temporary.write_text(verdict, encoding="utf-8")

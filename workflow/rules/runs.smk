@@ -1,0 +1,42 @@
+rule race:
+    """Tune one algorithm on one class's training instances."""
+    input:
+        needs_of("tune"),
+    output:
+        output_of("tune"),
+    log:
+        log_of("tune"),
+    threads: threads_of("tune")
+    params:
+        **job_of("tune"),
+    shell:
+        JOB
+
+
+rule first_runs:
+    """Stop early if an untuned solver always fails."""
+    input:
+        needs_of("first_runs"),
+    output:
+        output_of("first_runs"),
+    log:
+        log_of("first_runs"),
+    params:
+        **job_of("first_runs"),
+    shell:
+        JOB
+
+
+rule test_runs:
+    """Run every algorithm on a block of test instances."""
+    input:
+        needs_of("test"),
+    output:
+        output_of("test"),
+    log:
+        log_of("test"),
+    threads: threads_of("test")
+    params:
+        **job_of("test"),
+    shell:
+        JOB
