@@ -3,10 +3,15 @@
 import numpy as np
 
 from deadheat.stats.friedman import friedman
-from deadheat.tuning.race import Verdict
+from deadheat.tuning.race import ALPHA, RandomRace, Verdict
 from deadheat.tuning.sampling import Floats
 
-ALPHA = 0.05
+
+class FRace(RandomRace):
+    runs_each = 10
+
+    def judge(self, instances: list[int], costs: Floats) -> Verdict:
+        return friedman_verdict(costs)
 
 
 def friedman_verdict(costs: Floats) -> Verdict:

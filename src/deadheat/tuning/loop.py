@@ -11,9 +11,7 @@ from dataclasses import dataclass
 from deadheat.core.errors import DeadheatError
 from deadheat.core.parameters import Choices, Parameter
 from deadheat.core.runs import Configuration
-from deadheat.stats.errors import statistic_of
 from deadheat.tuning.proposals import Proposals
-from deadheat.tuning.scoring import errors_of
 from deadheat.tuning.task import Task, Trial, Tuner
 from deadheat.tuning.untuned import Untuned
 
@@ -29,7 +27,6 @@ class Tuning:
     """`trials` are (round, trial, cost) as submitted; `incumbents`, (runs spent, configuration)."""
 
     configuration: Configuration
-    training_error: float | None
     at_edge: tuple[str, ...]
     trials: list[tuple[int, Trial, float]]
     incumbents: list[tuple[int, Configuration]]
@@ -57,8 +54,7 @@ def tune(make_tuner: Callable[[Task], Tuner], task: Task, submit: Submit) -> Tun
     if not incumbents or chosen is not incumbents[-1][1]:
         incumbents.append((len(ledger.trials), chosen))
     at_edge = tuple(p.name for p in task.space.free if ledger.trials and _is_at_edge(p, chosen))
-    error = _training_error(task, ledger.trials, chosen)
-    return Tuning(chosen, error, at_edge, ledger.trials, incumbents)
+    return Tuning(chosen, at_edge, ledger.trials, incumbents)
 
 
 class _Ledger:
@@ -115,16 +111,6 @@ def _check_interface(tuner: object) -> None:
     lookahead = getattr(tuner, "lookahead", 0)
     if not isinstance(lookahead, int) or lookahead < 0:
         raise DeadheatError(f"the tuner's lookahead is {lookahead!r}. Use 0, 1, 2 and so on.")
-
-
-def _training_error(
-    task: Task, trials: list[tuple[int, Trial, float]], chosen: Configuration
-) -> float | None:
-    own = [trial.configuration is chosen for _, trial, _ in trials]
-    if not any(own):
-        return None
-    instances, costs = zip(*((trial.instance, cost) for _, trial, cost in trials), strict=True)
-    return statistic_of(errors_of(task, instances, costs)[own], task.statistic)
 
 
 def _is_at_edge(parameter: Parameter, configuration: Configuration) -> bool:

@@ -42,7 +42,7 @@ class Proposals:
         for name, value in proposed.items():
             if not isinstance(value, float | int | str | Real):
                 raise DeadheatError(f"{name} is {value!r}. Give one number, text or truth value.")
-        return self.task.space.complete(proposed)
+        return self.task.space.complete({str(name): value for name, value in proposed.items()})
 
     def _trial(self, proposed: Any) -> Trial:
         if not isinstance(proposed, tuple) or len(proposed) != 3:

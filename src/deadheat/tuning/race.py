@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deadheat.core.runs import Configuration
-from deadheat.tuning.sampling import Block, Floats, fresh_blocks
+from deadheat.tuning.sampling import Block, Floats, fill_at_random, fresh_blocks
 from deadheat.tuning.task import Results, Task, Trial
 
 FIRST_TEST = 5
+ALPHA = 0.05
 
 Verdict = tuple[Floats, NDArray[np.bool_]]
 """For each survivor a score, of which less is better, and whether it may go on."""
@@ -79,6 +80,20 @@ class Racing(ABC):
     def best(self) -> Configuration:
         race = self.race
         return race.entry.configurations[0 if race.shelters_elites else race.alive[0]]
+
+
+class RandomRace(Racing):
+    """One race of random candidates, one for every `runs_each` runs of the allowance.
+
+    If it is decided early, its winner meets fresh challengers with the runs that are left.
+    """
+
+    runs_each: int
+
+    def enter(self, ranking: list[Configuration], runs_left: int) -> Entry:
+        size = len(ranking) + max(1 if ranking else 2, runs_left // self.runs_each)
+        entered = fill_at_random(self.task.space, ranking or self.task.start, size, self.rng)
+        return Entry(entered, runs_left, len(ranking))
 
 
 class _Race:

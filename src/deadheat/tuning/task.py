@@ -15,7 +15,8 @@ MAX_SEED = 2**31 - 1
 class Task:
     """Training instances are known by their index only. `allowance` counts runs.
 
-    Costs are always minimised: `maximize` says that they are the user's values, negated.
+    Costs are always minimised: `maximize` says that they are the user's values, negated. With no
+    `error`, it is the best kind that is defined, given the costs seen.
     """
 
     space: Space
@@ -23,7 +24,7 @@ class Task:
     instances: tuple[Landmarks, ...]
     allowance: int
     seed: int
-    error: ErrorKind
+    error: ErrorKind | None
     statistic: Statistic
     maximize: bool = False
 

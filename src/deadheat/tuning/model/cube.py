@@ -1,0 +1,130 @@
+"""A space as arrays: many points of the unit cube at once, with NaN for inactive parameters."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deadheat.core.parameters import Choices, Parameter
+from deadheat.core.runs import Configuration
+from deadheat.core.space import Space
+from deadheat.tuning.sampling import Floats
+
+_MAX_GRID = 256
+_INACTIVE = 0.3
+STEP_LOW, STEP_HIGH = 0.03, 0.4
+
+
+class Columns(NamedTuple):
+    """A row for each point, and the axis of the cube that each column describes."""
+
+    values: Floats
+    axes: NDArray[np.intp]
+
+
+class Cube:
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self.axes = len(space.free)
+        self.grids = [_grid(parameter) for parameter in space.free]
+        self.unordered = np.array(
+            [isinstance(p.domain, Choices) and not p.domain.ordered for p in space.free]
+        )
+        deciding = {name for parameter in space.parameters for name in parameter.parents}
+        deciding |= {name for rule in space.forbidden for name in rule.names}
+        self.deciding = [axis for axis, p in enumerate(space.free) if p.name in deciding]
+
+    def points_of(self, configurations: list[Configuration]) -> Floats:
+        return np.array([self.space.encode(each) for each in configurations])
+
+    def configuration_at(self, point: Floats) -> Configuration | None:
+        return self.space.decode(np.nan_to_num(point, nan=0.5).tolist())
+
+    def spread_out(self, count: int, rng: np.random.Generator) -> Floats:
+        """A Latin hypercube."""
+        cells = rng.random((count, self.axes)).argsort(axis=0)
+        return (cells + rng.random(cells.shape)) / count
+
+    def mutants(self, parents: Floats, rng: np.random.Generator) -> Floats:
+        """Each moves along a share of the axes, by steps of a size of its own."""
+        count = len(parents)
+        step = np.exp(rng.uniform(np.log(STEP_LOW), np.log(STEP_HIGH), (count, 1)))
+        share = (1 / self.axes) ** rng.random((count, 1))
+        uniform, luck, coin = rng.random((3, *parents.shape))
+        moved = (parents + step * rng.normal(size=parents.shape)).clip(0, 1)
+        moved = np.where(self.unordered, np.where(coin < 2 * step, uniform, parents), moved)
+        return np.where(np.isnan(parents), uniform, np.where(luck < share, moved, parents))
+
+    def allowed(self, points: Floats) -> Floats:
+        """The distinct allowed points among these, once discrete axes are rounded."""
+        points = points.copy()
+        for axis, grid in enumerate(self.grids):
+            if grid is not None:
+                points[:, axis] = grid[np.searchsorted((grid[1:] + grid[:-1]) / 2, points[:, axis])]
+        # Decoding is slow, and only the deciding axes say what is active or forbidden.
+        patterns: dict[bytes, list[int]] = {}
+        for row, deciding in enumerate(points[:, self.deciding]):
+            patterns.setdefault(deciding.tobytes(), []).append(row)
+        is_allowed = np.ones(len(points), dtype=bool)
+        for rows in patterns.values():
+            if (found := self.space.decode(points[rows[0]].tolist())) is None:
+                is_allowed[rows] = False
+            elif inactive := [i for i, p in enumerate(self.space.free) if p.name not in found]:
+                points[np.ix_(rows, inactive)] = np.nan
+        return distinct(points[is_allowed])
+
+    def coordinates(self, points: Floats) -> Columns:
+        """Where distance means difference: any two values of a choice are 1 apart."""
+        inactive = np.isnan(points)
+        columns = []
+        for axis in range(self.axes):
+            if self.unordered[axis]:
+                own = [self._one_hot(points, axis) * 0.5**0.5]
+            else:
+                own = [np.where(inactive[:, axis], 0, points[:, axis] - 0.5)[:, None]]
+            if self.space.free[axis].parents:
+                own.append(_INACTIVE * inactive[:, axis, None])
+            columns.append(np.hstack(own))
+        return _joined(columns)
+
+    def effects(self, points: Floats) -> Columns:
+        """A basis for the effect of each parameter on its own: Legendre's, for a number."""
+        x = 2 * points - 1
+        curves = np.nan_to_num(np.stack([x, 1.5 * x * x - 0.5, (0.75 * x * x - 0.45) * x], axis=2))
+        return _joined(
+            [
+                self._one_hot(points, axis) * 0.5**0.5 if self.unordered[axis] else curves[:, axis]
+                for axis in range(self.axes)
+            ]
+        )
+
+    def _one_hot(self, points: Floats, axis: int) -> Floats:
+        return np.equal(points[:, axis, None], np.asarray(self.grids[axis])).astype(float)
+
+
+def distinct(points: Floats) -> Floats:
+    """In the order of their first appearance."""
+    first = {point.tobytes(): point for point in points}
+    return np.array(list(first.values())).reshape(-1, points.shape[1])
+
+
+def _joined(columns: list[Floats]) -> Columns:
+    widths = [own.shape[1] for own in columns]
+    return Columns(np.hstack(columns), np.repeat(np.arange(len(columns)), widths))
+
+
+def _grid(parameter: Parameter) -> Floats | None:
+    """The positions of a parameter's values, where they are few."""
+    domain = parameter.domain
+    if isinstance(domain, Choices):
+        return np.array([domain.position_of(value, {}) for value in domain.values])
+    low, high = domain.bounds({}) or (0, np.inf)
+    if not domain.integer or high == np.inf:
+        return None
+    if high - low > _MAX_GRID:
+        if not domain.log:
+            return None
+        values = np.unique(np.geomspace(low, high, 4 * _MAX_GRID).round())
+    else:
+        values = np.arange(low, high + 1)
+    return np.array([domain.position_of(value, {}) for value in values.tolist()])

@@ -1,0 +1,163 @@
+"""A Gaussian process for the typical score of a configuration (Rasmussen and Williams, 2006).
+
+score = each parameter's own effect + a Matérn 5/2 surface + the level of its round + noise.
+The free level links rounds of weak configurations to rounds of strong ones.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
+
+from deadheat.tuning.model.cube import Cube
+from deadheat.tuning.sampling import Floats
+
+LEVEL_VARIANCE = 10.0
+MIN_NOISE = 1e-3
+LENGTH = 0.2
+LENGTH_SD = 1.0
+EFFECT = 0.5
+EFFECT_SD = 1.5
+SURFACE = 1.0
+SURFACE_SD = 1.0
+NOISE = 0.5
+RATE = 0.15
+FIT_ROWS = 160
+_CACHED_ENTRIES = 12_000
+
+
+class Observations(NamedTuple):
+    """A row for each configuration of each round: its mean score over `runs` runs."""
+
+    points: Floats
+    scores: Floats
+    runs: Floats
+    rounds: NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Embedded:
+    """Points as the kernel sees them."""
+
+    coordinates: Floats
+    effects: Floats
+
+    def __getitem__(self, rows: NDArray[np.intp]) -> "Embedded":
+        return Embedded(self.coordinates[rows], self.effects[rows])
+
+
+class Kernel:
+    """`logs` holds each axis's length and effect variance, the surface's variance and the noise."""
+
+    def __init__(self, cube: Cube) -> None:
+        self.cube = cube
+        axes = cube.axes
+        lengths = LENGTH * axes**0.5 * np.where(cube.unordered, 2, 1)
+        self.prior = np.log([*lengths, *[EFFECT / axes] * axes, SURFACE, NOISE])
+        self.prior_sd = np.array([LENGTH_SD] * axes + [EFFECT_SD] * axes + [SURFACE_SD, 1])
+        self.logs = self.prior.copy()
+        self.momentum, self.energy = np.zeros((2, len(self.logs)))
+        self.steps = 0
+        nowhere = np.zeros((1, axes))
+        self.length_of = cube.coordinates(nowhere).axes
+        self.effect_of = axes + cube.effects(nowhere).axes
+
+    @property
+    def noise(self) -> float:
+        return float(np.exp(self.logs[-1])) + MIN_NOISE
+
+    def embed(self, points: Floats) -> Embedded:
+        return Embedded(self.cube.coordinates(points).values, self.cube.effects(points).values)
+
+    def between(self, one: Embedded, other: Embedded) -> Floats:
+        (a, a_effects), (b, b_effects) = self._scaled(one), self._scaled(other)
+        covariance = a_effects @ b_effects.T
+        b = np.asfortranarray(b)
+        step = _CACHED_ENTRIES // len(b) + 1
+        for row in range(0, len(a), step):
+            r = _distances(a[row : row + step], b)
+            covariance[row : row + step] += (1 + r * (1 + r / 3)) * np.exp(self.logs[-2] - r)
+        return covariance
+
+    def of_observed(self, signal: Floats, runs: Floats, rounds: NDArray[np.intp]) -> Floats:
+        covariance = signal.copy()
+        edges = [0, *np.flatnonzero(np.diff(rounds)) + 1, len(rounds)]
+        for start, end in pairwise(edges):
+            covariance[start:end, start:end] += LEVEL_VARIANCE
+        covariance.flat[:: len(runs) + 1] += self.noise / runs
+        return covariance
+
+    def learn(self, seen: Observations, steps: int, rng: np.random.Generator) -> None:
+        """Adam on the log posterior, each step on a few whole rounds."""
+        embedded, sizes = self.embed(seen.points), np.bincount(seen.rounds)
+        for _ in range(steps):
+            order = rng.permutation(len(sizes))
+            chosen = order[: 1 + np.searchsorted(sizes[order].cumsum(), FIT_ROWS)]
+            rows = np.flatnonzero(np.isin(seen.rounds, chosen))
+            batch = Observations(*(column[rows] for column in seen))
+            gradient = self.gradient(embedded[rows], batch) * (len(seen.rounds) / len(rows)) ** 0.5
+            gradient -= (self.logs - self.prior) / self.prior_sd**2
+            self.steps += 1
+            self.momentum += 0.4 * (gradient - self.momentum)
+            self.energy += max(0.1, 1 / self.steps) * (gradient**2 - self.energy)
+            self.logs += RATE * self.momentum / np.sqrt(self.energy + 0.1)
+
+    def gradient(self, embedded: Embedded, seen: Observations) -> Floats:
+        """Of the log marginal likelihood, with respect to `logs`."""
+        signal = self.between(embedded, embedded)
+        factor = cholesky(self.of_observed(signal, seen.runs, seen.rounds), check_finite=False)
+        weights = cho_solve((factor, False), seen.scores, check_finite=False)
+        upper = lapack.dpotri(factor, overwrite_c=True)[0]
+        slope = np.outer(weights, weights) - upper - upper.T  # twice that by each covariance
+        slope.flat[:: len(weights) + 1] += upper.diagonal()
+        x, effects = self._scaled(embedded)
+        r = _distances(x, x)
+        pull = slope * np.exp(self.logs[-2] - r) * (1 + r) / 3
+        by_length = pull.sum(axis=1) @ x**2 - (x * (pull @ x)).sum(axis=0)
+        by_effect = (effects * (slope @ effects)).sum(axis=0) / 2
+        gradient = np.zeros_like(self.logs)
+        np.add.at(gradient, self.length_of, by_length)
+        np.add.at(gradient, self.effect_of, by_effect)
+        gradient[-2] = np.vdot(slope, signal) / 2 - by_effect.sum()
+        gradient[-1] = np.exp(self.logs[-1]) * (slope.diagonal() / seen.runs).sum() / 2
+        return gradient
+
+    def _scaled(self, embedded: Embedded) -> tuple[Floats, Floats]:
+        return (
+            embedded.coordinates * (5**0.5 * np.exp(-self.logs[self.length_of])),
+            embedded.effects * np.exp(self.logs[self.effect_of] / 2),
+        )
+
+
+def _distances(one: Floats, other: Floats) -> Floats:
+    squared = (-2 * one) @ other.T
+    squared += (one * one).sum(axis=1)[:, None]
+    squared += (other * other).sum(axis=1)
+    return np.sqrt(np.abs(squared, out=squared), out=squared)
+
+
+class Posterior:
+    """Valid until the kernel learns again."""
+
+    def __init__(self, kernel: Kernel, seen: Observations) -> None:
+        self.kernel = kernel
+        self.embedded = kernel.embed(seen.points)
+        signal = kernel.between(self.embedded, self.embedded)
+        covariance = kernel.of_observed(signal, seen.runs, seen.rounds)
+        self.factor = cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
+        self.weights = cho_solve((self.factor, True), seen.scores, check_finite=False)
+        self.fitted: Floats = signal @ self.weights
+
+    def mean(self, points: Floats) -> Floats:
+        return self.kernel.between(self.kernel.embed(points), self.embedded) @ self.weights
+
+    def joint(self, points: Floats) -> tuple[Floats, Floats]:
+        """The mean and covariance of the typical scores at these points."""
+        embedded = self.kernel.embed(points)
+        cross = self.kernel.between(embedded, self.embedded)
+        explained = solve_triangular(self.factor, cross.T, lower=True, check_finite=False)
+        covariance = self.kernel.between(embedded, embedded) - explained.T @ explained
+        return cross @ self.weights, covariance

@@ -1,0 +1,85 @@
+"""The next round: the incumbent, and the configurations that could most plausibly beat it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.linalg import cholesky, solve_triangular
+
+from deadheat.tuning.model.belief import Belief
+from deadheat.tuning.model.cube import distinct
+from deadheat.tuning.model.process import LEVEL_VARIANCE
+from deadheat.tuning.sampling import Floats
+
+PARENTS = 10
+MUTANTS = 150
+RANDOM = 300
+KEPT = 60
+DOUBT = 1
+MIX = 1000
+LOCAL = 3
+
+
+def candidates(belief: Belief, rng: np.random.Generator) -> Floats:
+    """The best points seen, the hilltops of the model near and far, and mutants of them all."""
+    cube = belief.cube
+
+    def best_of(points: Floats, count: int) -> Floats:
+        losses = belief.posterior.mean(points) + belief.penalty(points)
+        return points[np.argsort(losses, kind="stable")[:count]]
+
+    def mutants(parents: Floats, count: int) -> Floats:
+        return cube.allowed(cube.mutants(rng.choice(parents, count), rng))
+
+    seen = belief.seen.points
+    ranked = seen[np.argsort(belief.losses, kind="stable")]
+    leaders = distinct(ranked[: 5 * PARENTS])[:PARENTS]
+    anywhere = cube.allowed(rng.random((RANDOM, cube.axes)))
+    near = best_of(np.vstack([leaders, mutants(leaders, MUTANTS)]), PARENTS)
+    far = best_of(np.vstack([anywhere, mutants(seen, MUTANTS)]), KEPT)
+    pool = [leaders, near, far, mutants(near, MUTANTS), anywhere[:20]]
+    pool.append(mutants(np.vstack([far, leaders[:1]]), KEPT))
+    return distinct(np.vstack(pool))
+
+
+def challengers(
+    belief: Belief, points: Floats, in_flight: list[Floats], runs: int, optimism: float
+) -> Iterator[Floats]:
+    """Greedily, the lowest loss − optimism × sd(difference from the best), each run `runs` times.
+
+    Runs that are in flight or already picked narrow the sd, though their results are unknown.
+    """
+    mean, covariance = belief.posterior.joint(np.vstack([points, *in_flight]))
+    count = len(points)
+    losses = mean[:count] + belief.penalty(points)
+    covariance = _after_flight(belief, covariance, in_flight, runs) + LEVEL_VARIANCE
+    best = pick = int(losses.argmin())
+    variance = covariance.diagonal() + covariance[best, best] - 2 * covariance[best]
+    doubt = DOUBT * belief.tails.doubt(belief.cube.coordinates(points).values, best)
+    updates = np.zeros((count, count))
+    for picked in range(count):
+        yield points[pick]
+        losses[pick] = np.inf
+        column = covariance[pick] - updates[:picked, pick] @ updates[:picked]
+        updates[picked] = column / np.sqrt(column[pick] + belief.kernel.noise / runs)
+        variance -= (updates[picked] - updates[picked, best]) ** 2
+        pick = int(
+            (
+                losses
+                - (optimism if picked % MIX else LOCAL)
+                * np.sqrt(np.abs(variance) + doubt * (1 - picked / 20) ** 2 * (picked < 20))
+            ).argmin()
+        )
+
+
+def _after_flight(belief: Belief, covariance: Floats, in_flight: list[Floats], runs: int) -> Floats:
+    """The last rows are in flight. This is the covariance of the others once those are known."""
+    if not in_flight:
+        return covariance
+    rounds = np.repeat(np.arange(len(in_flight)), [len(points) for points in in_flight])
+    count = len(covariance) - len(rounds)
+    observed = belief.kernel.of_observed(
+        covariance[count:, count:], np.full(len(rounds), runs), rounds
+    )
+    factor = cholesky(observed, lower=True)
+    explained = solve_triangular(factor, covariance[count:, :count], lower=True)
+    return np.asarray(covariance[:count, :count] - explained.T @ explained)

@@ -1,0 +1,89 @@
+"""`model-race`: every run informs one model of the whole space, which picks each next round."""
+
+import math
+from collections import deque
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from deadheat.core.runs import Configuration
+from deadheat.tuning.model.belief import Belief
+from deadheat.tuning.model.cube import Cube
+from deadheat.tuning.model.selection import candidates, challengers
+from deadheat.tuning.sampling import Block, Floats, fill, fresh_blocks, key_of, sample
+from deadheat.tuning.task import Results, Task, Trial
+
+ROUNDS = 25
+OPENING = 0.16
+FIRST_OPTIMISM, LAST_OPTIMISM = 30.0, 2.0
+
+
+class _Round(NamedTuple):
+    configurations: list[Configuration]
+    points: Floats
+    blocks: list[Block]
+    at_random: bool
+
+
+class ModelRace:
+    """Each round runs `size` configurations on `depth` fresh blocks.
+
+    The model has a row for each configuration of a round, and its cost is cubic in its rows. So
+    beyond 1000 runs, rounds grow mostly in depth.
+    """
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.rng = np.random.default_rng(task.seed)
+        self.cube = Cube(task.space)
+        self.belief = Belief(task, self.cube, self.rng)
+        self.blocks = fresh_blocks(task)
+        self.depth = math.ceil((task.allowance / 1000) ** 0.8)
+        rows = task.allowance / self.depth
+        self.size = math.ceil(max(rows / ROUNDS, min(8, rows / 5), 2))
+        self.lookahead = min(2, int(rows / self.size / 8))
+        self.untried = list(task.start)
+        self.in_flight: deque[_Round] = deque()
+        self.seen: list[Configuration] = []
+
+    def ask(self, runs_left: int) -> list[Trial]:
+        progress = 1 - runs_left / self.task.allowance
+        size = min(runs_left, self.size)
+        given, self.untried = self.untried[:size], self.untried[size:]
+        at_random = not self.seen or progress < OPENING
+        if not at_random and not given:
+            given = self._promising(size, progress)
+        configurations = fill(
+            self.task.space, given, size, lambda count: self.cube.spread_out(count, self.rng)
+        )
+        if len(configurations) < min(2, size):
+            return []
+        depth = min(runs_left, self.size * self.depth) // len(configurations)
+        blocks = list(islice(self.blocks, depth))
+        points = self.cube.points_of(configurations)
+        self.in_flight.append(_Round(configurations, points, blocks, at_random))
+        return [Trial(each, *block) for block in blocks for each in configurations]
+
+    def tell(self, results: Results) -> None:
+        configurations, points, blocks, at_random = self.in_flight.popleft()
+        costs = np.array([cost for _, cost in results]).reshape(len(blocks), -1)
+        self.belief.add(points, [block.instance for block in blocks], costs, at_random)
+        self.seen += configurations
+
+    def best(self) -> Configuration:
+        if not self.seen:
+            return self.task.start[0] if self.task.start else sample(self.task.space, self.rng)
+        return self.seen[int(self.belief.losses.argmin())]
+
+    def _promising(self, size: int, progress: float) -> list[Configuration]:
+        optimism = FIRST_OPTIMISM * (LAST_OPTIMISM / FIRST_OPTIMISM) ** progress
+        in_flight = [each.points for each in self.in_flight]
+        pool = candidates(self.belief, self.rng)
+        chosen = {}
+        for point in challengers(self.belief, pool, in_flight, self.depth, optimism):
+            if (configuration := self.cube.configuration_at(point)) is not None:
+                chosen[key_of(configuration)] = configuration
+            if len(chosen) == size:
+                break
+        return list(chosen.values())
