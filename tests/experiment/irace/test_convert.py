@@ -135,7 +135,13 @@ def test_training_gives_up_the_instances_whose_content_is_tested(convert, write,
     assert train["folder"] == "../old/Instances"
     kept = read_instance_list(tmp_path / "new" / train["list"], None)
     assert [name for name, _ in kept] == [f"size {n % 2}/{n}.txt" for n in (0, 2, 4, 1)]
-    assert "1 of the training instances are also test instances" in notes
+    assert "shares 1 of the training instances" in notes
+
+
+def test_listed_files_are_found_from_where_the_runner_starts(convert, write):
+    write("old/list.txt", "0.txt\n2.txt\n")
+    experiment, _ = convert('trainInstancesFile = "list.txt"\nexecDir = "Instances/size 0"')
+    assert experiment["classes"]["instances"]["files"]["folder"] == "../old/Instances/size 0"
 
 
 def test_a_configurations_file_with_none_adds_no_default(convert, write):

@@ -46,8 +46,7 @@ class _Source:
 
 
 def class_lines(draft: Draft, directory: Path) -> list[str]:
-    train = _training_source(draft, directory)
-    test = _Source(*map(draft.scenario.path, ("testInstancesFile", "testInstancesDir")))
+    train, test = _source(draft, "train", directory), _source(draft, "test", directory)
     if test == _Source(None, None):
         return _split(draft, train, directory, "The scenario has no test instances")
     training, testing = train.instances(directory), test.instances(directory)
@@ -58,23 +57,25 @@ def class_lines(draft: Draft, directory: Path) -> list[str]:
         return [f"train: {train.write(draft)}", f"test: {test.write(draft)}"]
     draft.files[_NEW_LIST] = "".join(f"{shlex.join([name, *extra])}\n" for name, extra in kept)
     draft.notes.append(
-        f"{len(training) - len(kept)} of the training instances are also test instances, which "
+        f"The test set shares {len(training) - len(kept)} of the training instances, which "
         f"would flatter the tuning. {_NEW_LIST} lists the other {len(kept)}, and is used instead."
     )
     return [f"train: {train.write(draft, _NEW_LIST)}", f"test: {test.write(draft)}"]
 
 
-def _training_source(draft: Draft, directory: Path) -> _Source:
-    """Before version 4, irace looked in Instances unless it was told otherwise."""
-    scenario, old_default = draft.scenario, draft.scenario.folder / "Instances"
-    stated = "trainInstancesDir" in scenario.left
-    listing, folder = scenario.path("trainInstancesFile"), scenario.path("trainInstancesDir")
-    if listing is None:
-        return _Source(None, folder or old_default)
-    if not stated and listing.is_file():
-        name = read_instance_list(listing, None)[0][0]
-        if (old_default / name).exists() and not (directory / name).exists():
-            folder = old_default
+def _source(draft: Draft, role: str, directory: Path) -> _Source:
+    """Where a list's folder is implied it is named, so that the files' content is followed."""
+    scenario = draft.scenario
+    implied = [directory]
+    if role == "train" and "trainInstancesDir" not in scenario.left:
+        implied.append(scenario.folder / "Instances")  # irace's default before version 4
+    listing, folder = scenario.path(f"{role}InstancesFile"), scenario.path(f"{role}InstancesDir")
+    if listing and listing.is_file() and not folder:
+        names = [name for name, _ in read_instance_list(listing, None)]
+        holders = (base for base in implied if all(Path(f"{base}/{n}").is_file() for n in names))
+        folder = next(holders, None)
+    if role == "train" and not (listing or folder):
+        folder = scenario.folder / "Instances"
     return _Source(listing, folder)
 
 
