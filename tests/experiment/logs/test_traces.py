@@ -113,15 +113,19 @@ def test_a_file_per_algorithm_needs_no_column_for_it(read):
     assert read(*logs).runs["algorithm"].tolist() == ["log0", "log1"]
 
 
+TOTALS = "run_id,algorithm,instance,run,seed,status,cost,error,cpu_seconds\n"
+
+
 def test_runs_csv_adds_statuses_and_unsolved_runs_to_the_traces(read):
-    totals = (
-        "run_id,algorithm,instance,run,seed,status,cost,error,cpu_seconds\n"
-        "p,a,i,1,5,ok,3,0,1.001\nq,a,i,2,6,crashed,inf,inf,0.1\n"
-    )
+    totals = TOTALS + "p,'=a,i,1,5,ok,3,0,1.001\nq,'=a,i,2,6,crashed,inf,inf,0.1\n"
     assert read(totals).runs["cost"].tolist() == [3, math.inf]
-    evidence = read(HEADER + "a,i,1,0.2,3\n", totals, budget=1)
+    evidence = read(HEADER + "=a,i,1,0.2,3\n", totals, budget=1)
     assert evidence.runs["status"].tolist() == ["ok", "crashed"]
     assert evidence.improvements["cpu_seconds"].tolist() == [0.2]
+
+
+def test_runs_csv_is_no_copy_of_traces_that_have_one_step(read):
+    assert len(read(HEADER + "a,i,1,1,3\n", TOTALS + "p,a,i,1,5,ok,3,0,1\n", budget=2).runs) == 1
 
 
 @pytest.mark.parametrize(
@@ -135,6 +139,7 @@ def test_runs_csv_adds_statuses_and_unsolved_runs_to_the_traces(read):
         ([CLEAN + ",007,1,3,1\n"], {}, "line 7: 'algorithm' is empty"),
         ([CLEAN + "b,007,1,3,1,5\n"], {}, "line 7: 6 cells under 5 headings"),
         ([CLEAN + "b,007,1,2,20\nb,007,1,10,15\n"], {}, "run 1 of 'b' on '007' starts again"),
+        ([CLEAN, TOTALS + "p,c,007,1,5,ok,3,0,10\n"], {}, "Name the traces.parquet"),
         ([CLEAN, CLEAN], {}, "would count twice"),
         ([CLEAN, HEADER + "b,007,1,10,1\n"], {}, "both have run 1 of 'b' on '007'"),
         ([CLEAN, "algorithm,instance,cost\nc,007,1\n"], {}, "log1.csv: there is no cpu_seconds"),

@@ -1,5 +1,6 @@
 """What a table's columns mean, and whether its rows say which run they belong to."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -64,6 +65,9 @@ def log_of(table: Table) -> Log:
     else:
         rows["run"] = _number_runs(table, rows, others)
     totals = {"run_id", "status", "error"} <= set(table.headings)
+    if totals:  # deadheat's own CSV guards such names from spreadsheets
+        for key in RUN_KEY:
+            rows[key] = rows[key].cat.rename_categories(lambda n: re.sub("^'(?=[-=+@])", "", n))
     return Log(table.name, rows, numbered="run" in positions, totals=totals)
 
 
