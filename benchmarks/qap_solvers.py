@@ -13,7 +13,8 @@ what it takes for a single iteration is subtracted as start-up.
 Quality. Textbook robust tabu search runs for about --seconds, and `tabu` gets a tenth of the CPU
 time that it took, on other seeds. The figures are the mean per cent above the best cost seen.
 
-Budgets. The thread's CPU clock is read around the whole call, so Python's share is included.
+Budgets. The excess of CPU time over ten runs of each solver: by the search's own clock, and by the
+thread's clock read around the whole call, which adds Python's share.
 """
 
 import argparse
@@ -98,13 +99,12 @@ def rate_row(name, path, seconds, peer):
         work_rates.append(outcome.work / outcome.cpu_seconds)
     rate = statistics.median(rates)
     row = [name, path.stem, f"{rate:,.0f}", f"{statistics.median(work_rates) / 1e6:.0f}"]
-    for seconds_of in (
-        textbook_seconds(name, instance),
-        peer and partial(run_peer, peer, name, path),
-    ):
-        other = seconds_of and rate_of(seconds_of, seconds)
-        row += [f"{other:,.0f}", f"{rate / other:.1f}×"] if other else ["", ""]
-    return row
+    others = [textbook_seconds(name, instance)]
+    if peer:
+        others.append(partial(run_peer, peer, name, path))
+    for other in (rate_of(seconds_of, seconds) for seconds_of in others):
+        row += [f"{other:,.0f}", f"{rate / other:.1f}×"]
+    return row if peer else [*row, "", ""]
 
 
 def quality_row(path, seconds):
@@ -122,19 +122,21 @@ def quality_row(path, seconds):
 
 
 def budget_row(path, budget):
-    excess = []
+    searches, calls = [], []
     for name in SOLVERS:
         search = prepare("qap", name, QAP.read(path))
         for seed in range(10):
             started = time.thread_time()
-            search({}, seed, Budget("cpu_seconds", budget))
-            excess.append(time.thread_time() - started - budget)
-    figures = (budget, max(0.02 * budget, 0.0002), statistics.median(excess), max(excess))
+            outcome = search({}, seed, Budget("cpu_seconds", budget))
+            calls.append(time.thread_time() - started - budget)
+            searches.append(outcome.cpu_seconds - budget)
+    allowed = max(0.02 * budget, 0.0002)
+    figures = (budget, allowed, max(searches), statistics.median(calls), max(calls))
     return [path.stem, *(f"{1000 * figure:.3f}" for figure in figures)]
 
 
-def print_table(columns, rows):
-    print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
+def print_table(header, rows):
+    print(f"| {header} |\n" + "|---" * (header.count("|") + 1) + "|")
     for row in rows:
         print("| " + " | ".join(row) + " |", flush=True)
     print()
@@ -146,6 +148,7 @@ def main():
     )
     parser.add_argument("--seconds", type=float, default=0.4, help="CPU time of a timed run")
     parser.add_argument("--sizes", type=int, nargs="+", default=[26, 50, 100])
+    parser.add_argument("--solvers", nargs="+", default=list(SOLVERS), choices=SOLVERS)
     parser.add_argument("--peer", action="append", default=[], metavar="SOLVER=COMMAND")
     options = parser.parse_args()
     peers = dict(peer.partition("=")[::2] for peer in options.peer)
@@ -156,25 +159,16 @@ def main():
         folder, seconds = Path(name), options.seconds
         paths = [make_instance(folder, n, kind) for kind in (True, False) for n in options.sizes]
         print_table(
-            [
-                "Solver",
-                "Instance",
-                "Iterations/s",
-                "Million work/s",
-                "Textbook",
-                "Lead",
-                "Peer",
-                "Lead",
-            ],
-            (rate_row(s, path, seconds, peers.get(s)) for s in SOLVERS for path in paths),
+            "Solver | Instance | Iterations/s | Million work/s | Textbook | Lead | Peer | Lead",
+            (rate_row(s, path, seconds, peers.get(s)) for s in options.solvers for path in paths),
         )
         print_table(
-            ["Instance", "Textbook tabu, % above best (± s.e.)", "tabu in a tenth of the time"],
+            "Instance | Textbook tabu, % above best (± s.e.) | tabu in a tenth of the time",
             (quality_row(path, seconds) for path in paths),
         )
         paths = [make_instance(folder, size, False) for size in (26, 256)]
         print_table(
-            ["Instance", "Budget, ms", "Allowed excess", "Median excess", "Largest excess"],
+            "Instance | Budget, ms | Allowed excess | Search, max | Call, median | Call, max",
             (budget_row(path, budget) for path in paths for budget in (0.0002, 0.002, 0.02)),
         )
 

@@ -204,14 +204,14 @@ def tabu(a, b, rng, iterations, tenure, skewed, aspiration):
 def annealing(a, b, rng, iterations, temperature, cooling, sweeps, growth, noise):
     """`noise` is a table of draws from the exponential distribution."""
     p, costs, swaps = start(a, b, rng)
-    sample = [0.0 for _ in range(0)]
+    total, count = 0.0, 0
     for drawn in range(len(swaps)):
         r, s = draw(rng, swaps, drawn)
-        if change := delta(a, b, p, r, s):
-            sample.append(float(abs(change)))
-        if len(sample) == 500:
+        change = delta(a, b, p, r, s)
+        total, count = total + abs(change), count + int(change != 0)
+        if count == 500:
             break
-    hottest = temperature * (sum(sample) / len(sample) if sample else 1.0)
+    hottest = temperature * (total / count if count else 1.0)
     cost, length, sweep = costs[0], float(sweeps), 0
     for _ in range(iterations // len(swaps)):
         if sweep == int(length):
