@@ -71,11 +71,15 @@ def clear_dates(state: Any, run: Run) -> None:
     """Give every move a date that is not after 0. A move is tabu up to its date."""
 
 
-def best_allowed_move(state: Any, run: Run, before: int, below: int) -> tuple[int, int]:
-    """The best move with a date less than `before` or a delta less than `below` (at most 0).
+def best_allowed_move(state: Any, run: Run, before: int, below: int) -> int:
+    """The best move with a date less than `before` or a delta less than `below`, or NO_MOVE.
 
-    Returns it, or NO_MOVE, and the earliest date of any move.
+    `below` is at most 0.
     """
+
+
+def earliest_date(state: Any, run: Run) -> int:
+    """The least date of any move."""
 
 
 def forbid_return(state: Any, run: Run, move: int, date: int, other_date: int) -> None:

@@ -33,11 +33,14 @@ def search(settings: Settings, state: Any, run: Run, _: None) -> None:
     operations.start_ranking(state, run)
     while True:
         operations.clear_dates(state, run)
+        earliest = -operations.LAST_DATE  # a lower bound: every new date is `now` or later
         for now in range(1, operations.LAST_DATE):
+            overdue = now - neglect
+            if earliest < overdue:
+                earliest = min(operations.earliest_date(state, run), now)
+            before = overdue if earliest < overdue else now
             to_best = run.meter.best_cost - state.cost[0]
-            move, earliest = operations.best_allowed_move(state, run, now, to_best)
-            if earliest < now - neglect:
-                move, earliest = operations.best_allowed_move(state, run, now - neglect, to_best)
+            move = operations.best_allowed_move(state, run, before, to_best)
             if move != operations.NO_MOVE:
                 operations.apply_ranked(state, run, move)
                 record(run, state)

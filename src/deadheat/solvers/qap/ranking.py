@@ -49,11 +49,11 @@ def apply_ranked(state: State, run: Run, move: int) -> None:
 
 @implements(operations.best_improving_move, State)
 def best_improving_move(state: State, run: Run) -> int:
-    return _scan(state, run, False, 0, 0)[0]
+    return _scan(state, run, False, 0, 0)
 
 
 @implements(operations.best_allowed_move, State)
-def best_allowed_move(state: State, run: Run, before: int, below: int) -> tuple[int, int]:
+def best_allowed_move(state: State, run: Run, before: int, below: int) -> int:
     return _scan(state, run, True, before, max(below, -state.ceiling))
 
 
@@ -67,6 +67,19 @@ def clear_dates(state: State, run: Run) -> None:
             _set_date(state, item, location, -(item * size + location))
     for item in range(size):
         _date_swaps(state, run, item)
+
+
+@implements(operations.earliest_date, State)
+def earliest_date(state: State, run: Run) -> int:
+    size, lanes = len(state.solution), ramp(state.swap_dates)
+    charge(run, 2 + size * size // (3 * ENTRIES_PER_WORK))
+    earliest = lanes * 0 + _NEVER
+    for panel in range(0, size, LANES):
+        early = earliest
+        for i in range(panel, size):
+            early = minimum(early, load(state.swap_dates, (i, panel)))
+        earliest = where(lanes + panel < size, early, earliest)
+    return int(smallest(earliest))
 
 
 @implements(operations.forbid_return, State)
@@ -112,19 +125,18 @@ def _mirror(table: Array, i: int, end: int) -> None:
 
 
 @inlined
-def _scan(state: State, run: Run, dated: bool, before: int, below: int) -> tuple[int, int]:
+def _scan(state: State, run: Run, dated: bool, before: int, below: int) -> int:
     """The least delta of each column is found without a branch, and its row only afterwards."""
     size, lanes = len(state.solution), ramp(state.deltas)
     charge(run, 10 + (1 + len(state.flows) + dated) * size * size // (3 * ENTRIES_PER_WORK))
     ceiling = state.ceiling if dated else 0
-    least, least_columns, earliest = lanes * 0 + ceiling, lanes, lanes * 0 + _NEVER
+    least, least_columns = lanes * 0 + ceiling, lanes
     for panel in range(0, size, LANES):
-        low, early = _scan_panel(state, panel, dated, before, below, ceiling)
+        low = _scan_panel(state, panel, dated, before, below, ceiling)
         columns = lanes + panel
         low = where(columns < size, low, ceiling)
         least_columns = where(low < least, columns, least_columns)
         least = minimum(least, low)
-        earliest = minimum(earliest, where(columns < size, early, _NEVER))
     _clear_steps(state)
 
     change = smallest(least)
@@ -132,20 +144,19 @@ def _scan(state: State, run: Run, dated: bool, before: int, below: int) -> tuple
         j = smallest(where(least == change, least_columns, size))
         for i in range(j + 1, size):
             if state.deltas[i, j] == change and (change < below or state.swap_dates[i, j] < before):
-                return pack(i, j), smallest(earliest)
-    return NO_MOVE, smallest(earliest)
+                return pack(i, j)
+    return NO_MOVE
 
 
 @inlined
 def _scan_panel(
     state: State, panel: int, dated: bool, before: int, below: int, ceiling: int
-) -> tuple[Any, Any]:
-    """Bring a panel up to date. Returns each column's least allowed delta and earliest date."""
+) -> Any:
+    """Bring a panel up to date. Returns each column's least allowed delta."""
     deltas, steps = state.deltas, state.steps
     items, occupants = load(steps, (BY_ITEM, panel)), load(steps, (BY_OCCUPANT, panel))
     items_2, occupants_2 = load(steps, (BY_ITEM + 1, panel)), load(steps, (BY_OCCUPANT + 1, panel))
     low = low_untabu = items * 0 + ceiling
-    early = items * 0 + _NEVER
     for i in range(np.uint64(panel), np.uint64(len(state.solution))):
         row = load(deltas, (i, panel))
         row = row - (items - steps[BY_ITEM, i]) * (occupants - steps[BY_OCCUPANT, i])
@@ -157,9 +168,8 @@ def _scan_panel(
         low = minimum(low, row)
         if dated:
             dates = load(state.swap_dates, (i, panel))
-            early = minimum(early, dates)
             low_untabu = minimum(low_untabu, where(dates < before, row, ceiling))
-    return where(low < below, low, low_untabu), early
+    return where(low < below, low, low_untabu)
 
 
 @inlined
