@@ -10,6 +10,7 @@ from deadheat.report.record import Record
 from deadheat.stats.evidence import Evidence
 
 BEST, RANDOM = 1000.0, 2000.0
+HOSTILE = ["<b>", "a_b$", "=1+1", "NA", r"[$\foo{$ & #é(μ+λ)中"]
 
 
 def evidence(gaps, classes=("uniform",), instances=12, runs=3, repeats=1, steps=12, crashes=()):

@@ -70,7 +70,8 @@ def run(arguments: argparse.Namespace) -> None:
             "apply. To judge them anew, name its traces.parquet and tables/runs.csv."
         )
     _protect_inputs(logs, arguments.out, saved)
-    results = load(logs[0]) if saved else compare(logs, **{"effort": None} | given)
+    effort = given.pop("effort", None)
+    results = load(logs[0]) if saved else compare(logs, effort=effort, **given)
     if arguments.instance is not None:
         results = results.instance(arguments.instance, arguments.class_name)
     page = results.write_report(arguments.out)

@@ -19,6 +19,7 @@ from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import shown
 from deadheat.stats.evidence import Evidence
 
+Part = Comparison | Evidence | Record
 Stored = TypeVar("Stored", Comparison, Evidence, Record)
 
 SAVED = "saved"
@@ -67,7 +68,8 @@ def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Re
         "traces.parquet": _traces(evidence).to_parquet(index=False),
         "protocol.json": _json(asdict(record.protocol) if record else _analysis(comparison)),
     }
-    for part in filter(None, (evidence, comparison, record)):
+    parts: list[Part] = [evidence, comparison, *([record] if record else [])]
+    for part in parts:
         files |= {f"{SAVED}/{name}": content for name, content in _files(part).items()}
     replace_files(folder, files | report_files(comparison, record))
     return verdict_text(comparison, record)
@@ -106,11 +108,11 @@ def _analysis(comparison: Comparison) -> dict[str, Any]:
     return {**settings, "error": errors, "versions": versions, "format_version": FORMAT_VERSION}
 
 
-def _tables(stored: Stored) -> dict[str, pd.DataFrame]:
+def _tables(stored: Part) -> dict[str, pd.DataFrame]:
     return {name: each for name, each in vars(stored).items() if isinstance(each, pd.DataFrame)}
 
 
-def _facts(stored: Stored) -> dict[str, Any]:
+def _facts(stored: Part) -> dict[str, Any]:
     return {
         name: asdict(each) if isinstance(each, Protocol) else each
         for name, each in vars(stored).items()
@@ -118,7 +120,7 @@ def _facts(stored: Stored) -> dict[str, Any]:
     }
 
 
-def _files(stored: Stored) -> dict[str, bytes]:
+def _files(stored: Part) -> dict[str, bytes]:
     """The JSON file comes last: where it is, the tables are complete."""
     kind = type(stored).__name__.lower()
     return {
@@ -131,7 +133,7 @@ def _json(facts: dict[str, Any]) -> bytes:
     return json.dumps(facts, indent=2, ensure_ascii=False).encode() + b"\n"
 
 
-def _save(stored: Stored, folder: Path) -> None:
+def _save(stored: Part, folder: Path) -> None:
     for name, content in _files(stored).items():
         write_file(folder / name, content)
 

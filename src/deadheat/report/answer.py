@@ -3,8 +3,9 @@
 from deadheat.core.protocol import Protocol
 from deadheat.report.claims import claim_sentences, claims_made
 from deadheat.report.escaping import printable
+from deadheat.report.explanation import explanation
+from deadheat.report.finding import finding, is_decided
 from deadheat.report.record import Record
-from deadheat.report.verdict import explanation, finding
 from deadheat.report.view import ClassView, class_views
 from deadheat.report.wording import count, effort_phrase, listed
 from deadheat.stats.comparison import Comparison
@@ -12,18 +13,14 @@ from deadheat.stats.comparison import Comparison
 
 def headline(views: list[ClassView], protocol: Protocol | None) -> str:
     """The verdict at the budget over all classes, within the weakest claim that any pair has."""
+    openings = []
+    if any(map(is_decided, views)):
+        openings.append(min(claims_made(views, protocol)).opening)
+    if len(views) == 1 and views[0].only_instance:
+        openings.append(f"on {views[0].only_instance.instance} alone")
     clause = _overall_finding(views)
-    if len(views) == 1 and (instance := views[0].only_instance):
-        return f"{_opening(views, protocol, f'on {instance.instance} alone')}, {clause}."
-    if claims_made(views, protocol):
-        return f"{_opening(views, protocol)}, {clause}."
-    return f"{clause[0].upper()}{clause[1:]}."
-
-
-def _opening(views: list[ClassView], protocol: Protocol | None, scope: str = "") -> str:
-    claims = claims_made(views, protocol)
-    words = " and ".join(filter(None, [min(claims).opening if claims else "", scope]))
-    return words[0].upper() + words[1:]
+    sentence = f"{' and '.join(openings)}, {clause}." if openings else f"{clause}."
+    return sentence[0].upper() + sentence[1:]
 
 
 def _overall_finding(views: list[ClassView]) -> str:
@@ -32,7 +29,8 @@ def _overall_finding(views: list[ClassView]) -> str:
         return finding(views[0])
     everywhere = "in both classes" if len(views) == 2 else f"in all {len(views)} classes"
     if len(findings) == 1:
-        return f"{findings.pop()} {everywhere}"
+        (clause,) = findings
+        return f"{clause} {everywhere}" if views[0].champion else f"{everywhere} {clause}"
     won: dict[str, list[str]] = {}
     for view in views:
         if view.champion:
@@ -59,7 +57,7 @@ def setting(views: list[ClassView]) -> str:
     instances = count(int(comparison.classes["instances"].sum()), "instance")
     parts = [
         count(len(views[0].looks), "algorithm"),
-        instances if len(views) == 1 else f"{instances} in {len(views)} classes",
+        views[0].scope if len(views) == 1 else f"{instances} in {len(views)} classes",
         count(len(comparison.runs), "run"),
         f"{effort_phrase(comparison.budget, comparison.effort)} a run"
         if comparison.budget > 0
@@ -74,8 +72,11 @@ def verdict_text(comparison: Comparison, record: Record | None) -> str:
     views, protocol = class_views(comparison), record.protocol if record else None
     lines = [headline(views, protocol)]
     for view in views:
+        topics = explanation(view)
         if len(views) > 1:
-            lines.append(f"{view.name}: {finding(view)}.")
-        lines += [f"  {text}" for text in explanation(view).values()]
+            brief = (topics[topic] for topic in ("How much", "But", "Failures") if topic in topics)
+            lines.append(f"  {view.name}: {finding(view)}. {' '.join(brief)}")
+        else:
+            lines += [f"  {text}" for text in topics.values()]
     lines.append(" ".join(claim_sentences(views, protocol)))
     return "\n".join(map(printable, filter(None, lines)))

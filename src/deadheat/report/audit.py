@@ -87,10 +87,11 @@ def _processors(view: ClassView) -> list[str]:
     if len(models) < 2:
         return [f"Every test run was on the CPU model {model}." for model in models]
     counts = view.runs.groupby(["cpu_model", "algorithm"], sort=False, observed=True).size()
-    return [
-        f"Test runs on {model}: {listed(f'{many:,} of {name}' for name, many in counts[model].items())}."
-        for model in models
-    ]
+    notes = []
+    for model in models:
+        shares = listed(f"{many:,} of {name}" for name, many in counts[model].items())
+        notes.append(f"Test runs on {model}: {shares}.")
+    return notes
 
 
 def algorithm_notes(facts: AlgorithmFacts) -> list[str]:

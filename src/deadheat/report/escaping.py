@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from itertools import cycle
 
 _LATEX = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
@@ -18,6 +19,7 @@ _LATEX = {
     "−": "$-$",
     "–": "--",
     "×": r"$\times$",
+    "±": r"$\pm$",
     "∞": r"$\infty$",
     "ß": r"\ss{}",
     "æ": r"\ae{}",
@@ -32,7 +34,12 @@ _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 
 def latex(text: str) -> str:
     """ASCII that needs no package. A character that pdflatex lacks is shown as its code point."""
-    return "".join(map(_latex_character, unicodedata.normalize("NFKC", printable(text))))
+    pieces = re.split("([⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)", printable(text))
+    plain = (unicodedata.normalize("NFKC", piece) for piece in pieces)
+    return "".join(
+        f"$^{{{piece.replace('−', '-')}}}$" if raised else "".join(map(_latex_character, piece))
+        for piece, raised in zip(plain, cycle([False, True]))
+    )
 
 
 def _latex_character(character: str) -> str:
@@ -41,15 +48,17 @@ def _latex_character(character: str) -> str:
     if character in _GREEK:
         name = unicodedata.name(character).split()[-1].replace("LAMDA", "LAMBDA")
         return f"$\\{name.title() if character.isupper() else name.lower()}$"
-    letter, *accents = unicodedata.normalize("NFD", character)
-    if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", character)
+    letter, accent = parts[0], parts[1:]
+    if letter.isascii() and letter.isalpha() and accent in _ACCENTS:
+        return f"\\{_ACCENTS[accent]}{{{letter}}}"
     return f"(U+{ord(character):04X})"
 
 
 def spreadsheet(text: str) -> str:
     """Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first."""
-    return "'" + text if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+    text = re.sub("\r\n?", "\n", text)  # a lone return would be left unquoted, and start a row
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t")) else text
 
 
 def printable(text: str) -> str:
@@ -76,8 +85,9 @@ def labels(names: Iterable[str], length: int) -> dict[str, str]:
 
 
 def _distinct(words: dict[str, str], numbered: str) -> dict[str, str]:
-    uses = Counter(words.values())
-    return {
-        name: word if uses[word] == 1 else numbered.format(word, place)
-        for place, (name, word) in enumerate(words.items(), start=1)
-    }
+    while len(uses := Counter(words.values())) < len(words):
+        words = {
+            name: word if uses[word] == 1 else numbered.format(word, place)
+            for place, (name, word) in enumerate(words.items(), start=1)
+        }
+    return words

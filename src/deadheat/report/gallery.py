@@ -7,7 +7,7 @@ from typing import Literal
 
 from matplotlib.figure import Figure
 
-from deadheat.report.figures.canvas import COLUMN, rendered, style
+from deadheat.report.figures.canvas import COLUMN, pdf, png, style
 from deadheat.report.figures.curves import error_over_time, run_time_distributions
 from deadheat.report.figures.diagram import diagram
 from deadheat.report.figures.grid import grid
@@ -21,6 +21,8 @@ Kind = Literal["error", "grid", "diagram", "instances", "run-times", "tuning"]
 
 _MOST_DIAGRAMS = 3
 _TUNINGS_IN_A_FIGURE = 6
+MOST_BYTES = 5_000_000
+"""Once their images take this much, further classes get none: the page stays under 10 MB."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,15 @@ class Picture:
     pdf: bytes
 
 
-def pictures(view: ClassView, record: Record | None) -> list[Picture]:
+def pictures(views: list[ClassView], record: Record | None) -> list[Picture]:
+    drawn: list[Picture] = []
+    for view in views:
+        if sum(len(picture.png) for picture in drawn) < MOST_BYTES:
+            drawn += _pictures_of(view, record)
+    return drawn
+
+
+def _pictures_of(view: ClassView, record: Record | None) -> list[Picture]:
     with style():
         return [
             Picture(
@@ -43,14 +53,14 @@ def pictures(view: ClassView, record: Record | None) -> list[Picture]:
                 "--".join([kind, view.slug, *words]),
                 caption,
                 figure.get_figwidth() > COLUMN,
-                rendered(figure, "png"),
-                rendered(figure, "pdf"),
+                png(figure),
+                pdf(figure),
             )
             for kind, words, caption, figure in _figures(view, record)
         ]
 
 
-def featured_pairs(view: ClassView) -> list[tuple[str, str]]:
+def _featured_pairs(view: ClassView) -> list[tuple[str, str]]:
     """The pairs with a diagram of their own: all of few, else the first against the next ones.
 
     A rival that led earlier in the run comes before the others, since that is the pair to see.
@@ -71,7 +81,7 @@ def _figures(
         yield "run-times", [], "Run-time distributions.", run_time_distributions(view)
         if len(view.pairs) > 1:
             yield "grid", [], "Every pair: the row against the column.", grid(view)
-        for first, second in featured_pairs(view):
+        for first, second in _featured_pairs(view):
             words = [view.slugs[first], view.slugs[second]]
             yield "diagram", words, f"{first} against {second}.", diagram(view, first, second)
     yield "instances", [], f"The {view.measure} on each instance.", errors_per_instance(view)

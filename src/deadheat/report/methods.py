@@ -11,10 +11,10 @@ from deadheat.report.view import ClassView
 from deadheat.report.wording import agreeing, count, effort_phrase, listed, percent
 
 ERRORS = {
-    "uniform": "the distance from the reference cost, as a share of that of a random solution",
-    "differential": "the distance from the reference cost, as a share of that of the worst",
-    "relative": "the distance from the reference cost, as a share of that cost",
-    "absolute": "the distance from the reference cost",
+    "uniform": "the distance from the reference, as a share of a random solution's mean distance",
+    "differential": "the distance from the reference, as a share of the worst solution's distance",
+    "relative": "the distance from the reference, as a share of the reference",
+    "absolute": "the distance from the reference",
 }
 
 
@@ -41,10 +41,10 @@ def _logs(views: list[ClassView]) -> list[str]:
 
 def _runs_on_instances(view: ClassView) -> str:
     facts = view.facts
-    runs = f"{'at least ' * bool(facts.unequal_runs)}{count(facts.runs, 'run')} of each"
+    runs = f"{'at least ' * bool(facts.unequal_runs)}{count(facts.runs, 'run')}"
     if view.only_instance:
-        return f"{runs} on {view.scope}"
-    return f"{runs} on each of {facts.instances:,} instances"
+        return f"{runs} per algorithm on {view.scope}"
+    return f"{runs} per algorithm on each of {facts.instances:,} instances"
 
 
 def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
@@ -53,7 +53,7 @@ def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
     memory = f" and {protocol.budget.memory_mb:g} MB" if protocol.budget.memory_mb else ""
     models = f", on {listed(processors(views))}" if processors(views) else ""
     problem = "" if protocol.problem == "opaque" else f" on the problem {protocol.problem}"
-    restarted = [each.name for each in protocol.algorithms if each.restart]
+    restarted = all(each.restart and each.kind != "target-runner" for each in protocol.algorithms)
     return [
         f"We ran {listed(views[0].looks)}{problem} with deadheat{version} (seed {protocol.seed}).",
         *(
@@ -63,14 +63,11 @@ def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
         ),
         *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
         f"Every run had a budget of {budget}{memory}{models}.",
-        *(
-            ["A solver that finished early was restarted."]
-            * (len(restarted) == len(views[0].looks))
-        ),
+        *(["A solver that finished early was restarted."] * restarted),
         *conditions(protocol),
         *_tuning(protocol),
-        f"Each configuration then ran {'once' if protocol.test_runs == 1 else f'{protocol.test_runs} times'}"
-        " on each test instance, with the same seeds for all algorithms.",
+        f"Each configuration then had {count(protocol.test_runs, 'run')} on each test instance, "
+        "with the same seeds for all algorithms.",
     ]
 
 
@@ -101,6 +98,7 @@ def _measures(views: list[ClassView]) -> list[str]:
     kinds = dict.fromkeys(view.facts.error for view in views)
     failed = sum(row.failed for view in views for row in view.standings.values())
     return [
+        *(["Higher values are better."] * comparison.maximize),
         f"We report the {_by_class(views, (view.measure for view in views))}, with "
         f"{percent(1 - comparison.alpha)} intervals and every instance weighing the same.",
         *(f"The {kind} error is {ERRORS[kind]}." for kind in kinds),
@@ -117,7 +115,7 @@ def _tests(views: list[ClassView]) -> list[str]:
     views = [view for view in views if view.pairs]
     sentences = [
         f"Pairs were compared by {_by_class(views, map(_test, views))}.",
-        "At the budget, two-sided p-values were adjusted by Holm's method, for a family-wise "
+        "Two-sided p-values on the final results were adjusted by Holm's method, for a family-wise "
         f"error rate of {comparison.alpha:g} in each class.",
     ]
     if any(view.facts.covers_tuning for view in views):

@@ -1,12 +1,16 @@
 """The report as one HTML file, with no script and nothing to fetch."""
 
 import base64
+from collections import defaultdict
+from itertools import chain, zip_longest
 
 import jinja2
 
-from deadheat.core.protocol import Protocol
-from deadheat.report import answer, audit, claims, methods, results, standings, tunings, verdict
+from deadheat.core.protocol import Failure, Protocol
+from deadheat.report import answer, audit, claims, methods, results, standings, tunings
 from deadheat.report.escaping import latex
+from deadheat.report.explanation import explanation
+from deadheat.report.finding import finding
 from deadheat.report.gallery import Picture
 from deadheat.report.view import ClassView, oriented
 
@@ -26,8 +30,7 @@ def page(views: list[ClassView], protocol: Protocol | None, pictures: list[Pictu
         "base64": lambda content: base64.b64encode(content).decode(),
         "latex": latex,
     }
-    failures = sorted(protocol.failures if protocol else (), key=lambda each: each.stage != "test")
-    writers = (answer, audit, claims, methods, results, standings, tunings, verdict)
+    writers = (answer, audit, claims, methods, results, standings, tunings)
     environment.globals |= {module.__name__.rpartition(".")[2]: module for module in writers}
     environment.globals |= {
         "views": views,
@@ -35,7 +38,17 @@ def page(views: list[ClassView], protocol: Protocol | None, pictures: list[Pictu
         "looks": views[0].looks,
         "protocol": protocol,
         "pictures": pictures,
-        "failures": failures[:MOST_FAILURES],
+        "failures": _listed_failures(protocol) if protocol else [],
         "oriented": oriented,
+        "finding": finding,
+        "explanation": explanation,
     }
     return environment.get_template("report.html").render()
+
+
+def _listed_failures(protocol: Protocol) -> list[Failure]:
+    """Each algorithm, stage and status in turn, so that a common failure hides no rare one."""
+    kinds = defaultdict(list)
+    for each in sorted(protocol.failures, key=lambda each: each.stage != "test"):
+        kinds[each.algorithm, each.stage, each.status].append(each)
+    return list(filter(None, chain(*zip_longest(*kinds.values()))))[:MOST_FAILURES]

@@ -6,7 +6,6 @@ from collections import Counter
 from deadheat.core.protocol import Protocol
 from deadheat.report.claims import claim_of
 from deadheat.report.table import UNKNOWN, Table
-from deadheat.report.verdict import gap
 from deadheat.report.view import ClassView, Row, oriented
 from deadheat.report.wording import count, listed, number, p_value
 
@@ -58,7 +57,7 @@ def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
     if pair.winner == second:
         first, second = second, first
     chance, *difference = oriented(pair, first)
-    middle, low, high = (gap(view, each, unit=False) for each in difference)
+    middle, low, high = map(view.gap, difference)
     failed = [view.standings[name].failed for name in (first, second)]
     against = pair.mean_disagrees or pair.value_disagrees
     return {
@@ -100,14 +99,15 @@ def friedman_sentence(view: ClassView) -> str:
     facts = view.facts
     if math.isnan(facts.friedman_p):
         return ""
-    p = p_value(facts.friedman_p)
-    return (
-        f"Friedman's test over all {facts.algorithms} algorithms, corrected for ties: "
-        f"χ² = {number(facts.friedman_statistic, 5)} on "
-        f"{count(facts.algorithms - 1, 'degree')} of freedom, p {p if '<' in p else f'= {p}'}. "
-        f"Conover's critical difference between mean ranks is {number(facts.critical_difference)}. "
-        "No verdict rests on either."
+    statistic, p = number(facts.friedman_statistic, 5), p_value(facts.friedman_p)
+    sentence = (
+        f"Friedman's test, corrected for ties, gives χ² = {statistic} on "
+        f"{count(facts.algorithms - 1, 'degree')} of freedom, p {p if '<' in p else f'= {p}'}"
     )
+    if facts.friedman_p <= view.comparison.alpha:
+        critical = number(facts.critical_difference)
+        sentence += f", and Conover's critical difference between mean ranks is {critical}"
+    return f"{sentence}. No verdict rests on it."
 
 
 def reference_phrase(views: list[ClassView]) -> str:

@@ -37,7 +37,7 @@ def standings(view: ClassView) -> list[Standing]:
             point if math.isfinite(row.value) else None,
             start,
             end,
-            _strip(view, row.algorithm) if has_strips(view) else [],
+            _strip(view, row.algorithm) if view.is_judged_over_time else [],
         )
         for row, (point, start, end) in zip(rows, places.tolist(), strict=True)
     ]
@@ -54,13 +54,8 @@ def _scale(view: ClassView) -> Scale:
     return value_scale(view, [(row.value, row.high) for row in view.standings.values()])
 
 
-def has_strips(view: ClassView) -> bool:
-    return bool(view.curves and view.pairs and view.facts.enough)
-
-
 def strip_ticks(view: ClassView) -> dict[float, str]:
-    efforts = next(iter(view.curves.values()))["effort"]
-    first, last = efforts.iloc[0], efforts.iloc[-1]
+    first, last = view.efforts[[0, -1]]
     ticks = effort_ticks(first, last, view.comparison.effort, most=4)
     decades = math.log10(last / first)
     return {100 * (place - math.log10(first)) / decades: text for place, text in ticks.items()}

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from deadheat.core.protocol import Protocol, TuningFacts
@@ -11,6 +12,7 @@ from deadheat.report.escaping import file_names
 from deadheat.report.palette import Look, looks
 from deadheat.report.wording import number, percent
 from deadheat.stats.comparison import Comparison
+from deadheat.stats.errors import Floats
 
 Row = Any
 """A row of one of the comparison's tables, with its columns as attributes."""
@@ -52,12 +54,17 @@ class ClassView:
         rows = self.rows(self.comparison.pairwise).itertuples()
         return sorted(rows, key=lambda row: sorted(map(places.index, (row.a, row.b))))
 
+    @cached_property
+    def _pairs_by_names(self) -> dict[frozenset[str], Row]:
+        return {frozenset((row.a, row.b)): row for row in self.pairs}
+
     def pair(self, one: str, other: str) -> Row:
-        return next(row for row in self.pairs if {row.a, row.b} == {one, other})
+        return self._pairs_by_names[frozenset((one, other))]
 
     @cached_property
     def unbeaten(self) -> list[str]:
-        return [name for name, row in self.standings.items() if not row.losses]
+        standings = self.standings
+        return [name for name in self.looks if name in standings and not standings[name].losses]
 
     @cached_property
     def champion(self) -> str | None:
@@ -72,8 +79,23 @@ class ClassView:
         return {} if curves.empty else dict(list(curves.groupby("algorithm", sort=False)))
 
     @cached_property
-    def over_time(self) -> dict[tuple[str, str], pd.DataFrame]:
+    def efforts(self) -> Floats:
+        return np.asarray(next(iter(self.curves.values()))["effort"])
+
+    @property
+    def is_judged_over_time(self) -> bool:
+        return bool(self.curves and self.pairs and self.facts.enough)
+
+    @cached_property
+    def _over_time(self) -> dict[tuple[str, str], pd.DataFrame]:
         return dict(list(self.rows(self.comparison.over_time).groupby(["a", "b"], sort=False)))
+
+    def course(self, first: str, second: str) -> pd.DataFrame:
+        """A pair's rows of `over_time`, as `first` sees them."""
+        if (first, second) in self._over_time:
+            return self._over_time[first, second]
+        rows = self._over_time[second, first]
+        return rows.assign(confidence=1 - rows["confidence"], p_a_better=1 - rows["p_a_better"])
 
     @cached_property
     def audit(self) -> dict[str, Row]:
@@ -98,8 +120,8 @@ class ClassView:
         if self.only_instance:
             return f"the instance {self.only_instance.instance}"
         instances = f"{self.facts.instances:,} instances"
-        alone = len(self.comparison.classes) == 1
-        return instances if alone else f"the {instances} of the class {self.name}"
+        unnamed = len(self.comparison.classes) == 1 and self.name == "all"
+        return instances if unnamed else f"{instances} of the class {self.name}"
 
     @property
     def measure(self) -> str:
@@ -121,6 +143,10 @@ class ClassView:
     def value(self, value: float, padded: bool = True) -> str:
         return percent(value, padded) if self.in_percent else number(value, padded=padded)
 
+    def gap(self, difference: float, padded: bool = True) -> str:
+        """A difference between values; between percentages it is in percentage points."""
+        return number(difference * (100 if self.in_percent else 1), padded=padded)
+
     def span(self, low: float, high: float) -> str:
         return f"{self.value(low)} to {self.value(high)}"
 
@@ -135,6 +161,10 @@ def class_views(comparison: Comparison) -> list[ClassView]:
         ClassView(comparison, name, slug, looks(names), file_names(names))
         for name, slug in file_names(comparison.classes["class"]).items()
     ]
+
+
+def loser(pair: Row) -> str:
+    return str(pair.b if pair.winner == pair.a else pair.a)
 
 
 def oriented(pair: Row, first: str) -> tuple[float, float, float, float]:

@@ -19,7 +19,7 @@ def number(value: float, digits: int = 3, padded: bool = False) -> str:
     elif abs(value) >= 10**digits - 0.5:
         text = f"{value:,.0f}"
     else:
-        text = f"{value + 0.0:{'#' if padded and value else ''}.{digits}g}".rstrip(".")
+        text = f"{value + 0.0:{'#' if padded and value else ''},.{digits}g}".rstrip(".")
     return text.replace("-", "−")
 
 
@@ -30,6 +30,8 @@ def scientific(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float, padded: bool = False) -> str:
+    if 1e4 <= share < math.inf:
+        return f"{scientific(100 * share)}%"
     return number(100 * share, padded=padded) + ("%" if math.isfinite(share) else "")
 
 

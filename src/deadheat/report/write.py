@@ -25,7 +25,7 @@ def report_files(comparison: Comparison, record: Record | None) -> dict[str, byt
     """The content of each file, by its path within the report's folder."""
     views = class_views(comparison)
     protocol = record.protocol if record else None
-    drawn = [picture for view in views for picture in pictures(view, record)]
+    drawn = pictures(views, record)
     return {
         **{f"figures/{picture.file_name}.pdf": picture.pdf for picture in drawn},
         **{f"figures/{picture.file_name}.png": picture.png for picture in drawn},

@@ -13,8 +13,10 @@ from typing import Any
 import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from PIL import Image
 
 from deadheat.report.palette import Look
 
@@ -23,6 +25,7 @@ INK, GREY, FAINT = "#222222", "#666666", "#e6e6e6"
 CHARACTER = 0.056
 """The width of a typical character, in inches."""
 _LEGEND_ROW = 0.14
+_DPI = 250
 
 _STYLE: dict[Any, Any] = {
     "font.size": 7,
@@ -58,10 +61,19 @@ def style() -> Iterator[None]:
         yield
 
 
-def rendered(figure: Figure, kind: str) -> bytes:
+def pdf(figure: Figure) -> bytes:
     content = io.BytesIO()
-    undated = {"CreationDate": None} if kind == "pdf" else None
-    figure.savefig(content, format=kind, dpi=250, metadata=undated)
+    figure.savefig(content, format="pdf", dpi=_DPI, metadata={"CreationDate": None})
+    return content.getvalue()
+
+
+def png(figure: Figure) -> bytes:
+    """In 256 colours, which take a third of the room in the page."""
+    figure.set_dpi(_DPI)
+    pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
+    image = Image.frombytes("RGBA", size, pixels).convert("RGB")
+    content = io.BytesIO()
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(content, "png", dpi=(_DPI, _DPI))
     return content.getvalue()
 
 

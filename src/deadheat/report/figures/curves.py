@@ -49,8 +49,7 @@ def error_over_time(view: ClassView) -> Figure:
     legend = Legend.of([view.looks[name] for name in bands])
     figure = Figure((COLUMN, 2.4 + legend.height))
     axes = panel(figure, values_margin(scale, view.measure), 0.38, 2.0)
-    efforts = next(iter(view.curves.values()))["effort"].to_numpy()
-    draw_bands(axes, view, effort_axis(axes, efforts, view.comparison.effort), bands, scale)
+    draw_bands(axes, view, effort_axis(axes, view), bands, scale)
     label_values(axes, view.measure)
     legend.draw(figure)
     return figure
@@ -66,14 +65,13 @@ def run_time_distributions(view: ClassView) -> Figure:
     scale = Scale(0, 1, {share: percent(share) for share in (0, 0.25, 0.5, 0.75, 1)})
     for level, (target, curves) in enumerate(targets):
         axes = panel(figure, 0.52, 0.38 + (height + 0.22) * level, height)
-        efforts = curves["effort"].unique()
-        places = effort_axis(axes, efforts, view.comparison.effort, labelled=not level)
+        places = effort_axis(axes, view, labelled=not level)
         for order, (name, curve) in enumerate(curves.groupby("algorithm", sort=False)):
             line = line_style(view.looks[name], order, len(places))
             axes.plot(places, curve["reached"].to_numpy(), **line)
         scale.apply(axes, axes.yaxis)
         axes.set_ylabel("runs", labelpad=3)
-        goal = f"an error of {view.error(target)} or less" if target else "the reference cost"
+        goal = f"an error of {view.error(target)} or less" if target else "the reference"
         axes.set_title(f"reached {goal}", loc="left", pad=3, y=1)
     legend.draw(figure)
     return figure

@@ -32,6 +32,7 @@ THIN: dict[str, Any] = {"color": INK, "linewidth": 0.7}
 BOLD: dict[str, Any] = {"color": INK, "linewidth": 2.2}
 LEVEL: dict[str, Any] = {"color": GREY, "linewidth": 0.4, "linestyle": (0, (5, 3))}
 _EFFECT: dict[str, Any] = {"color": GREY, "linewidth": 0.9, "linestyle": (0, (1, 1.2))}
+_TICKS: dict[str, Any] = {"color": GREY, "marker": 2, "ms": 2, "mew": 0.5, "linestyle": ""}
 SHADE = 0.3
 _SCALE_HEIGHT = 0.3
 
@@ -39,36 +40,25 @@ _SCALE_HEIGHT = 0.3
 def diagram(view: ClassView, first: str, second: str) -> Figure:
     """The lower panel shows the confidence that `first` is the better."""
     pair = view.pair(first, second)
-    course = course_of(view, first, second)
     bands, scale, measure = _upper_curves(view, first, second)
     rates = _rates(view, pair, first, second)
     names = Legend.of([view.looks[first], view.looks[second]])
     key = key_of(view, effect=True)
     base = key.height + 0.36
-    figure = Figure((COLUMN, base + 2.5 + _SCALE_HEIGHT * len(rates) + names.height))
+    figure = Figure((COLUMN, base + 2.6 + _SCALE_HEIGHT * len(rates) + names.height))
     left = values_margin(scale, measure)
-    upper, lower = panel(figure, left, base + 1.2, 1.25), panel(figure, left, base, 1.08)
+    upper, lower = panel(figure, left, base + 1.3, 1.25), panel(figure, left, base, 1.08)
 
-    efforts, effort = course["effort"].to_numpy(), view.comparison.effort
-    draw_bands(upper, view, effort_axis(upper, efforts, effort, labelled=False), bands, scale)
+    draw_bands(upper, view, effort_axis(upper, view, labelled=False), bands, scale)
     label_values(upper, measure)
     if view.only_instance and view.comparison.maximize:
         upper.invert_yaxis()
     for level, (owner, rate) in enumerate(rates.items()):
-        _second_scale(upper, effort, rate, owner, level)
-    _lower_panel(lower, view, course, effort_axis(lower, efforts, effort), first, second)
+        _second_scale(upper, view.comparison.effort, rate, owner, level)
+    _lower_panel(lower, view, first, second)
     names.draw(figure)
     key.draw(figure, "lower center")
     return figure
-
-
-def course_of(view: ClassView, first: str, second: str) -> pd.DataFrame:
-    """The pair's rows of `over_time`, as `first` sees them."""
-    pair = view.pair(first, second)
-    rows = view.over_time[pair.a, pair.b]
-    if pair.a == first:
-        return rows
-    return rows.assign(confidence=1 - rows["confidence"], p_a_better=1 - rows["p_a_better"])
 
 
 def stretches(places: Floats, marked: pd.Series) -> Iterator[Floats]:
@@ -129,25 +119,21 @@ def _second_scale(axes: Axes, effort: Effort, rate: float, owner: str, level: in
     line = 1.04 + level * _SCALE_HEIGHT / 1.25
     outside: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False}
     axes.plot([low, high], [line, line], color=GREY, linewidth=0.5, **outside)
-    marks = {"marker": 2, "markersize": 2, "markeredgewidth": 0.5, "linestyle": ""}
-    axes.plot(places, [line] * len(places), color=GREY, **marks, **outside)
+    axes.plot(places, [line] * len(places), **_TICKS, **outside)
     for place, label in zip(places, ticks.values(), strict=True):
         axes.text(place, line + 0.04, label, ha="center", size=6, **outside)
     title = f"{CLOCKS[other]} of {owner}"
     axes.text((low + high) / 2, line + 0.135, title, ha="center", size=6, color=GREY, **outside)
 
 
-def _lower_panel(
-    axes: Axes, view: ClassView, course: pd.DataFrame, places: Floats, first: str, second: str
-) -> None:
+def _lower_panel(axes: Axes, view: ClassView, first: str, second: str) -> None:
+    course, places = view.course(first, second), effort_axis(axes, view)
     alpha, confidence = view.comparison.alpha, course["confidence"].to_numpy()
-    for name, half, text_height in ((first, 0.5, 0.8), (second, -0.06, 0.2)):
+    for name, half in ((first, 0.5), (second, -0.06)):
         look = view.looks[name]
         for stretch in stretches(places, course["winner"] == name):
             size = stretch[-1] - stretch[0], 0.56
             axes.add_patch(Rectangle((stretch[0], half), *size, fc=look.colour, alpha=SHADE))
-        words = f"{look.label} better"
-        axes.text(0.015, text_height, words, size=6, va="center", transform=axes.transAxes)
     for level in (alpha, 1 - alpha):
         axes.axhline(level, **LEVEL)
     axes.plot(places, course["p_a_better"].to_numpy(), **_EFFECT)
@@ -157,3 +143,4 @@ def _lower_panel(
     axes.set_yticks([alpha, 0.5, 1 - alpha], [f"{tick:g}" for tick in (alpha, 0.5, 1 - alpha)])
     axes.set_ylim(-0.06, 1.06)
     axes.set_ylabel("probability", labelpad=3)
+    axes.set_title(f"is {view.looks[first].label} better?", loc="left", pad=2.5, y=1)

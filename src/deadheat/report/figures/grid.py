@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from deadheat.report.escaping import labels
 from deadheat.report.figures.canvas import CHARACTER, COLUMN, FAINT, GREY, PAGE, panel
-from deadheat.report.figures.diagram import BOLD, LEVEL, SHADE, THIN, course_of, key_of, stretches
+from deadheat.report.figures.diagram import BOLD, LEVEL, SHADE, THIN, key_of, stretches
 from deadheat.report.figures.scales import CLOCKS
 from deadheat.report.view import ClassView
 from deadheat.report.wording import amount
@@ -25,24 +25,27 @@ def grid(view: ClassView) -> Figure:
     side = len(names) - 1
     width = COLUMN if side <= 4 else PAGE
     short = labels(view.looks, 12 if side <= 4 else 18)
-    left = 0.16 + CHARACTER * max(len(short[name]) for name in names)
+    left, longest = (
+        0.2 + CHARACTER * len(short[names[0]]),
+        CHARACTER * max(map(len, short.values())),
+    )
     cell = (width - left - 0.1) / side
-    slanted = left - 0.16 > cell * _FILL
-    top = 0.2 + (0.55 * left if slanted else 0)
+    slanted = longest > cell * _FILL
+    top = 0.2 + (0.55 * longest if slanted else 0)
     key = key_of(view, effect=False)
     height = side * min(0.72 * cell, 0.7)
     figure = Figure((width, key.height + 0.2 + height + top))
-    axes = panel(figure, left, key.height + 0.2, height, right=0.1 + 0.3 * slanted)
+    axes = panel(figure, left, key.height + 0.2, height, right=0.1 + 0.6 * longest * slanted)
     axes.set(xlim=(0, side), ylim=(-side, 0))
     axes.set_axis_off()
     for place in range(side):
         middle = place + _FILL / 2
-        axes.text(-0.04 / cell, -middle, short[names[place]], ha="right", va="center")
+        axes.text(place - 0.04 / cell, -middle, short[names[place]], ha="right", va="center")
         turn = {"rotation": 30, "rotation_mode": "anchor"} if slanted else {"ha": "center"}
         axes.text(middle, 0.08, short[names[place + 1]], turn)
     _draw_cells(axes, view, names)
-    efforts, effort = view.curves[names[0]]["effort"], view.comparison.effort
-    span = f"{amount(efforts.iloc[0], effort)} to {amount(efforts.iloc[-1], effort)}"
+    efforts, effort = view.efforts, view.comparison.effort
+    span = f"{amount(efforts[0], effort)} to {amount(efforts[-1], effort)}"
     note = f"across: {CLOCKS[effort]}, {span} (log scale); up: the row is better"
     figure.text(
         0.5, (key.height + 0.04) / figure.get_figheight(), note, ha="center", color=GREY, size=6.5
@@ -53,11 +56,11 @@ def grid(view: ClassView) -> Figure:
 
 def _draw_cells(axes: Axes, view: ClassView, names: list[str]) -> None:
     frames, shades, colours, levels, thin, bold = [], [], [], [], [], []
-    alpha = view.comparison.alpha
+    alpha, logs = view.comparison.alpha, np.log(view.efforts)
     for (row, first), (column, second) in combinations(enumerate(names), 2):
-        course = course_of(view, first, second)
-        logs, confidence = np.log(course["effort"].to_numpy()), course["confidence"].to_numpy()
-        across = column - 1 + _FILL * (logs - logs[0]) / (logs[-1] - logs[0] or 1)
+        course = view.course(first, second)
+        confidence = course["confidence"].to_numpy()
+        across = column - 1 + _FILL * (logs - logs[0]) / (logs[-1] - logs[0])
         up = np.array([-row - _FILL, -row - _FILL / 2, -row])
         heights = up[1] + 0.88 * _FILL * (np.append(confidence, [alpha, 1 - alpha]) - 0.5)
         curve = heights[:-2]

@@ -1,5 +1,7 @@
 """Each algorithm's error on each instance."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.figure import Figure
 
@@ -28,11 +30,12 @@ def errors_per_instance(view: ClassView) -> Figure:
         look = view.looks[name]
         # Equal errors are common, so each algorithm has a lane of its own in an instance's row.
         lanes = np.arange(len(values)) + 0.6 * ((order + 0.5) / len(algorithms) - 0.5)
-        size = 3.2 if named else 1.8 if len(values) <= 1000 else 1.0
-        dots = {"marker": look.marker, "markersize": size, "linestyle": "", "clip_on": False}
-        many = len(values) > 1000
-        axes.plot(scale.bound(values[name]), lanes, color=look.colour, rasterized=many, **dots)
+        places = scale.bound(values[name])
+        axes.plot(places, lanes, color=look.colour, marker=look.marker, **_dots(len(values)))
     scale.apply(axes, axes.xaxis)
+    if np.isinf(values.to_numpy()).any():
+        axes.text(1, 1.01, "∞", ha="center", transform=axes.transAxes)
+        axes.spines["right"].set_visible(True)
     axes.set_xlabel(view.measure)
     axes.set_yticks(range(len(names)), names, size=6)
     axes.set_ylim(len(values) - 0.5 + 0.01 * len(values), -0.5 - 0.01 * len(values))
@@ -42,3 +45,9 @@ def errors_per_instance(view: ClassView) -> Figure:
         axes.set_ylabel(f"{len(values):,} instances", labelpad=3)
     legend.draw(figure)
     return figure
+
+
+def _dots(instances: int) -> dict[str, Any]:
+    crowded = instances > 1000
+    size = 1.0 if crowded else 1.8 if instances > MOST_NAMED else 3.2
+    return {"markersize": size, "linestyle": "", "clip_on": False, "rasterized": crowded}

@@ -36,7 +36,10 @@ class Scale:
 
     def bound(self, values: ArrayLike) -> Floats:
         """The edge of a band, which stops at the edge of the panel."""
-        return np.clip(self.place(values), *self.limits)
+        places = self.place(values)
+        if self.floor is not None and 0 not in self.ticks:
+            places = np.where(np.asarray(values) < self.floor, -np.inf, places)
+        return np.clip(places, *self.limits)
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -66,7 +69,9 @@ def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> Scale:
         decimals = 1 - math.floor(math.log10(size or 1))
         cost = round(reference + sign * gap, decimals)
         digits = decimals + 1 + math.floor(math.log10(abs(cost) or 1))
-        ticks[abs(cost - reference) if gap else 0.0] = number(cost, min(max(digits, 1), 12))
+        ticks[max(abs(cost - reference), scale.floor or 0) if gap else 0.0] = number(
+            cost, min(max(digits, 1), 12)
+        )
     return replace(scale, ticks=ticks)
 
 
@@ -78,8 +83,8 @@ def _gap_scale(values: ArrayLike, linear: bool = False) -> Scale:
         high = float(positive.max()) if positive.size else 1.0
         ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, high)
         return Scale(0, high, {float(tick): "" for tick in ticks if 0 <= tick <= 1.04 * high})
-    low, high = math.floor(math.log10(positive.min())), math.log10(positive.max())
-    floor = 10.0**low
+    floor = float(positive.min()) / 1.5
+    low, high = math.log10(floor), math.log10(positive.max())
     powers = dict.fromkeys(decades(floor, 10**high), "")
     if positive.size == finite.size:
         return Scale(low, high, powers, floor)
@@ -89,13 +94,12 @@ def _gap_scale(values: ArrayLike, linear: bool = False) -> Scale:
 def decades(low: float, high: float, most: int = 6) -> list[float]:
     """Round numbers to label a logarithmic axis with."""
     first, last = math.ceil(math.log10(low) - 1e-9), math.floor(math.log10(high) + 1e-9)
-    if last > first:
+    if last - first >= 2:
         step = math.ceil((last - first + 1) / most)
         return [10.0**power for power in range(last, first - 1, -step)][::-1]
-    round_ones = (
-        digit * 10.0**power for power in range(last - 1, first + 1) for digit in (1, 2, 5)
-    )
-    return [each for each in round_ones if low <= each <= high] or [high]
+    digits = (1, 2, 5) if last <= first and most >= 5 else (1, 3)
+    steps = (digit * 10.0**power for power in range(first - 1, last + 1) for digit in digits)
+    return [each for each in steps if low <= each <= high] or [high]
 
 
 def effort_ticks(low: float, high: float, effort: Effort, most: int = 6) -> dict[float, str]:
@@ -103,9 +107,10 @@ def effort_ticks(low: float, high: float, effort: Effort, most: int = 6) -> dict
     return {math.log10(tick): amount(tick, effort) for tick in decades(low, high, most)}
 
 
-def effort_axis(axes: Axes, efforts: Floats, effort: Effort, labelled: bool = True) -> Floats:
-    """Lay out a logarithmic axis that ends at the budget, and give the places of `efforts`."""
-    low, high = min(efforts[0], efforts[-1] / 2), efforts[-1]
+def effort_axis(axes: Axes, view: ClassView, labelled: bool = True) -> Floats:
+    """Lay out a logarithmic axis that ends at the budget, and give the place of each effort."""
+    efforts, effort = view.efforts, view.comparison.effort
+    low, high = efforts[[0, -1]]
     ticks = effort_ticks(low, high, effort)
     axes.set_xticks(list(ticks), list(ticks.values()) if labelled else [""] * len(ticks))
     axes.set_xlim(math.log10(low), math.log10(high))
