@@ -48,7 +48,7 @@ NO_DIFFERENCE = {
     "5 repeated tunings, 20 instances": TUNED,
     "5 repeated tunings that differ widely": replace(TUNED, tuning=1),
     "5 repeated tunings, one instance": World(runs=4, repeats=5, tuning=0.5),
-    "5 repeated tunings, 4 algorithms": replace(TUNED, algorithms=4),
+    "5 repeated tunings that differ widely, 4 algorithms": replace(TUNED, algorithms=4, tuning=3),
 }
 
 FIRST_IS_BETTER = {

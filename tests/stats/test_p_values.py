@@ -106,10 +106,21 @@ def test_the_crossed_test_follows_its_formula():
     ranks = stats.rankdata(costs.reshape(12, -1), axis=1).reshape(costs.shape).mean(axis=3)
     gaps = ranks[:, 1].mean(axis=1) - ranks[:, 0].mean(axis=1)
     variance = gaps.var(ddof=1) / 12 + ranks.mean(axis=0).var(axis=1, ddof=1).sum() / 5
-    expected = 2 * stats.t.sf(abs(gaps.mean()) / np.sqrt(variance), df=8)
+    t = abs(gaps.mean()) / np.sqrt(variance)
     layout = Layout(np.full((12, 2, 5), 3))
     test = RepeatTest(Duels(layout, layout.pairs, costs.reshape(1, -1)), FAMILY)
-    assert test.p_values[0, 0] == pytest.approx(expected)
+    assert 2 * stats.t.sf(t, df=8) <= test.p_values[0, 0] <= 2 * stats.t.sf(t, df=7.8)
+
+
+@pytest.mark.parametrize("level", [0.05, 0.05 / 3, 0.05 / 6, 0.05 / 15])
+@pytest.mark.parametrize("instances", [1, 20])
+def test_the_crossed_test_keeps_its_level_where_tunings_decide_everything(level, instances):
+    """Each of the 252 ways to share out ten tunings of fixed quality is as likely as another."""
+    orders = [[*a, *(n for n in range(10) if n not in a)] for a in combinations(range(10), 5)]
+    costs = np.tile(np.array(orders, dtype=float), instances)
+    layout = Layout(np.ones((instances, 2, 5), dtype=int))
+    test = RepeatTest(Duels(layout, layout.pairs, costs), FAMILY)
+    assert np.mean(test.p_values <= level) <= level
 
 
 def test_holm():
