@@ -52,9 +52,7 @@ def main():
     repeated = {"instances": 20, "runs": 1, "repeats": 5}
     many = {"instances": parser.parse_args().instances, "runs": 25}
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    print(
-        "| Algorithms | Classes | Runs | Statistics, s | Report, s | Figures | Page MB | Peak MB |"
-    )
+    print("| Algorithms | Classes | Runs | Statistics s | Report s | Figures | Page MB | Peak MB |")
     print("| ---: " * 8 + "|")
     for case in [(4, 2, repeated), (12, 6, repeated), (8, 1, many)]:
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:

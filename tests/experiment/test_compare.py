@@ -156,7 +156,7 @@ def test_published_traces_can_be_judged_anew_with_no_run_lost(experiment):
 
 def test_an_instance_has_its_own_report_and_diagram(experiment, tmp_path, capsys):
     run(experiment[0], "--instance", "i03", "--out", tmp_path)
-    assert capsys.readouterr().out.startswith("As configured and on i03 alone, a beats b.")
+    assert capsys.readouterr().out.startswith("As configured and on the instance i03 alone, a")
     assert "This analysis concerns the instance i03 alone." in page_in(tmp_path).text
     assert {row["instance"] for row in table_in(tmp_path, "runs")} == {"i03"}
     figure = deadheat.load(experiment[0]).instance("i03").diagram("b", "a")

@@ -105,7 +105,9 @@ def test_few_instances_get_their_own_verdicts():
 
 
 def test_one_instance_gives_a_claim_about_it_alone():
-    assert told(CLEAR, instances=1, runs=8).startswith("As configured and on i00 alone, a beats b.")
+    assert told(CLEAR, instances=1, runs=8).startswith(
+        "As configured and on the instance i00 alone, a beats b."
+    )
 
 
 def test_one_algorithm_is_compared_with_nothing():

@@ -17,7 +17,7 @@ def headline(views: list[ClassView], protocol: Protocol | None) -> str:
     if any(map(is_decided, views)):
         openings.append(min(claims_made(views, protocol)).opening)
     if len(views) == 1 and views[0].only_instance:
-        openings.append(f"on {views[0].only_instance.instance} alone")
+        openings.append(f"on {views[0].scope} alone")
     clause = _overall_finding(views)
     sentence = f"{' and '.join(openings)}, {clause}." if openings else f"{clause}."
     return sentence[0].upper() + sentence[1:]

@@ -15,7 +15,7 @@ def explanation(view: ClassView) -> dict[str, str]:
         "How much": _size(view),
         "How sure": _strength(view),
         "When": course(view),
-        "But": [*_disagreements(view), *_inflation(view)],
+        "But": [*_disagreements(view), *_distortions(view)],
         "Failures": [_failures(view)],
     }
     return {topic: " ".join(sentences) for topic, sentences in topics.items() if sentences}
@@ -65,7 +65,8 @@ def _difference(view: ClassView, pair: Row, first: str) -> str:
     if pair.winner:
         low, high = (-high, -low) if difference < 0 else (low, high)
         bounds = f"{view.interval} {view.gap(low)} to {view.gap(high)}"
-        return f": a difference of {view.gap(abs(difference))}{points} ({bounds})"
+        doubt = ", so the win by ranks is surer than its size" * (low < 0)
+        return f": a difference of {view.gap(abs(difference))}{points} ({bounds}){doubt}"
     if low == high == 0:
         return ". No difference shows, but without a margin that is undecided, not a dead heat"
     return f". That is undecided: they could differ by up to {view.gap(max(-low, high))}{points}"
@@ -106,11 +107,14 @@ def _disagreements(view: ClassView) -> list[str]:
     ]
 
 
-def _inflation(view: ClassView) -> list[str]:
-    least = min(row.mean_error for row in view.standings.values())
-    if view.facts.error != "relative" or not 1 < least < math.inf:
-        return []
-    return ["A reference near 0 inflates relative errors; the absolute error may say more."]
+def _distortions(view: ClassView) -> list[str]:
+    rows = view.standings.values()
+    sentences = []
+    if any(math.isinf(row.value) for row in rows):
+        sentences.append("A run with no solution has an infinite error; verdicts use only ranks.")
+    if view.facts.error == "relative" and 1 < min(row.mean_error for row in rows) < math.inf:
+        sentences.append("A reference near 0 inflates relative errors; absolute ones may say more.")
+    return sentences
 
 
 def _failures(view: ClassView) -> str:
@@ -122,4 +126,5 @@ def _failures(view: ClassView) -> str:
     if not failing:
         return "No failed run was recorded."
     others = ", and no other" * (len(failing) < len(view.standings))
-    return f"{listed(failing)} failed{others}.{' Ranks can forgive that.' * bool(view.pairs)}"
+    forgiven = any(row.failed and row.wins for row in view.standings.values())
+    return f"{listed(failing)} failed{others}.{' Ranks can forgive failures.' * forgiven}"

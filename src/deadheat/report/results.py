@@ -69,7 +69,7 @@ def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
         "Difference": middle,
         view.interval: f"{low} to {high}",
         "Slow-down survived": _slowdown(pair.slowdown),
-        "Failed (A, B)": f"{failed[0]:,}, {failed[1]:,}",
+        "Failed A, B": f"{failed[0]:,}, {failed[1]:,}",
     }
 
 

@@ -43,18 +43,21 @@ class Table:
             r"\begin{table*}[tp]",
             r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\caption{{{latex(self.caption)}{' (Continued.)' if start else ''}}}",
+            r"\makebox[\linewidth]{%",  # a table too wide for the text stays centred
             rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}",
             rule,
             " & ".join(headings) + r" \\",
             rule,
             *(" & ".join(map(latex, row)) + r" \\" for row in rows),
             r"\noalign{\smallskip}\hline",
-            r"\end{tabular}",
+            r"\end{tabular}}",
             r"\end{table*}",
         ]
         return "\n".join(lines) + "\n\n"
 
 
 def _heading(text: str, side: str) -> str:
-    lines = r"\\".join(map(latex, textwrap.wrap(text, 11, break_long_words=False)))
+    lines = r"\\".join(
+        map(latex, textwrap.wrap(text, 8, break_long_words=False, break_on_hyphens=False))
+    )
     return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{lines}\end{{tabular}}"
