@@ -1,11 +1,9 @@
-"""One experiment: instances -> split -> tune -> test -> statistics -> report.
+# One experiment: instances -> split -> tune -> test -> statistics -> report.
+# `snakemake` runs config/config.yaml, and `snakemake --configfile X.yaml` runs X.
 
-`snakemake` runs config/config.yaml, and `snakemake --configfile X.yaml` runs X.
-"""
+from deadheat.experiment.workflow import wire
 
-from deadheat.experiment.workflow import Wiring
-
-wiring = Wiring(workflow, default_file=Path(workflow.basedir) / "config" / "config.yaml")
+wiring = wire(workflow, default_file=Path(workflow.basedir) / "config" / "config.yaml")
 
 
 include: "workflow/rules/common.smk"
@@ -16,27 +14,33 @@ include: "workflow/rules/report.smk"
 
 rule all:
     default_target: True
-    localrule: True
     input:
         wiring.published,
+    localrule: True
 
 
 rule instances:
-    localrule: True
     input:
         wiring.target("instances"),
+    localrule: True
 
 
 rule split:
-    localrule: True
     input:
         wiring.target("split"),
+    localrule: True
 
 
 rule tune:
-    localrule: True
     input:
         wiring.target("tune"),
+    localrule: True
+
+
+rule test:
+    input:
+        wiring.target("test"),
+    localrule: True
 
 
 onstart:

@@ -1,4 +1,4 @@
-"""A solver of your own: swap two facilities at random, and keep the swap unless it costs too much."""
+"""A solver of your own: swap two facilities at random, and undo it if it costs too much."""
 
 
 def cost_of(instance, solution):

@@ -3,7 +3,8 @@ cores: all
 scheduler: greedy
 # Digests in paths say what is stale. Of Snakemake's own triggers, this one alone can be defused.
 rerun-triggers: mtime
-# deadheat takes its own lock, which a kill releases, and resumes from its journals.
+# deadheat takes its own lock, which a kill releases.
 nolock: true
-rerun-incomplete: true
-quiet: [rules, host, reason]
+# An output appears only once it is whole. Rerunning one would hide the jobs that follow it.
+ignore-incomplete: true
+quiet: [host, reason]

@@ -2,10 +2,9 @@ import sys
 
 from deadheat.experiment.workflow import PATTERNS
 
-JOB = (
-    "{params.python:q} -P -m deadheat.experiment.job {params.stage} {params.spec:q} {threads}"
-    " 2>&1 | tee {log:q}"
-)
+# Snakemake itself runs in this environment, and jobs use its interpreter.
+ENVIRONMENT = "../../environment.yml"
+JOB = "{params.python:q} -Pm deadheat.experiment.job {params.spec:q} {threads} $PPID 2>&1 | tee {log:q}"
 
 
 wildcard_constraints:
@@ -22,8 +21,7 @@ def log_of(stage):
 
 
 def job_of(stage):
-    spec = str(PATTERNS.spec(stage, "{digest}"))
-    return {"python": sys.executable, "stage": stage, "spec": spec}
+    return {"python": sys.executable, "spec": str(PATTERNS.spec(stage, "{digest}"))}
 
 
 def needs_of(stage):
@@ -33,3 +31,12 @@ def needs_of(stage):
 
 def threads_of(stage):
     return lambda wildcards: wiring.threads(output_of(stage).format_map(wildcards))
+
+
+def resources_of(stage):
+    def asking(amount):
+        return lambda wildcards, threads, attempt: amount(
+            output_of(stage).format_map(wildcards), threads, attempt
+        )
+
+    return {"runtime": asking(wiring.minutes), "mem_mb": asking(wiring.megabytes)}

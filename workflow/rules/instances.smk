@@ -6,6 +6,10 @@ rule generate_instances:
         output_of("instances"),
     log:
         log_of("instances"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **resources_of("instances"),
     params:
         **job_of("instances"),
     shell:
@@ -21,6 +25,8 @@ rule check_split:
     log:
         log_of("split"),
     localrule: True
+    conda:
+        ENVIRONMENT
     params:
         **job_of("split"),
     shell:

@@ -6,6 +6,10 @@ rule statistics:
         output_of("statistics"),
     log:
         log_of("statistics"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **resources_of("statistics"),
     params:
         **job_of("statistics"),
     shell:
@@ -13,17 +17,18 @@ rule statistics:
 
 
 rule report:
-    """Write the report, its figures and its tables."""
-    localrule: True
     input:
         ancient(wiring.needs(wiring.published[0])),
     output:
         wiring.published,
     log:
         str(Path(wiring.published[0]).parent / "logs" / "report.log"),
+    """Write the report, its figures and its tables."""
+    localrule: True
+    conda:
+        ENVIRONMENT
     params:
         python=sys.executable,
-        stage="report",
-        spec=wiring.spec(wiring.published[0]),
+        spec=wiring.report_spec,
     shell:
         JOB

@@ -6,7 +6,11 @@ rule race:
         output_of("tune"),
     log:
         log_of("tune"),
+    conda:
+        ENVIRONMENT
     threads: threads_of("tune")
+    resources:
+        **resources_of("tune"),
     params:
         **job_of("tune"),
     shell:
@@ -21,6 +25,10 @@ rule first_runs:
         output_of("first_runs"),
     log:
         log_of("first_runs"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **resources_of("first_runs"),
     params:
         **job_of("first_runs"),
     shell:
@@ -35,7 +43,11 @@ rule test_runs:
         output_of("test"),
     log:
         log_of("test"),
+    conda:
+        ENVIRONMENT
     threads: threads_of("test")
+    resources:
+        **resources_of("test"),
     params:
         **job_of("test"),
     shell:

@@ -4,7 +4,7 @@ import argparse
 import signal
 import sys
 
-from deadheat.cli import check, compare, init, replay, run, solve
+from deadheat.cli import check, compare, init, prune, replay, run, solve
 from deadheat.core.errors import DeadheatError
 
 COMMANDS = {
@@ -12,6 +12,7 @@ COMMANDS = {
     "check": (check, "validate an experiment, try each solver once, and estimate its cost"),
     "run": (run, "run an experiment, or what is missing of it"),
     "replay": (replay, "repeat one recorded run, with its output shown"),
+    "prune": (prune, "delete cached stages that an experiment no longer uses"),
     "solve": (solve, "run a built-in solver once"),
     "compare": (compare, "write the report from logs that you already have"),
 }

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "snakemake",
         nargs=argparse.REMAINDER,
-        help="a target (instances, split, tune, all) and Snakemake's own options, such as --cores 4",
+        help="a target (instances, split, tune, test) and Snakemake's own options",
     )
 
 

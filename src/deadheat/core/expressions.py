@@ -46,10 +46,10 @@ _ARITHMETIC: dict[type, Callable[..., Any]] = {
 _COMPARISONS: dict[type, Callable[..., Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+    ast.Lt: lambda one, other: float(one) < float(other),
+    ast.LtE: lambda one, other: float(one) <= float(other),
+    ast.Gt: lambda one, other: float(one) > float(other),
+    ast.GtE: lambda one, other: float(one) >= float(other),
     ast.In: lambda value, values: value in _listed(values),
     ast.NotIn: lambda value, values: value not in _listed(values),
 }

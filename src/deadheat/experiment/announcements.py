@@ -7,6 +7,7 @@ from deadheat.experiment.instances import Drawn
 from deadheat.experiment.layout import read_json
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.progress import duration
+from deadheat.running.contract import TargetRunner
 from deadheat.stats.design import instances_needed, runs_needed
 
 
@@ -16,7 +17,8 @@ def opening(plan: Plan) -> Iterator[str]:
     line = (
         f"{experiment.name}: {tuning:,} tuning runs and {experiment.planned_test_runs:,} test runs"
     )
-    if (budget := experiment.rules.budget).effort == "cpu_seconds":
+    is_enforced = not any(isinstance(each.solver, TargetRunner) for each in experiment.algorithms)
+    if (budget := experiment.rules.budget).effort == "cpu_seconds" and is_enforced:
         seconds = (tuning + experiment.planned_test_runs) * budget.amount
         line += f", {duration(seconds)} of CPU time in all"
     yield f"{line}."
@@ -29,6 +31,17 @@ def closing(plan: Plan) -> str:
         verdict = plan.stamp.read_text(encoding="utf-8").strip()
         return f"{verdict}\n\nReport: {plan.layout.root / 'report.html'}"
     return "\n".join([*_sets(plan), *_tunings(plan)])
+
+
+def failure(plan: Plan) -> str:
+    layout = plan.layout
+    cause = layout.last_error.read_text() if layout.last_error.exists() else ""
+    lines = [f"{plan.experiment.file}: {cause}" if cause else "The experiment did not finish."]
+    if any(layout.cache.glob("journals/*/*")):
+        lines.append("Finished runs are kept, and the same command goes on from them.")
+    if (report := layout.root / "report.html").exists() and not plan.stamp.exists():
+        lines.append(f"{report} shows an earlier version of the experiment.")
+    return "\n".join(lines)
 
 
 def _too_small_for_a_verdict(plan: Plan) -> Iterator[str]:

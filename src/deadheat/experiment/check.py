@@ -39,8 +39,8 @@ def check(file: Path) -> Iterator[str]:
     seconds, failed = yield from _try_solvers(experiment, trials[0][1])
     if failed:
         raise DeadheatError(f"Mend {', '.join(failed)} before running the experiment.")
-    runs = sum(job.runs for job in plan.jobs.values())
-    yield f"At that pace it takes {runs * seconds / 3600:.3g} CPU hours ({duration(runs * seconds)} on one core)."
+    total = seconds * sum(job.runs for job in plan.jobs.values())
+    yield f"At that pace it takes {total / 3600:.3g} CPU hours ({duration(total)} on one core)."
 
 
 def _first_instance(each: InstanceClass, plan: Plan) -> Instance:
@@ -64,10 +64,12 @@ def _try_solvers(
         for place, algorithm in enumerate(experiment.algorithms):
             start = algorithm.start or [sample(algorithm.space, np.random.default_rng(0))]
             run = describe_run(experiment.algorithms, place, start[0], instance, 1)
-            result = held_to_optimum(runner.finish_one(run).result, instance)
+            with located(algorithm.name):
+                result = held_to_optimum(runner.finish_one(run).result, instance)
             seconds += result.cpu_seconds / len(experiment.algorithms)
             if result.status is Status.OK:
-                yield f"{algorithm.name} on {instance.name}: {describe_result(result, experiment.rules)}"
+                outcome = describe_result(result, experiment.rules)
+                yield f"{algorithm.name} on {instance.name}: {outcome}"
             else:
                 failed.append(algorithm.name)
                 yield f"{algorithm.name} failed. {describe_failure(run, result)}"

@@ -1,12 +1,13 @@
 """How an experiment's algorithms and their configurations are put to a reader."""
 
 import shlex
+from dataclasses import replace
 from typing import Literal
 
 from deadheat.core.protocol import AlgorithmFacts
 from deadheat.core.runs import Configuration
 from deadheat.experiment.model import Algorithm
-from deadheat.running.arguments import command_line, margin
+from deadheat.running.arguments import command_line, margin, target_runner_line
 from deadheat.running.contract import (
     BuiltInSolver,
     CommandSolver,
@@ -44,14 +45,14 @@ def describe_algorithm(algorithm: Algorithm) -> AlgorithmFacts:
 def line_to_paste(algorithm: Algorithm, configuration: Configuration, rules: Rules) -> str:
     """With INSTANCE where the user's file goes. A Python solver's is a call."""
     solver, budget = algorithm.solver, rules.budget
+    request = Request(0, configuration, "INSTANCE", 1)
     if isinstance(solver, PythonSolver):
         return f"{solver.function.name}(instance, {configuration!r}, rng, run)"
     if isinstance(solver, CommandSolver):
-        request = Request(0, configuration, "INSTANCE", 1)
         return shlex.join(command_line(solver, request, 1, budget.amount - margin(budget)))
     if isinstance(solver, TargetRunner):
-        switches = algorithm.space.arguments(configuration)
-        return f"{algorithm.written_as} 1 1 1 INSTANCE {shlex.join(switches)}"
+        as_written = replace(solver, words=tuple(shlex.split(algorithm.written_as)))
+        return shlex.join(target_runner_line(as_written, request))
     words = ["deadheat", "solve", "--problem", str(rules.problem), "--solver", solver.name]
     words += [f"--{budget.effort.replace('_', '-')}", f"{budget.amount:.15g}", "--seed", "1"]
     for name, value in configuration.items():

@@ -82,6 +82,11 @@ class Given:
         return digest([(each.content, vars(each.landmarks)) for each in self.instances])
 
     @property
+    def identity(self) -> str:
+        """Unlike `digest`, it stays the same as the set grows or gets references."""
+        return self.instances[0].content
+
+    @property
     def labels(self) -> object:
         """What the report shows of the instances, beyond what `digest` covers."""
         return [(each.name, each.sha256) for each in self.instances]
@@ -116,6 +121,10 @@ class Drawn:
     @property
     def digest(self) -> str:
         return digest(self.stream.digest, self.positions.start, self.positions.stop)
+
+    @property
+    def identity(self) -> str:
+        return self.stream.digest
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,15 @@
 """Where an experiment's files go, and how they are written."""
 
+import fcntl
 import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+from deadheat.core.errors import DeadheatError
 
 RESULTS = Path("results")
 
@@ -33,6 +36,22 @@ class Layout:
     @property
     def last_error(self) -> Path:
         return self.root / "logs" / "error.txt"
+
+    def tally(self, output: Path) -> Path:
+        return self.root / "logs" / f"{output.parent.name}-{output.stem}.count"
+
+    def lock(self) -> IO[str]:
+        """Held until the file is closed, or the process ends in any way."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        file = (self.root / ".lock").open("w")
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            file.close()
+            raise DeadheatError(
+                f"{self.root} is already being run by another process. Wait for it, or stop it."
+            ) from None
+        return file
 
     def output(self, stage: str, digest: str) -> Path:
         if stage == "report":

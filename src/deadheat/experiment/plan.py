@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -22,22 +22,11 @@ SECONDS_PER_WORK = 1e-8
 _PACKAGE = Path(__file__).parents[1]
 
 
-@dataclass(frozen=True)
-class Job:
-    """`runs` is how many solver runs it makes at most."""
-
-    stage: str
-    digest: str
-    spec: specs.Spec
-    needs: tuple[Path, ...]
-    runs: int = 0
-
-
 class Plan:
     def __init__(self, experiment: Experiment) -> None:
         self.experiment = experiment
         self.layout = Layout.of(experiment.name)
-        self.jobs: dict[Path, Job] = {}
+        self.jobs: dict[Path, specs.Job] = {}
         budget = experiment.rules.budget
         per_run = budget.amount * (1 if budget.effort == "cpu_seconds" else SECONDS_PER_WORK)
         self.seconds_per_run = per_run + 0.0002
@@ -60,7 +49,9 @@ class Plan:
     ) -> Path:
         name = digest(stage, depends_on)
         output = self.layout.output(stage, name)
-        job = Job(stage, name, spec(self.layout, output, subject, *fields), tuple(needs), runs)
+        job = specs.Job(
+            stage, name, spec(self.layout, output, subject, *fields), tuple(needs), runs
+        )
         self.jobs.setdefault(output, job)
         return output
 
@@ -103,7 +94,7 @@ class Plan:
             return specs.Entrant(algorithm, None), ()
         experiment, analysis = self.experiment, self.experiment.analysis
         how = tuner.name, tuner.sources.digest, repr(algorithm.space), algorithm.start
-        search = digest(algorithm.run_digest, how)
+        search = digest(algorithm.run_digest, how, each.train.members.identity)
         allowance = experiment.tuning_runs
         tuning = (
             search,
@@ -113,11 +104,13 @@ class Plan:
             asdict(analysis.statistic),
         )
         seeds = [derive_seed(experiment.seed, "tuning", n + 1) for n in range(experiment.repeats)]
-        repeats = tuple(specs.Repeat(seed, digest(tuning, seed)) for seed in seeds)
+        repeats = tuple(
+            specs.Repeat(seed, digest(tuning, seed), digest(search, seed)) for seed in seeds
+        )
         output = self._add(
             "tune", [repeat.digest for repeat in repeats], specs.TuneSpec,
             f"{algorithm.name} on {each.name}", experiment.rules, algorithm, each.train, allowance,
-            analysis.error, analysis.statistic, repeats, search,
+            analysis.error, analysis.statistic, repeats,
             needs=[self._split], runs=allowance * len(repeats),
         )  # fmt: skip
         return specs.Entrant(algorithm, output), repeats

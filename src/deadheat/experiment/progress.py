@@ -1,24 +1,93 @@
-"""A line on the terminal, now and then, from inside a long job."""
+"""How far an experiment has come. Jobs leave a count in a file, wherever they run, and the
+process that started them adds up the counts."""
 
 import sys
+import threading
 import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from deadheat.experiment.specs import Job, Spec
+
+_STAGES = {
+    "instances": "Generating instances",
+    "split": "Checking the split",
+    "tune": "Tuning",
+    "first_runs": "Testing",
+    "test": "Testing",
+    "statistics": "Comparing the algorithms",
+    "report": "Writing the report",
+}
 
 
-class Progress:
-    def __init__(self, label: str, planned: int) -> None:
-        self._label, self._planned = label, planned
-        self._started = time.monotonic()
-        self._next_line = self._started + 5
-        self._done = self._made = 0
+class Tally:
+    """A job's count of the runs that it has made, and of those that it found in a journal."""
 
-    def advance(self, cached: bool = False) -> None:
-        self._done += 1
-        self._made += not cached
-        if not cached and (now := time.monotonic()) >= self._next_line:
-            elapsed = now - self._started
-            self._next_line = now + min(max(5, elapsed / 10), 300)
-            left = elapsed / self._made * (self._planned - self._done)
-            say(f"{self._label}: {self._done:,} of {self._planned:,} runs, {duration(left)} left")
+    def __init__(self, spec: Spec) -> None:
+        self._path = spec.layout.tally(spec.output)
+        self._made = self._found = 0
+        self._next_write = 0.0
+
+    def made(self) -> None:
+        self._made += 1
+        if (now := time.monotonic()) >= self._next_write:
+            self._next_write = now + 1
+            self._path.write_text(f"{self._made} {self._found}")
+
+    def found(self, runs: int = 1) -> None:
+        self._found += runs
+
+
+class Monitor:
+    """Prints a line at each new stage, and then now and again."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._jobs = sorted(jobs, key=lambda job: list(_STAGES).index(job.stage))
+        self._planned = sum(job.runs for job in jobs)
+        self._first_run = 0.0
+        self._stopped = threading.Event()
+        for job in jobs:
+            job.spec.layout.tally(job.spec.output).unlink(missing_ok=True)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _watch(self) -> None:
+        started, said, next_line = time.monotonic(), "", 0.0
+        waiting = list(self._jobs)
+        while waiting and not self._stopped.wait(0.25):
+            if waiting[0].spec.output.exists():
+                waiting = [job for job in waiting if not job.spec.output.exists()]
+            if not waiting:
+                return
+            stage, now = _STAGES[waiting[0].stage], time.monotonic()
+            if stage != said or (waiting[0].runs and now >= next_line):
+                say(stage + (self._count(now) if waiting[0].runs else ""))
+                said, next_line = stage, now + min(max(5, (now - started) / 20), 300)
+
+    def _count(self, now: float) -> str:
+        self._first_run = self._first_run or now
+        made = done = 0
+        for job in self._jobs:
+            new, old = _read_tally(job.spec.layout.tally(job.spec.output))
+            is_finished = job.spec.output.exists()
+            done += job.runs if is_finished else new + old
+            made += job.runs - old if is_finished and new else new
+        line = f": {done:,} of {self._planned:,} runs done"
+        if made and now - self._first_run > 4:
+            line += (
+                f", about {duration((now - self._first_run) / made * (self._planned - done))} left"
+            )
+        return line
+
+
+def _read_tally(path: Path) -> tuple[int, int]:
+    with suppress(OSError, ValueError):  # not begun, or being written
+        made, found = map(int, path.read_text().split())
+        return made, found
+    return 0, 0
 
 
 def say(line: str) -> None:

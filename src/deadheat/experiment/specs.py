@@ -37,14 +37,15 @@ class SplitSpec(Spec):
 
 @dataclass(frozen=True)
 class Repeat:
+    """`journal` leaves out what only lengthens or scores a tuning, so that its runs are reused."""
+
     seed: int
     digest: str
+    journal: str
 
 
 @dataclass(frozen=True)
 class TuneSpec(Spec):
-    """`search_digest` leaves out what only lengthens or scores a tuning, so its runs are reused."""
-
     rules: Rules
     algorithm: Algorithm
     train: TrainingSet
@@ -52,7 +53,6 @@ class TuneSpec(Spec):
     error: ErrorKind | None
     statistic: Statistic
     repeats: tuple[Repeat, ...]
-    search_digest: str
 
 
 @dataclass(frozen=True)
@@ -91,3 +91,14 @@ class StatisticsSpec(Spec):
 class ReportSpec(StatisticsSpec):
     statistics: Path
     digest: str
+
+
+@dataclass(frozen=True)
+class Job:
+    """`runs` is how many solver runs it makes at most."""
+
+    stage: str
+    digest: str
+    spec: Spec
+    needs: tuple[Path, ...]
+    runs: int = 0

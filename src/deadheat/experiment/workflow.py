@@ -1,25 +1,24 @@
 """All that the Snakefile asks of deadheat: paths, sizes, and what to do at the start and end."""
 
-import math
+import logging
 import pickle
 import sys
-from collections.abc import Sequence
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from deadheat.core.errors import DeadheatError
-from deadheat.experiment import announcements
+from deadheat.experiment import announcements, resources
 from deadheat.experiment.layout import Layout, replacing
-from deadheat.experiment.plan import Job, Plan
-from deadheat.experiment.progress import say
+from deadheat.experiment.plan import Plan
+from deadheat.experiment.progress import Monitor, say
 from deadheat.experiment.reading.load import load_experiment
-from deadheat.experiment.specs import TuneSpec
+from deadheat.experiment.specs import Job
 
 PATTERNS = Layout.of("{experiment}")
+
 _TABLES = ("instances", "tuning", "runs", "summary", "pairwise", "over_time")
-PUBLISHED = (
+_PUBLISHED = (
     "report.html",
     "protocol.json",
     "traces.parquet",
@@ -27,91 +26,113 @@ PUBLISHED = (
 )
 
 
-class Wiring:
-    """A job on a cluster node reads the Snakefile again. It has no plan, and needs only its spec,
-    so editing the experiment while jobs are queued cannot change what they do."""
+def wire(snakemake: Any, default_file: Path) -> "Wiring | NodeWiring":
+    if snakemake.remote_exec:
+        return NodeWiring(snakemake)
+    if any(method.name == "CONDA" for method in snakemake.deployment_settings.deployment_method):
+        sys.exit(
+            "Jobs must run the code that planned them. Activate its environment, not --sdm conda."
+        )
+    try:
+        return Wiring(snakemake, Plan(load_experiment(_experiment_file(snakemake, default_file))))
+    except (DeadheatError, OSError) as error:
+        sys.exit(str(error))
 
-    def __init__(self, snakemake: Any, default_file: Path) -> None:
-        self._snakemake = snakemake
-        self._plan: Plan | None = None
-        if snakemake.remote_exec:
-            return
-        try:
-            self._plan = Plan(load_experiment(_experiment_file(snakemake, default_file)))
-        except DeadheatError as error:
-            sys.exit(str(error))
-        jobs = self._plan.jobs
-        self._pending = [job for output, job in jobs.items() if not output.exists()]
-        self._lock = FileLock(self._plan.layout.root / ".lock")
+
+class Wiring:
+    def __init__(self, snakemake: Any, plan: Plan) -> None:
+        self._snakemake, self._plan = snakemake, plan
+        self._pending = Counter(job.stage for path, job in plan.jobs.items() if not path.exists())
+        self.published = [str(plan.stamp), *(str(plan.layout.root / name) for name in _PUBLISHED)]
+        self.report_spec = str(plan.layout.spec("report", plan.jobs[plan.stamp].digest))
 
     def target(self, stage: str) -> list[str]:
-        if not self._plan:
-            return []
-        # Tuning nothing, or generating nothing, still checks the split.
+        """With nothing to generate or to tune, the split is still checked."""
         return [str(path) for path in self._plan.outputs(stage) or self._plan.outputs("split")]
-
-    @property
-    def published(self) -> list[str]:
-        """The report's files. The stamp comes first."""
-        if not self._plan:
-            return [str(PATTERNS.output("report", "none"))]
-        return [str(self._plan.stamp), *(str(self._plan.layout.root / name) for name in PUBLISHED)]
 
     def needs(self, output: str) -> list[str]:
         """A finished job is not made again for the sake of an input that is new or was deleted."""
-        if not (job := self._job(output)):
-            return []
+        job = self._job(output)
         is_done = job.spec.output.exists() and job.stage != "report"
         return [str(path) for path in job.needs if not is_done or path.exists()]
 
     def threads(self, output: str) -> int:
-        """As few as still let a stage's jobs fill all cores to the end, and no idle ones."""
-        cores = int(self._snakemake.resource_settings.cores or 1)
-        if not (job := self._job(output)):
-            return cores
-        siblings = sum(other.stage == job.stage for other in self._pending)
-        if siblings >= 8 * cores:
-            return 1
-        # A race has about 25 rounds, and little more than one of them can run at once.
-        runs_at_once = (
-            max(2, job.spec.allowance // 25) if isinstance(job.spec, TuneSpec) else job.runs
-        )
-        return min(cores // math.gcd(cores, max(siblings, 1)), runs_at_once)
-
-    def spec(self, output: str) -> str:
         job = self._job(output)
-        return str(job.spec.layout.spec(job.stage, job.digest)) if job else ""
+        if self._snakemake.non_local_exec:
+            return resources.cluster_threads(job)
+        return resources.local_threads(job, self._pending[job.stage] or 1, self._snakemake.cores)
+
+    def minutes(self, output: str, threads: int, attempt: int) -> int:
+        return resources.minutes(self._job(output), self._plan, threads, attempt)
+
+    def megabytes(self, output: str, threads: int, attempt: int) -> int:
+        return resources.megabytes(self._job(output), self._plan, threads, attempt)
 
     def start(self) -> None:
-        assert self._plan
         layout = self._plan.layout
-        layout.last_error.parent.mkdir(parents=True, exist_ok=True)
         try:
-            self._lock.acquire(blocking=False)
-        except Timeout:
-            sys.exit(f"{layout.root} is being run by another snakemake. Wait for it, or stop it.")
+            self._lock = layout.lock()
+        except DeadheatError as error:
+            sys.exit(str(error))
+        layout.last_error.parent.mkdir(exist_ok=True)
         layout.last_error.unlink(missing_ok=True)
-        for job in self._plan.jobs.values():
+        outputs = [Path(job.output[0]) for job in self._snakemake.dag.needrun_jobs() if job.output]
+        jobs = [self._plan.jobs[output] for output in outputs]
+        for job in jobs:
             with replacing(layout.spec(job.stage, job.digest)) as temporary:
                 temporary.write_bytes(pickle.dumps(job.spec))
         for line in announcements.opening(self._plan):
             say(line)
+        if not self._snakemake.output_settings.verbose:
+            logging.getLogger("snakemake.logging").addFilter(self._is_news)
+        self._monitor = Monitor(jobs)
 
     def succeed(self) -> None:
-        assert self._plan
+        self._monitor.stop()
         say(f"\n{announcements.closing(self._plan)}")
 
     def fail(self) -> None:
-        assert self._plan
-        if (error := self._plan.layout.last_error).exists():
-            say(f"\n{self._plan.experiment.file}: {error.read_text()}")
+        self._monitor.stop()
+        say(f"\n{announcements.failure(self._plan)}")
 
-    def _job(self, output: str) -> Job | None:
-        return self._plan.jobs.get(Path(output)) if self._plan else None
+    def _is_news(self, record: logging.LogRecord) -> bool:
+        """deadheat tells of progress itself, and of any error that it can explain."""
+        if record.levelno < logging.WARNING:
+            return "submitted" in record.getMessage()
+        return not self._plan.layout.last_error.exists()
+
+    def _job(self, output: str) -> Job:
+        return self._plan.jobs[Path(output)]
+
+
+class NodeWiring:
+    """A job on a cluster node reads the Snakefile again. It makes no plan and needs only its
+    spec, so editing the experiment while jobs are queued cannot change what they do."""
+
+    published = (str(Layout.of("none").output("report", "0")),)
+    report_spec = ""
+
+    def __init__(self, snakemake: Any) -> None:
+        self._snakemake = snakemake
+
+    def target(self, stage: str) -> list[str]:
+        return []
+
+    def needs(self, output: str) -> list[str]:
+        return []
+
+    def threads(self, output: str) -> int:
+        return int(self._snakemake.cores)
+
+    def minutes(self, output: str, threads: int, attempt: int) -> None:
+        """The scheduler has been told already."""
+
+    def megabytes(self, output: str, threads: int, attempt: int) -> None:
+        """The scheduler has been told already."""
 
 
 def _experiment_file(snakemake: Any, default: Path) -> Path:
-    files: Sequence[Path] = snakemake.overwrite_configfiles or [default]
+    files = snakemake.overwrite_configfiles or [default]
     if len(files) > 1 or snakemake.config_settings.config:
         raise DeadheatError(
             "An experiment is one file, so that the file is its whole record. "

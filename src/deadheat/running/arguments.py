@@ -45,8 +45,22 @@ def command_line(solver: CommandSolver, request: Request, seed: int, allowed: fl
 
 
 def target_runner_line(solver: TargetRunner, request: Request) -> list[str]:
-    """Runners name their scratch files by the ids, so runs that differ get ids that differ."""
+    """Words that include {targetRunnerArgs} are a whole command line, as irace's targetCmdline.
+
+    Runners name their scratch files by the ids, so runs that differ get ids that differ.
+    """
     switches = solver.space.arguments(request.configuration)
-    ids = derive_seed(solver.words, switches), derive_seed(request.instance, request.arguments)
-    instance = (request.instance, *request.arguments)
-    return [*solver.words, *map(str, ids), str(request.seed), *instance, *switches]
+    values = {
+        "{configurationID}": str(derive_seed(solver.words, switches)),
+        "{instanceID}": str(derive_seed(request.instance, request.arguments)),
+        "{seed}": str(request.seed),
+        "{instance}": request.instance,
+    }
+    if "{targetRunnerArgs}" not in solver.words:
+        return [*solver.words, *values.values(), *request.arguments, *switches]
+    words: list[str] = []
+    for word in solver.words:
+        filled = PLACEHOLDER.sub(lambda match: values.get(match[0], match[0]), word)
+        words += switches if word == "{targetRunnerArgs}" else [filled]
+        words += request.arguments if "{instance}" in word else ()
+    return words

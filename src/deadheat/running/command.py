@@ -21,7 +21,6 @@ from deadheat.running.launcher import Launcher
 from deadheat.running.limits import Limits, grace, pause
 from deadheat.running.lines import read_last_number
 from deadheat.running.output import Output
-from deadheat.running.processes import describe_exit
 from deadheat.running.referee import Referee
 from deadheat.running.transcript import NO_WORK, Transcript
 
@@ -62,7 +61,7 @@ class CommandRun:
             self._look(math.inf)
         rest, result.cpu_seconds = self._launcher.end(self._output)
         if self._launcher.exit_code:
-            result.fail(Status.CRASHED, describe_exit(self._launcher.exit_code))
+            result.crash(self._launcher.exit_code)
         claims, cost = Claims(), read_last_number(printed + rest)
         if result.status is Status.OK and cost is not None and cost != math.inf:
             if claims.improves(cost := self._rules.sign * cost):
@@ -98,7 +97,7 @@ class CommandRun:
         whole = finished and launcher.exit_code == 0
         start.read(rest + b"\n" if whole else rest, lambda: spent)
         if finished and launcher.exit_code and not start.late:
-            result.fail(Status.CRASHED, describe_exit(launcher.exit_code))
+            result.crash(launcher.exit_code)
         self._late = start.late
         self._referee.judge(start.claims, self._request.instance, result)
         result.cpu_seconds += stopped_at or spent

@@ -2,6 +2,7 @@
 
 import math
 import re
+import signal
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,9 +11,12 @@ from typing import Any, NamedTuple
 from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Budget, Configuration, Search, Status, Trace
 from deadheat.core.space import Space
+from deadheat.running.processes import describe_exit
 
 RESTART_SHARE = 0.05
 """An early finisher is started again while at least this share of the budget is left."""
+
+_REQUESTS_TO_END = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,8 @@ class Result:
     """`checked` says that a solution was seen to have the final cost.
 
     `solution` is that solution as on a `solution` line, unless it is very long. `reason`,
-    `command` and `output` explain a status other than `ok`.
+    `command` and `output` explain a status other than `ok`. `killed` marks a crash by a signal
+    that may have come from a person or a scheduler.
     """
 
     status: Status
@@ -92,6 +97,7 @@ class Result:
     reason: str = ""
     command: str = ""
     output: str = ""
+    killed: bool = False
 
     @property
     def cost(self) -> float:
@@ -103,3 +109,8 @@ class Result:
             self.trace, self.checked, self.solution = Trace([], [], []), False, ""
         if self.status is Status.OK or status is Status.INVALID:
             self.status, self.reason = status, reason
+
+    def crash(self, exit_code: int) -> None:
+        """A shell passes on its child's death by signal n as the exit code 128 + n."""
+        self.killed = (-exit_code if exit_code < 0 else exit_code - 128) in _REQUESTS_TO_END
+        self.fail(Status.CRASHED, describe_exit(exit_code))

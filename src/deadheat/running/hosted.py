@@ -88,7 +88,7 @@ class HostedSolver:
             if breach or result.cpu_seconds > last_moment:
                 return None
         if answer is _GONE:
-            result.fail(Status.CRASHED, self._cause_of_death())
+            result.crash(self._await_death())
             return None
         assert isinstance(answer, host.Ending)
         return answer
@@ -101,7 +101,9 @@ class HostedSolver:
         packed = self._referee.packed(request.instance)
         self._send("load", request.solver, request.instance, packed)
         if (answer := self._listen(LOADING_SECONDS, output)) is not None:
-            cause = self._cause_of_death() if answer is _GONE else "it took half an hour"
+            cause = "it took half an hour"
+            if answer is _GONE:
+                cause = processes.describe_exit(self._await_death())
             self._end(output)
             raise DeadheatError(f"the solver could not be loaded: {cause}.\n{output.tail}")
         self._loaded[request.solver, request.instance] = packed.size
@@ -141,13 +143,11 @@ class HostedSolver:
             self._exit_code = os.waitstatus_to_exitcode(status) if reaped else None
         return self._exit_code is not None
 
-    def _cause_of_death(self) -> str:
+    def _await_death(self) -> int:
         until = time.monotonic() + 5
         while not self._has_died() and time.monotonic() < until:
             time.sleep(0.001)
-        if self._exit_code is None:
-            return "it closed deadheat's files"
-        return processes.describe_exit(self._exit_code)
+        return 1 if self._exit_code is None else self._exit_code  # it only closed its channel
 
     def _fork(self) -> None:
         self._channel, theirs = Channel.pair()

@@ -10,10 +10,12 @@ import select
 import signal
 import socket
 import sys
+import time
 from collections.abc import Sequence
 from functools import cached_property
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.runs import Status
 from deadheat.running import processes
 from deadheat.running.channel import Channel
 from deadheat.running.command import CommandRun
@@ -48,6 +50,13 @@ class Worker:
         return Launcher(self._lifeline, self._living)
 
     def run(self, request: Request) -> Result:
+        """A solver that was killed from outside is not to blame, so only a second kill counts."""
+        result = self._try(request)
+        if result.status is Status.CRASHED:
+            time.sleep(0.02)  # a scheduler ends all processes, in any order: let it reach us too
+        return self._try(request) if result.killed else result
+
+    def _try(self, request: Request) -> Result:
         solver, output = self._solvers[request.solver], Output(self._echo)
         if isinstance(solver, BuiltInSolver | PythonSolver):
             # Each of the user's solvers has a process to itself. The built-in ones share one.

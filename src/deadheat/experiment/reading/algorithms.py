@@ -129,7 +129,7 @@ def _solver(
         entry.restart is not False,
     )
     sources = Sources.of(command_files(solver.words, solver.directory))
-    return solver, written if isinstance(written, str) else shlex.join(written), sources, settings
+    return solver, shlex.join([written] if isinstance(written, str) else written), sources, settings
 
 
 def _knowledge(

@@ -19,7 +19,9 @@ class Folder:
     path: Path
 
     def locate(self, written: str) -> Path:
-        return self.path / (Path(written).expanduser() if written.startswith("~/") else written)
+        """The file itself is not resolved: a link's name is the one that the user knows."""
+        path = self.path / (Path(written).expanduser() if written.startswith("~/") else written)
+        return path.parent.resolve() / path.name if ".." in path.parts[:-1] else path
 
     def plugin(self, written: str) -> Plugin | None:
         """None if `written` is a plain name rather than `file.py:name`."""
@@ -42,7 +44,7 @@ class Folder:
         else:
             root, pattern = self.path, str(path) if written.startswith("~/") else written
         names = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207  # skips hidden
-        files = [root / name for name in sorted(names) if "__pycache__" not in name]
+        files = [Folder(root).locate(name) for name in sorted(names) if "__pycache__" not in name]
         if files := [file for file in files if file.is_file()]:
             return files
         raise DeadheatError(

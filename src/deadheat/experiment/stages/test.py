@@ -4,7 +4,7 @@ from functools import partial
 
 from deadheat.experiment.instances import Instance
 from deadheat.experiment.journal import Entry, Journal
-from deadheat.experiment.progress import Progress
+from deadheat.experiment.progress import Tally
 from deadheat.experiment.runner import Runner, cpu_model
 from deadheat.experiment.schedule import Schedule, Slot
 from deadheat.experiment.separation import check_never_tuned_on
@@ -15,15 +15,12 @@ from deadheat.experiment.specs import TestSpec
 def run(spec: TestSpec, threads: int) -> None:
     instances = spec.test.members.read()
     check_never_tuned_on(instances, spec.subject, spec.layout)
-    planned = len(instances) * len(spec.entrants) * spec.repeats * spec.runs
-    progress, shard = Progress(f"Testing on {spec.subject}", planned), ShardWriter()
+    tally, shard = Tally(spec), ShardWriter()
     schedule = Schedule(spec)
     with Runner(spec.rules, schedule.algorithms, threads) as runner:
         # Every job takes its locks in the same order, so none can wait for another in a circle.
         for instance in sorted(instances, key=lambda each: each.content):
-            _InstanceRuns(spec, instance, list(schedule.on(instance)), shard, progress).start(
-                runner
-            )
+            _InstanceRuns(spec, instance, list(schedule.on(instance)), shard, tally).start(runner)
             while runner.pool.pending > 2 * threads:
                 runner.pool.collect()
         while runner.pool.pending:
@@ -40,9 +37,9 @@ class _InstanceRuns:
         instance: Instance,
         slots: list[Slot],
         shard: ShardWriter,
-        progress: Progress,
+        tally: Tally,
     ) -> None:
-        self._slots, self._shard, self._progress = slots, shard, progress
+        self._slots, self._shard, self._tally = slots, shard, tally
         digests = [entrant.algorithm.run_digest for entrant in spec.entrants]
         self._journals = {
             each: Journal(spec.layout.test_journal(each, instance.content))
@@ -54,8 +51,7 @@ class _InstanceRuns:
 
     def start(self, runner: Runner) -> None:
         missing = [run for run in self._needed.values() if run.id not in self._entries]
-        for _ in range(len(self._slots) - len(missing)):
-            self._progress.advance(cached=True)
+        self._tally.found(len(self._slots) - len(missing))
         for run in missing:
             runner.start(run, partial(self._record, self._journal_of[run.algorithm]))
         self._finish_if_complete()
@@ -75,7 +71,7 @@ class _InstanceRuns:
     def _record(self, journal: Journal, entry: Entry) -> None:
         journal.append(entry)
         self._entries[entry.run_id] = entry
-        self._progress.advance()
+        self._tally.made()
         self._finish_if_complete()
 
     def _finish_if_complete(self) -> None:

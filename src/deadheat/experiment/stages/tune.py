@@ -8,12 +8,11 @@ from typing import Any
 from deadheat.core.errors import located
 from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Status, Trace
-from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Instance
 from deadheat.experiment.journal import Entry, Journal
 from deadheat.experiment.layout import read_json, write_json
 from deadheat.experiment.outcomes import all_failed
-from deadheat.experiment.progress import Progress
+from deadheat.experiment.progress import Tally
 from deadheat.experiment.runner import Run, Runner, describe_run, held_to_optimum
 from deadheat.experiment.separation import record_tuning
 from deadheat.experiment.sources import Guard
@@ -29,18 +28,19 @@ HOPELESS_AFTER = 16
 def run(spec: TuneSpec, threads: int) -> None:
     instances = spec.train.members.read()
     missing = [repeat for repeat in spec.repeats if not spec.layout.tuning(repeat.digest).exists()]
-    progress = Progress(f"Tuning {spec.subject}", spec.allowance * len(missing))
+    tally = Tally(spec)
+    tally.found(spec.allowance * (len(spec.repeats) - len(missing)))
     record_tuning(instances, spec.layout)
     with Runner(spec.rules, [spec.algorithm], threads) as runner, located(spec.subject):
         for repeat in missing:
-            outcome = _tune_once(spec, repeat, instances, runner, progress)
+            outcome = _tune_once(spec, repeat, instances, runner, tally)
             write_json(spec.layout.tuning(repeat.digest), outcome)
     tunings = [read_json(spec.layout.tuning(repeat.digest)) for repeat in spec.repeats]
     write_json(spec.output, [tuning["configuration"] for tuning in tunings])
 
 
 def _tune_once(
-    spec: TuneSpec, repeat: Repeat, instances: list[Instance], runner: Runner, progress: Progress
+    spec: TuneSpec, repeat: Repeat, instances: list[Instance], runner: Runner, tally: Tally
 ) -> dict[str, Any]:
     algorithm, tuner = spec.algorithm, spec.algorithm.tuner
     assert tuner
@@ -56,9 +56,8 @@ def _tune_once(
         maximize=spec.rules.maximize,
     )
     maker = tuner.maker
-    path = spec.layout.tuning_journal(digest(spec.search_digest, repeat.seed, instances[0].content))
-    with Journal(path) as journal:
-        trials = _Trials(instances, runner, journal, progress)
+    with Journal(spec.layout.tuning_journal(repeat.journal)) as journal:
+        trials = _Trials(instances, runner, journal, tally)
         with maker.blamed("the tuner failed") if isinstance(maker, Plugin) else nullcontext():
             make = maker.load() if isinstance(maker, Plugin) else pkgutil.resolve_name(maker)
             tuning = tune(make, task, trials.submit)
@@ -71,10 +70,10 @@ class _Trials:
     lie outside every digest, such as a missing library, and mending it must be enough."""
 
     def __init__(
-        self, instances: list[Instance], runner: Runner, journal: Journal, progress: Progress
+        self, instances: list[Instance], runner: Runner, journal: Journal, tally: Tally
     ) -> None:
         self._instances, self._runner = instances, runner
-        self._journal, self._progress = journal, progress
+        self._journal, self._tally = journal, tally
         self._results = {entry.run_id: entry.result for entry in journal.earlier}
         self._works = bool(journal.earlier)
         self._held_back: list[Entry] = []
@@ -85,7 +84,7 @@ class _Trials:
         run = describe_run(self._runner.algorithms, 0, trial.configuration, instance, trial.seed)
         self.runs.append(run)
         if run.id in self._results:
-            self._progress.advance(cached=True)
+            self._tally.found()
         else:
             self._runner.start(run, self._record)
 
@@ -113,7 +112,7 @@ class _Trials:
         self._works |= result.status is Status.OK
         while self._works and self._held_back:
             self._journal.append(self._held_back.pop())
-        self._progress.advance()
+        self._tally.made()
 
 
 def _summarise(tuning: Tuning, trials: _Trials) -> dict[str, Any]:

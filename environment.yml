@@ -1,0 +1,11 @@
+# From a checkout: conda env create -f environment.yml && conda activate deadheat
+name: deadheat
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.14
+  - pip
+  # Snakemake is not on conda-forge, so pip brings it with the rest.
+  - pip:
+      - --editable .

@@ -1,0 +1,52 @@
+"""Deleting what is cached for earlier versions of an experiment."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from deadheat.experiment.instances import Drawn
+from deadheat.experiment.plan import Plan
+from deadheat.experiment.reading.load import load_experiment
+from deadheat.experiment.specs import InstancesSpec, TestSpec, TuneSpec
+
+
+def prune(file: Path, dry_run: bool) -> tuple[int, int]:
+    """Returns how many files and bytes are no longer used."""
+    plan = Plan(load_experiment(file))
+    layout = plan.layout
+    if not layout.cache.exists():
+        return 0, 0
+    with layout.lock():
+        used = {*_in_use(plan), layout.cache / "files"}
+        logs = {f"{job.stage}-{job.digest}" for job in plan.jobs.values()} | {"report"}
+        unused = [
+            p for p in layout.cache.rglob("*") if p.is_file() and used.isdisjoint((p, *p.parents))
+        ]
+        unused += [path for path in layout.root.glob("logs/*") if path.stem not in logs]
+        size = sum(path.stat().st_size for path in unused)
+        if not dry_run:
+            for path in unused:
+                path.unlink()
+            for folder in sorted(layout.cache.rglob("*/"), reverse=True):
+                if not any(folder.iterdir()):
+                    folder.rmdir()
+    return len(unused), size
+
+
+def _in_use(plan: Plan) -> Iterator[Path]:
+    """Files, and folders all of whose content is in use."""
+    layout = plan.layout
+    for output, job in plan.jobs.items():
+        spec = job.spec
+        yield from (output, output.with_suffix(""), layout.spec(job.stage, job.digest))
+        if isinstance(spec, InstancesSpec):
+            yield layout.generated(spec.drawn.stream.digest)
+        if isinstance(spec, TuneSpec):
+            for repeat in spec.repeats:
+                yield from (layout.tuning(repeat.digest), layout.tuning_journal(repeat.journal))
+        if isinstance(spec, TestSpec):
+            members, digests = spec.test.members, [e.algorithm.run_digest for e in spec.entrants]
+            if isinstance(members, Drawn) and not members.listing.exists():
+                yield from (layout.test_journal(each, "").parent for each in digests)
+            else:
+                for instance in members.read():
+                    yield from (layout.test_journal(each, instance.content) for each in digests)

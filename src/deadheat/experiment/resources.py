@@ -1,0 +1,61 @@
+"""What a job asks of the machine or the scheduler, from the experiment's own budgets."""
+
+import math
+from pathlib import Path
+
+from deadheat.experiment.instances import Given
+from deadheat.experiment.plan import Plan
+from deadheat.experiment.specs import Job, TestSpec, TuneSpec
+from deadheat.running.contract import BuiltInSolver
+
+CLUSTER_RACE_THREADS = 8
+_SOLVER_MB = 1000
+"""For a user's solver where `memory_mb` does not say."""
+
+
+def local_threads(job: Job, siblings: int, cores: int) -> int:
+    """As few as still let the stage's `siblings` jobs fill all cores to the end."""
+    if siblings >= 8 * cores:
+        return 1
+    return min(cores // math.gcd(cores, siblings), _runs_at_once(job))
+
+
+def cluster_threads(job: Job) -> int:
+    return min(CLUSTER_RACE_THREADS, _runs_at_once(job)) if job.stage == "tune" else 1
+
+
+def minutes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
+    """A job that runs out of time goes on from its journal, so a later attempt needs no more,
+    unless the guess was far off."""
+    runs = job.runs or (len(job.spec.test.members) if isinstance(job.spec, TestSpec) else 0)
+    seconds = 1.5 * runs * (plan.seconds_per_run + 0.002) / threads + plan.seconds_per_run
+    if job.stage in ("statistics", "report"):
+        seconds = plan.experiment.planned_test_runs * 5e-4
+    return math.ceil((seconds / 60 + 10) * attempt)
+
+
+def megabytes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
+    experiment = plan.experiment
+    if not isinstance(job.spec, TuneSpec | TestSpec):
+        runs = experiment.planned_test_runs if job.stage in ("statistics", "report") else 0
+        return (1000 + runs // 200) * attempt
+    algorithms = [job.spec.algorithm] if isinstance(job.spec, TuneSpec) else experiment.algorithms
+    has_own = not all(isinstance(algorithm.solver, BuiltInSolver) for algorithm in algorithms)
+    solver = experiment.rules.budget.memory_mb or (_SOLVER_MB if has_own else 0)
+    worker = 500 + solver + 20 * _largest_instance_mb(job.spec)
+    return math.ceil(500 + job.runs / 200 + threads * worker) * attempt
+
+
+def _runs_at_once(job: Job) -> int:
+    """A race has about 25 rounds, and little more than one of them can run at once."""
+    return max(2, job.spec.allowance // 25) if isinstance(job.spec, TuneSpec) else max(1, job.runs)
+
+
+def _largest_instance_mb(spec: TuneSpec | TestSpec) -> float:
+    members = (spec.train if isinstance(spec, TuneSpec) else spec.test).members
+    files = (
+        [each.path for each in members.instances if each.sha256]
+        if isinstance(members, Given)
+        else []
+    )
+    return max((Path(path).stat().st_size for path in files), default=0) / 2**20

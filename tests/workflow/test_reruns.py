@@ -1,0 +1,124 @@
+"""One test for each row of the table in docs/caching.md, counting real calls of the solvers."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.workflow.lab import CHECKOUT, FIRST_CALLS, GUESSER, SAYER
+
+
+def test_a_copy_without_dates_has_nothing_to_do(finished):
+    assert "Nothing to be done" in finished.run()
+
+
+def test_touching_files_and_deleting_snakemakes_records_reruns_nothing(finished):
+    for path in [*finished.folder.glob("*.*"), *finished.results.glob("cache/[igs]*/**/*.*")]:
+        path.touch()
+    shutil.rmtree(finished.folder / ".snakemake")
+    assert "Nothing to be done" in finished.run()
+
+
+def test_adding_an_algorithm_runs_no_other_and_removing_one_runs_none(finished):
+    finished.write("third.py", GUESSER.replace("guesser", "third"))
+    finished.set(
+        "algorithms.third", {"solver": "third.py:solve", "space": {"x": {"range": [0, 1]}}}
+    )
+    finished.run("test")
+    assert finished.calls() == {"third": 42}
+    finished.set("algorithms.guesser", None)
+    finished.run("test")
+    assert finished.calls() == {}
+
+
+def test_new_names_and_a_new_alpha_give_a_new_report_from_the_same_runs(finished, reference):
+    finished.set("algorithms.renamed", finished.set("algorithms.guesser", None))
+    finished.set("classes.little", finished.set("classes.small", None))
+    finished.set("analysis.alpha", 0.01)
+    finished.run()
+    assert finished.calls() == {}
+    assert set(finished.table("runs").run_id) == set(reference.table("runs").run_id)
+    assert list(finished.table("summary").algorithm) == ["sayer", "renamed"]
+    assert list(reference.table("pairwise").winner) == ["guesser"]
+    assert finished.table("pairwise").winner.isna().all()  # six instances cannot reach 1%
+    assert len(list(finished.results.glob(".stamp-*"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "solver"),
+    [("effort.py", "PAUSE = 0.0\n", "guesser"), ("sayer", SAYER.replace("900", "800"), "sayer")],
+    ids=["an imported module", "a program"],
+)
+def test_an_edit_reruns_that_solver_alone_even_with_an_older_date(finished, file, text, solver):
+    finished.write(file, text)
+    os.utime(finished.folder / file, (10**9, 10**9))
+    finished.run("test")
+    assert finished.calls() == {solver: FIRST_CALLS[solver]}
+
+
+def test_more_test_runs_and_instances_add_only_the_new_ones(finished):
+    finished.set("testing.runs", 3)
+    finished.set("classes.small.test", 8)
+    finished.run("test")
+    assert finished.calls() == {"guesser": 24 - 12, "sayer": 24 - 12}
+
+
+def test_another_repeat_adds_one_tuning_and_its_test_runs(finished):
+    finished.set("tuning.repeats", 2)
+    finished.run("test")
+    assert finished.calls() == FIRST_CALLS
+
+
+def test_a_setting_changed_and_changed_back_is_free_until_pruned(finished):
+    assert "Deleted 0 files" in finished.deadheat("prune", finished.file.name)
+    finished.set("budget.work", 31)
+    assert "Report:" not in finished.run("test")
+    assert finished.calls() == FIRST_CALLS
+    finished.set("budget.work", 30)
+    assert "Nothing to be done" in finished.run()
+
+    finished.deadheat("prune", finished.file.name)
+    for stage in ("test", "tune", "tunings"):  # what is left of the journals must be enough
+        shutil.rmtree(finished.results / "cache" / stage)
+    finished.run("test")
+    assert finished.calls() == {}
+    assert list(finished.results.glob("tuned-on/*"))
+    finished.set("budget.work", 31)
+    finished.run("test")
+    assert finished.calls() == FIRST_CALLS
+
+
+def test_an_upgrade_makes_a_new_report_from_the_same_runs(finished, tmp_path, monkeypatch):
+    package = shutil.copytree(CHECKOUT / "src" / "deadheat", tmp_path / "new" / "deadheat")
+    for module in ("report/write.py", "stats/analyse.py", "running/pool.py", "experiment/plan.py"):
+        (package / module).write_text((package / module).read_text() + "# a later version\n")
+    monkeypatch.setenv("PYTHONPATH", str(package.parent))
+    command = [sys.executable, "-m", "snakemake", "-n", "-s", CHECKOUT / "Snakefile"]
+    planned = subprocess.check_output(
+        [*command, "--configfile", finished.file],
+        cwd=finished.folder,
+        text=True,
+        stderr=subprocess.STDOUT,
+    )
+    rules = {
+        line.split()[1] for line in planned.splitlines() if line.startswith(("rule", "localrule"))
+    }
+    assert rules == {"statistics:", "report:", "all:"}
+
+
+def test_timed_runs_from_another_cpu_model_are_made_again_beside_a_newcomer(lab):
+    lab.set("budget", {"cpu_seconds": 1})
+    sayer = {"command": ["./sayer", "{instance}", "{seed}"], "restart": False}
+    lab.set("algorithms", {"sayer": sayer})
+    lab.run("test")
+    for journal in lab.results.glob("cache/journals/*/*"):
+        rows = [json.loads(line) for line in journal.read_text().splitlines()]
+        journal.write_text("".join(json.dumps([*r[:4], "Z80", *r[5:]]) + "\n" for r in rows))
+    lab.calls()
+    lab.write("other", SAYER.replace("sayer", "other"))
+    lab.set("algorithms.other", sayer | {"command": ["./other", "{instance}", "{seed}"]})
+    lab.run("test")
+    assert lab.calls() == {"sayer": 12, "other": 12}
