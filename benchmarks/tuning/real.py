@@ -11,7 +11,6 @@ from deadheat.core.measures import Landmarks
 from deadheat.core.runs import Budget
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.solvers.catalog import SOLVERS
-from deadheat.solvers.search import prepare
 
 QAP = PROBLEMS["qap"]
 POOL, TRAINING, UNSEEN = 120, 40, 100
@@ -60,13 +59,19 @@ class Real:
 
     @cached_property
     def _searches(self):
-        return [prepare("qap", self.solver, instance) for instance in self._instances]
+        return [_prepare(self.solver, instance) for instance in self._instances]
 
     @cached_property
     def _references(self):
         solver = "tabu" if self.generator == "uniform" else "mmas"
-        searches = (prepare("qap", solver, instance) for instance in self._instances[POOL:])
+        searches = (_prepare(solver, instance) for instance in self._instances[POOL:])
         return [_final_cost(search, {}, 1, REFERENCE_WORK * self.work) for search in searches]
+
+
+def _prepare(solver, instance):
+    from deadheat.solvers.search import prepare  # numba would count in overhead.py's memory
+
+    return prepare("qap", solver, instance)
 
 
 def _final_cost(search, configuration, seed, work):

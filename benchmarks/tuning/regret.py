@@ -4,9 +4,9 @@
 
 Each seed draws a new training set, the same for every tuner, and no tuner gets a starting
 configuration. A cell is the mean over seeds ± its standard error: regret for a synthetic scenario
-(synthetic.py), and the gap on unseen instances for a real one (real.py). The last rows are geometric
-means over scenarios. irace is left out unless Rscript is on the PATH or given by --rscript.
-No figure depends on the machine's load.
+(synthetic.py), and the gap on unseen instances for a real one (real.py). The last rows are
+geometric means over scenarios. irace is left out unless Rscript is on the PATH or given by
+--rscript. No figure depends on the machine's load.
 """
 
 import argparse
@@ -31,6 +31,11 @@ HALVES = {
 }
 
 
+def task_of(scenario, allowance, seed):
+    landmarks, cost = scenario.training(seed)
+    return Task(scenario.space, (), landmarks, allowance, seed, scenario.error, Statistic()), cost
+
+
 @contextmanager
 def chooser(tuner, scenario, rscript):
     """Gives a function (allowance, seed) -> the configuration that `tuner` picks."""
@@ -40,8 +45,7 @@ def chooser(tuner, scenario, rscript):
         return run_irace(len(landmarks), cost, allowance, seed)
 
     def by_deadheat(allowance, seed):
-        landmarks, cost = scenario.training(seed)
-        task = Task(scenario.space, (), landmarks, allowance, seed, scenario.error, Statistic())
+        task, cost = task_of(scenario, allowance, seed)
         make_tuner = pkgutil.resolve_name(TUNERS[tuner])
         return tune(make_tuner, task, lambda trial: lambda: cost(*trial)).configuration
 

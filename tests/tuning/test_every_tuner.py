@@ -70,14 +70,19 @@ def spaces(draw):
 def checking(tuner):
     """Sees proposals before the loop does, which would drop a value that is inactive."""
 
-    class Checked(pkgutil.resolve_name(TUNERS[tuner])):
-        def ask(self, runs_left):
-            trials = super().ask(runs_left)
-            for trial in trials:
-                assert self.task.space.complete(trial.configuration) == trial.configuration
+    def make_tuner(task):
+        made = pkgutil.resolve_name(TUNERS[tuner])(task)
+        ask = made.ask
+
+        def checked_ask(runs_left):
+            trials = ask(runs_left)
+            assert all(task.space.complete(t.configuration) == t.configuration for t in trials)
             return trials
 
-    return Checked
+        made.ask = checked_ask
+        return made
+
+    return make_tuner
 
 
 @pytest.mark.filterwarnings("error")
@@ -112,8 +117,7 @@ def test_finds_the_bottom_of_a_bowl(tuner):
 @pytest.mark.parametrize("space", [PLANE, THREE_POINTS], ids=["plane", "three-points"])
 def test_spends_a_small_allowance_on_distinct_runs(tuner, space, allowance):
     tuning = tuned(tuner, task_of(space, allowance, instances=2))
-    # Brute force cannot compare a last single run with anything.
-    assert allowance - (tuner == "brute-force") <= distinct_runs(tuning) <= allowance
+    assert distinct_runs(tuning) == allowance
 
 
 @every_tuner

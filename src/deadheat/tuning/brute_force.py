@@ -24,9 +24,9 @@ class BruteForce:
         self.costs = np.empty((0, len(self.ranking)))
 
     def ask(self, runs_left: int) -> list[Trial]:
-        self.ranking = self.ranking[:runs_left]
-        if len(self.ranking) == 1:
+        if len(self.ranking) == 1 and not self.instances:
             return []
+        self.ranking = self.ranking[:runs_left]
         blocks = list(islice(self.blocks, runs_left // len(self.ranking)))
         self.instances += [block.instance for block in blocks]
         return [Trial(each, *block) for block in blocks for each in self.ranking]

@@ -7,6 +7,6 @@ TUNERS = {
     "hoeffding-race": "deadheat.tuning.hoeffding_race:HoeffdingRace",
     "screen-and-select": "deadheat.tuning.screen_and_select:ScreenAndSelect",
     "iterated-race": "deadheat.tuning.iterated_race:IteratedRace",
-    "model-race": "deadheat.tuning.model_race:ModelRace",
+    "model-race": "deadheat.tuning.model_race:model_race",
 }
 DEFAULT_TUNER = "model-race"

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +10,23 @@ import numpy as np
 from deadheat.core.runs import Configuration
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import Cube
-from deadheat.tuning.model.selection import candidates, challengers
-from deadheat.tuning.sampling import Block, Floats, fill, fresh_blocks, key_of, sample
-from deadheat.tuning.task import Results, Task, Trial
+from deadheat.tuning.model.halving import Halving
+from deadheat.tuning.model.selection import candidates, challengers, wildcards
+from deadheat.tuning.sampling import (
+    Block,
+    Floats,
+    fill,
+    fill_at_random,
+    fresh_blocks,
+    key_of,
+    sample,
+)
+from deadheat.tuning.task import Results, Task, Trial, Tuner
 
 ROUNDS = 25
-OPENING = 0.16
+OPENING, WILDCARDS_END = 0.16, 0.6  # shares of the allowance
+# Far bolder at first than the model's own doubt would warrant: a wide basin looks smooth, and
+# teaches it that nothing could hide elsewhere.
 FIRST_OPTIMISM, LAST_OPTIMISM = 30.0, 2.0
 
 
@@ -24,6 +35,13 @@ class _Round(NamedTuple):
     points: Floats
     blocks: list[Block]
     at_random: bool
+
+
+def model_race(task: Task) -> Tuner:
+    """A model adds nothing where every configuration fits into one round."""
+    race = ModelRace(task)
+    found = fill_at_random(task.space, task.start, race.size + 1, race.rng)
+    return race if len(found) > race.size else Halving(task)
 
 
 class ModelRace:
@@ -57,7 +75,7 @@ class ModelRace:
         configurations = fill(
             self.task.space, given, size, lambda count: self.cube.spread_out(count, self.rng)
         )
-        if len(configurations) < min(2, size):
+        if not configurations:
             return []
         depth = min(runs_left, self.size * self.depth) // len(configurations)
         blocks = list(islice(self.blocks, depth))
@@ -80,8 +98,11 @@ class ModelRace:
         optimism = FIRST_OPTIMISM * (LAST_OPTIMISM / FIRST_OPTIMISM) ** progress
         in_flight = [each.points for each in self.in_flight]
         pool = candidates(self.belief, self.rng)
+        points = challengers(self.belief, pool, in_flight, self.depth, optimism)
+        if progress < WILDCARDS_END:
+            points = chain(wildcards(self.belief, size, self.rng), points)
         chosen = {}
-        for point in challengers(self.belief, pool, in_flight, self.depth, optimism):
+        for point in points:
             if (configuration := self.cube.configuration_at(point)) is not None:
                 chosen[key_of(configuration)] = configuration
             if len(chosen) == size:

@@ -1,6 +1,7 @@
 """All that the finished rounds say about a space."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from deadheat.stats.errors import is_below
 from deadheat.tuning.model.cube import Cube
@@ -11,61 +12,78 @@ from deadheat.tuning.sampling import Floats
 from deadheat.tuning.scoring import errors_of
 from deadheat.tuning.task import Task
 
-STEPS = 4
-CONTENDERS = 0.95
-RESCORE = True
+CONTENDERS = 0.8
 
 
 class Belief:
-    """`seen.points` are the configurations of every round in turn, and `losses` their estimates."""
+    """Once a round is added, `seen` has the configurations of every round in turn.
+
+    Their `losses` estimate the experiment's statistic: a typical score plus a penalty for tails.
+    """
+
+    posterior: Posterior
 
     def __init__(self, task: Task, cube: Cube, rng: np.random.Generator) -> None:
         self.task, self.cube, self.rng = task, cube, rng
         self.kernel = Kernel(cube)
         self.rounds: list[Observations] = []
-        self.gaps: list[Floats] = []
+        self.scores_and_gaps: list[tuple[Floats, Floats]] = []
         self.instances: list[int] = []
         self.costs: list[float] = []
 
     def add(self, points: Floats, instances: list[int], costs: Floats, at_random: bool) -> None:
         """Learn from `costs[block, configuration]`, a round that may have been drawn at random."""
         size = len(points)
-        if at_random or not RESCORE:
+        if at_random:
             by_rank = normal_scores(size)
         else:
-            by_rank = expected_scores(*self.posterior.joint(points), self.kernel.noise, self.rng)
-        scores = scores_of(costs, by_rank).mean(axis=0)
+            mean, covariance = self.posterior.joint(points)
+            by_rank = expected_scores(mean, covariance + self.kernel.noise * np.eye(size), self.rng)
+        scores = scores_of(costs, by_rank)
         runs, number = np.full(size, float(len(costs))), np.full(size, len(self.rounds))
-        self.rounds.append(Observations(points, scores, runs, number))
-        self.gaps.append(gaps_of(errors_of(self.task, instances, costs), by_rank))
+        self.rounds.append(Observations(points, scores.mean(axis=0), runs, number))
+        gaps = gaps_of(errors_of(self.task, instances, costs), by_rank)
+        self.scores_and_gaps.append((scores, gaps))
         self.instances += np.repeat(instances, size).tolist()
         self.costs += costs.ravel().tolist()
-
-        self.seen = Observations(*map(np.concatenate, zip(*self.rounds, strict=True)))
-        self.kernel.learn(self.seen, STEPS, self.rng)
-        self.posterior = Posterior(self.kernel, self.seen)
-        self.tails = self._fit_tails()
-        coordinates = self.posterior.embedded.coordinates
-        self.losses = self.posterior.fitted + self.tails.penalty(coordinates)
+        self._fit()
 
     def penalty(self, points: Floats) -> Floats:
         return self.tails.penalty(self.cube.coordinates(points).values)
 
-    def _fit_tails(self) -> Tails:
-        """On the better configurations only, since poor ones are erratic in ways of their own."""
-        fitted = self.posterior.fitted
-        all_rows, all_residuals = [], []
-        for number, gaps in enumerate(self.gaps):
-            own = np.flatnonzero(self.seen.rounds == number)
-            residuals = gaps - fitted[own]
-            all_rows.append(np.tile(own, len(gaps)))
-            all_residuals.append(residuals.ravel() + np.sort(fitted[own])[(len(own) - 1) // 2])
-        rows, residuals = np.concatenate(all_rows), np.concatenate(all_residuals)
-        contends = fitted[rows] <= np.quantile(fitted, CONTENDERS)
-        coordinates = self.posterior.embedded.coordinates
-        return Tails(coordinates, rows[contends], residuals[contends], self._quantile(contends))
+    def upsets(self) -> Floats:
+        """The last round's configurations, by how far they beat the model's estimate."""
+        last = self.rounds[-1]
+        residuals = last.scores - self.posterior.fitted[-len(last.scores) :]
+        return last.points[np.argsort(residuals, kind="stable")]
 
-    def _quantile(self, contends: Floats) -> float | None:
+    def _fit(self) -> None:
+        self.seen = Observations(*map(np.concatenate, zip(*self.rounds, strict=True)))
+        self.kernel.learn(self.seen, self.rng)
+        self.posterior = Posterior(self.kernel, self.seen)
+        fitted, coordinates = self.posterior.fitted, self.posterior.embedded.coordinates
+        self.tails = Tails(coordinates, *self._residuals(), self._quantile())
+        self.losses = fitted + self.tails.penalty(coordinates)
+
+    def _residuals(self) -> tuple[NDArray[np.intp], Floats]:
+        """For each run, its row of `seen`, and how far it fell behind its typical score.
+
+        The size of a gap counts only where the run's rank was a surprise, and its configuration
+        is not among the poor ones. Those behind a cliff would otherwise pass for disasters.
+        """
+        rows, residuals = [], []
+        poor = np.quantile(self.posterior.fitted, CONTENDERS)
+        for number, (scores, gaps) in enumerate(self.scores_and_gaps):
+            own = np.flatnonzero(self.seen.rounds == number)
+            typical = self.posterior.fitted[own]
+            by_rank = scores - scores.mean() - (typical - typical.mean())
+            by_size = np.maximum(by_rank, gaps - (typical - np.median(typical)))
+            counts = (by_rank > self.kernel.noise**0.5) & (typical <= poor)
+            rows.append(np.tile(own, len(gaps)))
+            residuals.append(np.where(counts, by_size, by_rank).ravel())
+        return np.concatenate(rows), np.concatenate(residuals)
+
+    def _quantile(self) -> float | None:
         """To raise the share of runs below a threshold is to lower the quantile at that share."""
         statistic = self.task.statistic
         if statistic.kind == "mean":
@@ -73,5 +91,5 @@ class Belief:
         level = statistic.level
         if statistic.kind == "below":
             errors = errors_of(self.task, self.instances, self.costs)
-            level = is_below(errors[contends], statistic.level).mean()
-        return float(np.clip(level, 0.02, 0.99))
+            level = float(is_below(errors[len(errors) // 2 :], statistic.level).mean())
+        return min(max(level, 0.02), 0.99)

@@ -99,7 +99,7 @@ class Cube:
         )
 
     def _one_hot(self, points: Floats, axis: int) -> Floats:
-        return np.equal(points[:, axis, None], np.asarray(self.grids[axis])).astype(float)
+        return np.asarray(points[:, axis, None] == self.grids[axis], dtype=float)
 
 
 def distinct(points: Floats) -> Floats:

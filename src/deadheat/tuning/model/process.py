@@ -17,15 +17,11 @@ from deadheat.tuning.sampling import Floats
 
 LEVEL_VARIANCE = 10.0
 MIN_NOISE = 1e-3
-LENGTH = 0.2
-LENGTH_SD = 1.0
-EFFECT = 0.5
-EFFECT_SD = 1.5
-SURFACE = 1.0
-SURFACE_SD = 1.0
-NOISE = 0.5
-RATE = 0.15
-FIT_ROWS = 160
+
+# The centres of log-normal priors. Lengths grow with the root of the number of axes.
+LENGTH, EFFECTS_VARIANCE, SURFACE_VARIANCE, NOISE_VARIANCE = 0.2, 0.7, 1.0, 0.5
+
+STEPS, STEP_ROWS, STEP_SIZE = 4, 160, 0.15
 _CACHED_ENTRIES = 12_000
 
 
@@ -56,8 +52,10 @@ class Kernel:
         self.cube = cube
         axes = cube.axes
         lengths = LENGTH * axes**0.5 * np.where(cube.unordered, 2, 1)
-        self.prior = np.log([*lengths, *[EFFECT / axes] * axes, SURFACE, NOISE])
-        self.prior_sd = np.array([LENGTH_SD] * axes + [EFFECT_SD] * axes + [SURFACE_SD, 1])
+        self.prior = np.log(
+            [*lengths, *[EFFECTS_VARIANCE / axes] * axes, SURFACE_VARIANCE, NOISE_VARIANCE]
+        )
+        self.prior_sd = np.array([1] * axes + [1.5] * axes + [1, 1])
         self.logs = self.prior.copy()
         self.momentum, self.energy = np.zeros((2, len(self.logs)))
         self.steps = 0
@@ -76,13 +74,14 @@ class Kernel:
         (a, a_effects), (b, b_effects) = self._scaled(one), self._scaled(other)
         covariance = a_effects @ b_effects.T
         b = np.asfortranarray(b)
-        step = _CACHED_ENTRIES // len(b) + 1
+        step = _CACHED_ENTRIES // len(b) + 1  # a slice at a time stays in the CPU's cache
         for row in range(0, len(a), step):
-            r = _distances(a[row : row + step], b)
+            r = distances(a[row : row + step], b)
             covariance[row : row + step] += (1 + r * (1 + r / 3)) * np.exp(self.logs[-2] - r)
         return covariance
 
     def of_observed(self, signal: Floats, runs: Floats, rounds: NDArray[np.intp]) -> Floats:
+        """Adds noise, and the level of each round, whose rows must be adjacent."""
         covariance = signal.copy()
         edges = [0, *np.flatnonzero(np.diff(rounds)) + 1, len(rounds)]
         for start, end in pairwise(edges):
@@ -90,20 +89,20 @@ class Kernel:
         covariance.flat[:: len(runs) + 1] += self.noise / runs
         return covariance
 
-    def learn(self, seen: Observations, steps: int, rng: np.random.Generator) -> None:
+    def learn(self, seen: Observations, rng: np.random.Generator) -> None:
         """Adam on the log posterior, each step on a few whole rounds."""
         embedded, sizes = self.embed(seen.points), np.bincount(seen.rounds)
-        for _ in range(steps):
+        for _ in range(STEPS):
             order = rng.permutation(len(sizes))
-            chosen = order[: 1 + np.searchsorted(sizes[order].cumsum(), FIT_ROWS)]
+            chosen = order[: 1 + np.searchsorted(sizes[order].cumsum(), STEP_ROWS)]
             rows = np.flatnonzero(np.isin(seen.rounds, chosen))
-            batch = Observations(*(column[rows] for column in seen))
+            batch = Observations._make(column[rows] for column in seen)
             gradient = self.gradient(embedded[rows], batch) * (len(seen.rounds) / len(rows)) ** 0.5
             gradient -= (self.logs - self.prior) / self.prior_sd**2
             self.steps += 1
             self.momentum += 0.4 * (gradient - self.momentum)
             self.energy += max(0.1, 1 / self.steps) * (gradient**2 - self.energy)
-            self.logs += RATE * self.momentum / np.sqrt(self.energy + 0.1)
+            self.logs += STEP_SIZE * self.momentum / np.sqrt(self.energy + 0.1)
 
     def gradient(self, embedded: Embedded, seen: Observations) -> Floats:
         """Of the log marginal likelihood, with respect to `logs`."""
@@ -111,10 +110,10 @@ class Kernel:
         factor = cholesky(self.of_observed(signal, seen.runs, seen.rounds), check_finite=False)
         weights = cho_solve((factor, False), seen.scores, check_finite=False)
         upper = lapack.dpotri(factor, overwrite_c=True)[0]
-        slope = np.outer(weights, weights) - upper - upper.T  # twice that by each covariance
+        slope = np.outer(weights, weights) - upper - upper.T
         slope.flat[:: len(weights) + 1] += upper.diagonal()
         x, effects = self._scaled(embedded)
-        r = _distances(x, x)
+        r = distances(x, x)
         pull = slope * np.exp(self.logs[-2] - r) * (1 + r) / 3
         by_length = pull.sum(axis=1) @ x**2 - (x * (pull @ x)).sum(axis=0)
         by_effect = (effects * (slope @ effects)).sum(axis=0) / 2
@@ -132,7 +131,7 @@ class Kernel:
         )
 
 
-def _distances(one: Floats, other: Floats) -> Floats:
+def distances(one: Floats, other: Floats) -> Floats:
     squared = (-2 * one) @ other.T
     squared += (one * one).sum(axis=1)[:, None]
     squared += (other * other).sum(axis=1)
@@ -152,7 +151,8 @@ class Posterior:
         self.fitted: Floats = signal @ self.weights
 
     def mean(self, points: Floats) -> Floats:
-        return self.kernel.between(self.kernel.embed(points), self.embedded) @ self.weights
+        cross = self.kernel.between(self.kernel.embed(points), self.embedded)
+        return np.asarray(cross @ self.weights)
 
     def joint(self, points: Floats) -> tuple[Floats, Floats]:
         """The mean and covariance of the typical scores at these points."""

@@ -14,15 +14,13 @@ def normal_scores(count: int) -> Floats:
     return np.asarray(ndtri((np.arange(count) + 0.625) / (count + 0.25)))
 
 
-def expected_scores(
-    mean: Floats, covariance: Floats, noise: float, rng: np.random.Generator
-) -> Floats:
+def expected_scores(mean: Floats, covariance: Floats, rng: np.random.Generator) -> Floats:
     """The expected order statistics of one run of each configuration, under the model.
 
     Normal scores would give a round of near equals as wide a spread as a round of random
     configurations. These keep all rounds on one scale.
     """
-    factor = np.linalg.cholesky(covariance + noise * np.eye(len(mean)))
+    factor = np.linalg.cholesky(covariance)
     draws = rng.normal(size=(_DRAWS, len(mean))) @ factor.T
     ordered = np.sort(np.vstack([mean + draws, mean - draws]), axis=1).mean(axis=0)
     return np.asarray(ordered)

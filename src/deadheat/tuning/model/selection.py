@@ -7,16 +7,16 @@ from scipy.linalg import cholesky, solve_triangular
 
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import distinct
-from deadheat.tuning.model.process import LEVEL_VARIANCE
+from deadheat.tuning.model.process import LEVEL_VARIANCE, distances
 from deadheat.tuning.sampling import Floats
 
 PARENTS = 10
 MUTANTS = 150
-RANDOM = 300
-KEPT = 60
-DOUBT = 1
-MIX = 1000
-LOCAL = 3
+SCREENED = 300
+FAR = 60
+UNSCREENED = 20
+DOUBTFUL_PICKS = 20
+UPSET_SHARE, LONELY_SHARE = 0.1, 0.15
 
 
 def candidates(belief: Belief, rng: np.random.Generator) -> Floats:
@@ -33,12 +33,24 @@ def candidates(belief: Belief, rng: np.random.Generator) -> Floats:
     seen = belief.seen.points
     ranked = seen[np.argsort(belief.losses, kind="stable")]
     leaders = distinct(ranked[: 5 * PARENTS])[:PARENTS]
-    anywhere = cube.allowed(rng.random((RANDOM, cube.axes)))
+    anywhere = cube.allowed(rng.random((SCREENED, cube.axes)))
     near = best_of(np.vstack([leaders, mutants(leaders, MUTANTS)]), PARENTS)
-    far = best_of(np.vstack([anywhere, mutants(seen, MUTANTS)]), KEPT)
-    pool = [leaders, near, far, mutants(near, MUTANTS), anywhere[:20]]
-    pool.append(mutants(np.vstack([far, leaders[:1]]), KEPT))
+    far = best_of(np.vstack([anywhere, mutants(seen, MUTANTS)]), FAR)
+    pool = [leaders, near, far, mutants(near, MUTANTS), anywhere[:UNSCREENED]]
+    pool.append(mutants(np.vstack([far, leaders[:1]]), FAR))
     return distinct(np.vstack(pool))
+
+
+def wildcards(belief: Belief, size: int, rng: np.random.Generator) -> Floats:
+    """A check on the model, in a round of `size`: the last round's upsets, and unvisited places.
+
+    A smooth model takes one good run in a narrow basin for luck, but not two.
+    """
+    upsets = belief.upsets()[: round(UPSET_SHARE * size)]
+    anywhere = belief.cube.allowed(rng.random((2 * size, belief.cube.axes)))
+    coordinates = belief.cube.coordinates(anywhere).values
+    loneliness = distances(coordinates, belief.posterior.embedded.coordinates).min(axis=1)
+    return np.vstack([upsets, anywhere[np.argsort(-loneliness)[: round(LONELY_SHARE * size)]]])
 
 
 def challengers(
@@ -54,7 +66,7 @@ def challengers(
     covariance = _after_flight(belief, covariance, in_flight, runs) + LEVEL_VARIANCE
     best = pick = int(losses.argmin())
     variance = covariance.diagonal() + covariance[best, best] - 2 * covariance[best]
-    doubt = DOUBT * belief.tails.doubt(belief.cube.coordinates(points).values, best)
+    doubt = belief.tails.doubt(belief.cube.coordinates(points).values, best)
     updates = np.zeros((count, count))
     for picked in range(count):
         yield points[pick]
@@ -62,13 +74,9 @@ def challengers(
         column = covariance[pick] - updates[:picked, pick] @ updates[:picked]
         updates[picked] = column / np.sqrt(column[pick] + belief.kernel.noise / runs)
         variance -= (updates[picked] - updates[picked, best]) ** 2
-        pick = int(
-            (
-                losses
-                - (optimism if picked % MIX else LOCAL)
-                * np.sqrt(np.abs(variance) + doubt * (1 - picked / 20) ** 2 * (picked < 20))
-            ).argmin()
-        )
+        # Doubt about tails has no such update, so it just fades as picks look into it.
+        unknown = np.abs(variance) + doubt * max(0, 1 - picked / DOUBTFUL_PICKS) ** 2
+        pick = int((losses - optimism * np.sqrt(unknown)).argmin())
 
 
 def _after_flight(belief: Belief, covariance: Floats, in_flight: list[Floats], runs: int) -> Floats:

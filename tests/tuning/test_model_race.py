@@ -1,0 +1,139 @@
+"""The model's parts against slow versions, and the traps that ranks and smooth models fall into."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+
+from deadheat.core.measures import Statistic
+from deadheat.core.parameters import Choices, Range
+from deadheat.tuning.model.cube import Cube
+from deadheat.tuning.model.process import Kernel, Observations
+from deadheat.tuning.model.scores import expected_scores, normal_scores, scores_of
+from deadheat.tuning.model.tails import Tails
+from deadheat.tuning.model_race import ModelRace
+from tests.tuning.toys import MEAN, PLANE, THREE_POINTS, bowl, luck, space_of, task_of, tuned
+
+MIXED = space_of(
+    "n > 6 and mode == 'a'",
+    x=Range(0, 1),
+    n=Range(1, 9, integer=True, log=True),
+    mode=Choices(("a", "b", "c")),
+    y=Range(0, 1),
+    when={"y": "mode == 'b'"},
+)
+SWITCH = space_of(x=Range(0, 1), mode=Choices(("steady", "erratic")))
+
+
+def choices(space, allowance, cost, statistic=MEAN):
+    """A tuner is random, and a trap catches it now and then. So each is set with four seeds."""
+    tasks = (task_of(space, allowance, seed=seed, statistic=statistic) for seed in range(1, 5))
+    return [tuned("model-race", task, cost).configuration for task in tasks]
+
+
+def test_many_points_at_once_agree_with_decoding_each():
+    cube, points = Cube(MIXED), np.random.default_rng(1).random((200, 4))
+    points[:, 1] = np.resize(cube.grids[1], 200)
+    decoded = [each for point in points if (each := MIXED.decode(point))]
+    assert len(decoded) < 200
+    np.testing.assert_allclose(cube.allowed(points), cube.points_of(decoded), atol=1e-4)
+
+
+def test_the_gradient_matches_finite_differences_of_the_likelihood():
+    rng, cube = np.random.default_rng(1), Cube(MIXED)
+    points = cube.allowed(rng.random((40, 4)))[:24]
+    seen = Observations(points, rng.normal(size=24), rng.integers(1, 4, 24), np.arange(24) // 8)
+    kernel = Kernel(cube)
+    embedded, logs = kernel.embed(points), kernel.logs.copy()
+
+    def likelihood(shift):
+        kernel.logs = logs + shift
+        covariance = kernel.of_observed(kernel.between(embedded, embedded), seen.runs, seen.rounds)
+        return multivariate_normal.logpdf(seen.scores, cov=covariance)
+
+    gradient = kernel.gradient(embedded, seen)
+    slopes = [(likelihood(step) - likelihood(-step)) / 2e-5 for step in 1e-5 * np.eye(len(logs))]
+    np.testing.assert_allclose(gradient, slopes, atol=1e-4)
+
+
+def test_scores_follow_ranks_and_share_ties():
+    costs = np.array([[5, math.inf, 1, 5]])
+    assert scores_of(costs, np.array([-3, -1, 2, 4])).tolist() == [[0.5, 4, -3, 0.5]]
+
+
+def test_a_round_of_equals_gets_the_normal_scores_of_its_noise():
+    found = expected_scores(np.zeros(10), 0.25 * np.eye(10), np.random.default_rng(1))
+    np.testing.assert_allclose(found, 0.5 * normal_scores(10), atol=0.06)
+
+
+@pytest.mark.parametrize(("left", "right"), [(0, 0.1), (0.05, 0.05)])
+def test_the_penalty_is_the_expected_loss_from_disasters(left, right):
+    rng = np.random.default_rng(1)
+    places = rng.uniform(-0.5, 0.5, (4000, 2))
+    is_disaster = rng.random(4000) < np.where(places[:, 0] < 0, left, right)
+    tails = Tails(places, np.arange(4000), rng.normal(size=4000) + 40 * is_disaster, None)
+    found = tails.penalty(np.array([[-0.4, 0], [0.4, 0]]))
+    np.testing.assert_allclose(found, [40 * left, 40 * right], atol=0.6)
+
+
+def steady_or_erratic(trial):
+    """Erratic is better by a little in most runs, and ten times worse in 8%."""
+    chance = luck(trial)
+    usual = bowl(trial) + chance.gauss(0, 0.05)
+    if trial.configuration["mode"] == "steady":
+        return usual + 0.1
+    return usual * (10 if chance.random() < 0.08 else 1)
+
+
+@pytest.mark.parametrize(
+    ("statistic", "mode"),
+    [
+        (Statistic(), "steady"),
+        (Statistic("quantile", 0.5), "erratic"),
+        (Statistic("quantile", 0.97), "steady"),
+        (Statistic("below", 1.05), "erratic"),
+    ],
+)
+def test_rare_disasters_count_as_the_statistic_says(statistic, mode):
+    chosen = choices(SWITCH, 400, steady_or_erratic, statistic)
+    assert sum(each["mode"] == mode for each in chosen) >= 3
+
+
+@pytest.mark.parametrize(("statistic", "best"), [(Statistic(), 0.3), (Statistic("below", 3), 0.6)])
+def test_a_tiny_space_is_judged_by_the_statistic_itself(statistic, best):
+    def cost(trial):
+        return {0.3: 3, 0.6: 50 if trial.instance == 0 else 2, 0.9: 9}[trial.configuration["x"]]
+
+    tuning = tuned("model-race", task_of(THREE_POINTS, 120, statistic=statistic), cost)
+    assert tuning.configuration == {"x": best}
+
+
+def test_a_cliff_is_not_taken_for_a_risk_of_disaster():
+    def cost(trial):
+        x = trial.configuration["x"]
+        return (50 * x if x > 0.7 else 2 - x) + luck(trial).gauss(0, 0.02)
+
+    assert all(0.65 < each["x"] <= 0.7 for each in choices(PLANE, 300, cost))
+
+
+def test_a_narrow_basin_is_found_beside_a_wide_one():
+    def cost(trial):
+        x, y = trial.configuration["x"], trial.configuration["y"]
+        wide, narrow = math.hypot(x - 0.3, y - 0.3), math.hypot(x - 0.85, y - 0.8)
+        return 1 + min(0.3 + wide**2, 40 * narrow**2) + luck(trial).gauss(0, 0.05)
+
+    assert sum(each["x"] > 0.75 for each in choices(PLANE, 400, cost)) >= 3
+
+
+def test_a_large_allowance_deepens_rounds_rather_than_growing_the_model():
+    race = ModelRace(task_of(PLANE, 50_000))
+    trials = race.ask(50_000)
+    assert len(trials) == pytest.approx(50_000 / 25, rel=0.02)
+    assert len({repr(trial.configuration) for trial in trials}) < 100
+
+
+def test_deep_rounds_spend_the_allowance_exactly():
+    tuning = tuned("model-race", task_of(PLANE, 1101, instances=2))
+    assert len(tuning.trials) == 1101
+    assert tuning.configuration["x"] == pytest.approx(0.3, abs=0.03)
