@@ -160,7 +160,7 @@ def test_an_instance_has_its_own_report_and_diagram(experiment, tmp_path, capsys
     assert "This analysis concerns the instance i03 alone." in page_in(tmp_path).text
     assert {row["instance"] for row in table_in(tmp_path, "runs")} == {"i03"}
     figure = deadheat.load(experiment[0]).instance("i03").diagram("b", "a")
-    assert figure.axes[0].get_ylabel() == "mean cost"
+    assert figure.axes[0].get_ylabel().startswith("mean cost")
 
 
 def test_what_cannot_be_drawn_is_explained(experiment):

@@ -87,7 +87,7 @@ def test_cost_ticks_read_true(reference, least, ratio, zero, maximize):
         if "×" not in label and not label.lstrip("−").startswith(("10⁻", "10⁹")):
             cost = float(label.replace(",", "").replace("−", "-"))
             exact = reference - gap if maximize else reference + gap
-            assert abs(cost - exact) <= 0.1 * (gap or least * ratio)
+            assert cost == pytest.approx(exact, rel=1e-11, abs=1e-9)
 
 
 def test_twelve_algorithms_look_different_even_in_grey_and_need_few_figures():

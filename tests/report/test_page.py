@@ -10,6 +10,7 @@ from PIL import Image
 
 from deadheat.core.measures import Analysis
 from deadheat.report.page import MOST_FAILURES, page
+from deadheat.report.standings import standings
 from deadheat.report.view import class_views
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic
@@ -76,6 +77,15 @@ def test_the_tuning_is_shown(hostile_report):
     assert "0.400%" in text
 
 
+def test_the_strips_end_as_the_headline_does():
+    found = synthetic.evidence({"a": (9, 1), "b": (9, 5)})
+    comparison = analyse(found, Analysis())
+    no_verdict_over_time = replace(comparison, curves=comparison.curves.assign(wins=0, losses=0))
+    strips = [line.strip for line in standings(class_views(no_verdict_over_time)[0])]
+    states = [[state for state, _ in strip] for strip in strips]
+    assert states == [["unbeaten", "leads"], ["unbeaten", "beaten"]]
+
+
 def text_of(found, **changes):
     protocol = synthetic.record(found).protocol
     changes = {name: change(getattr(protocol, name)) for name, change in changes.items()}
@@ -99,7 +109,7 @@ def test_the_audit_says_what_was_taken_on_trust():
     assert "Test runs on Other CPU: 6 of a." in text
     assert "y.dat repeats x.dat" in text
     assert "The budget of b was measured but not enforced." in text
-    assert "As domain knowledge, a was given: tenure fixed at 3." in text
+    assert "Domain knowledge for a: tenure fixed at 3." in text
 
 
 def test_a_rare_failure_is_listed_among_a_flood_of_others():

@@ -15,16 +15,15 @@ def course(view: ClassView) -> list[str]:
             f"The win of {view.champion} at the budget does not pass the stricter test that "
             "allows for looking at the whole run."
         )
-    return sentences or ["At no point of the run does one clearly lead."]
+    return sentences or ["At no point of the run is one clearly the best."]
 
 
 def _leads(view: ClassView) -> list[str]:
-    stretches: dict[str, list[str]] = {}
-    for row in view.rows(view.comparison.leaders).itertuples():
-        stretches.setdefault(row.algorithm, []).append(_stretch(view, row.start, row.end))
     clauses: list[str] = []
-    for name, spans in stretches.items():
-        when = listed(spans) if len(spans) <= 2 else f"in {len(spans)} stretches, last {spans[-1]}"
+    for name, rows in view.rows(view.comparison.leaders).groupby("algorithm", sort=False):
+        when = listed(_stretch(view, row.start, row.end) for row in rows.itertuples())
+        if len(rows) > 2:
+            when = f"off and on {_stretch(view, rows['start'].min(), rows['end'].max())}"
         leads = "leads" if len(view.standings) == 2 else "beats all the others"
         clauses.append(f"{name} {'does' if clauses else leads} {when}")
     return [f"{_clock(view)}, {'; '.join(clauses)}."]

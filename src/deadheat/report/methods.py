@@ -32,8 +32,9 @@ def _logs(views: list[ClassView]) -> list[str]:
     if comparison.budget > 0:
         budget = f"Each run was read up to {effort_phrase(comparison.budget, comparison.effort)}."
     sets = _by_class(views, (_runs_on_instances(view) for view in views))
+    classes = f", in {len(views)} classes" * (len(views) > 1)
     return [
-        f"We analysed recorded runs of {listed(views[0].looks)} with deadheat: {sets}.",
+        f"We analysed recorded runs of {listed(views[0].looks)} with deadheat{classes}: {sets}.",
         budget,
         "The logs do not say how the algorithms were tuned.",
     ]
@@ -86,10 +87,13 @@ def _tuning(protocol: Protocol) -> list[str]:
         )
     if given:
         sentences.append(f"Untuned, {agreeing(given, 'was', 'were')} run on given values.")
+    informed = defaultdict(list)
+    for each in protocol.algorithms:
+        informed["; ".join(each.knowledge)].append(each.name)
     return sentences + [
-        f"As domain knowledge, {each.name} was given: {'; '.join(each.knowledge)}."
-        for each in protocol.algorithms
-        if each.knowledge
+        f"Domain knowledge for {listed(names)}: {knowledge}."
+        for knowledge, names in informed.items()
+        if knowledge
     ]
 
 
@@ -149,8 +153,6 @@ def _by_class(views: list[ClassView], phrases: Iterable[str]) -> str:
     classes = defaultdict(list)
     for view, phrase in zip(views, phrases, strict=True):
         classes[phrase].append(view.name)
-    if len(views) == 1:
-        return next(iter(classes))
     if len(classes) == 1:
-        return f"{next(iter(classes))} in each class"
+        return next(iter(classes))
     return "; ".join(f"{phrase} in {listed(names)}" for phrase, names in classes.items())

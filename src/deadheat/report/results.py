@@ -102,7 +102,8 @@ def friedman_sentence(view: ClassView) -> str:
     statistic, p = number(facts.friedman_statistic, 5), p_value(facts.friedman_p)
     sentence = (
         f"Friedman's test, corrected for ties, gives χ² = {statistic} on "
-        f"{count(facts.algorithms - 1, 'degree')} of freedom, p {p if '<' in p else f'= {p}'}"
+        f"{count(facts.algorithms - 1, 'degree')} of freedom, "
+        f"p\u00a0{p if '<' in p else f'= {p}'}"
     )
     if facts.friedman_p <= view.comparison.alpha:
         critical = number(facts.critical_difference)

@@ -63,6 +63,11 @@ def strip_ticks(view: ClassView) -> dict[float, str]:
 
 def _strip(view: ClassView, algorithm: str) -> list[tuple[str, float]]:
     curve = view.curves[algorithm]
-    states = np.where(curve["losses"] > 0, "beaten", "unbeaten")
-    states[curve["wins"] == len(view.standings) - 1] = "leads"
+    final = view.standings[algorithm]
+    # The last point is the budget, where the strip must agree with the headline.
+    wins, losses = (
+        np.append(curve[each][:-1], getattr(final, each)) for each in ("wins", "losses")
+    )
+    states = np.where(losses > 0, "beaten", "unbeaten")
+    states[wins == len(view.standings) - 1] = "leads"
     return [(state, 100 * len(list(points)) / len(states)) for state, points in groupby(states)]

@@ -36,7 +36,7 @@ def percent(share: float, padded: bool = False) -> str:
 
 
 def p_value(value: float) -> str:
-    return "< 0.0001" if value < 1e-4 else number(value, 2)
+    return "<\u00a00.0001" if value < 1e-4 else number(value, 2)
 
 
 def amount(value: float, effort: Effort, digits: int = 2) -> str:

@@ -97,7 +97,8 @@ def _upper_curves(view: ClassView, *names: str) -> tuple[dict[str, Band], Scale,
         bands[name] = gaps[0], gaps[1:].min(axis=0), gaps[1:].max(axis=0)
     reference = instance.reference if math.isfinite(instance.reference) else 0.0
     scale = cost_scale([band[0] for band in bands.values()], reference, maximize)
-    return bands, scale, "mean value" if maximize else "mean cost"
+    measure = "mean value" if maximize else "mean cost"
+    return bands, scale, f"{measure} (log of gap)" if scale.floor else measure
 
 
 def _rates(view: ClassView, pair: Row, *names: str) -> dict[str, float]:

@@ -62,17 +62,21 @@ def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> Scale:
     """An axis of distances from the reference, whose ticks are labelled with round costs."""
     scale = _gap_scale(gaps)
     sign = -1 if maximize else 1
-    step = min(np.diff(list(scale.ticks)), default=1.0)
-    ticks = {}
-    for gap in scale.ticks:
-        size = gap or scale.floor if scale.floor else step
-        decimals = 1 - math.floor(math.log10(size or 1))
-        cost = round(reference + sign * gap, decimals)
-        digits = decimals + 1 + math.floor(math.log10(abs(cost) or 1))
-        ticks[max(abs(cost - reference), scale.floor or 0) if gap else 0.0] = number(
-            cost, min(max(digits, 1), 12)
-        )
+    if scale.floor is None:
+        costs = _round_steps(*sorted((reference, reference + sign * scale.high)))
+    else:
+        costs = [
+            round(reference + sign * gap, 1 - math.floor(math.log10(gap))) if gap else reference
+            for gap in scale.ticks
+        ]
+    placed = ((abs(cost - reference), cost) for cost in costs)
+    ticks = {gap: number(cost, 12) for gap, cost in placed if not 0 < gap < (scale.floor or 0)}
     return replace(scale, ticks=ticks)
+
+
+def _round_steps(low: float, high: float) -> list[float]:
+    steps = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+    return [float(step) for step in steps if low <= step <= high]
 
 
 def _gap_scale(values: ArrayLike, linear: bool = False) -> Scale:
@@ -81,8 +85,7 @@ def _gap_scale(values: ArrayLike, linear: bool = False) -> Scale:
     positive = finite[finite > 0]
     if linear or not positive.size or positive.max() < _WIDE_RATIO * positive.min():
         high = float(positive.max()) if positive.size else 1.0
-        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, high)
-        return Scale(0, high, {float(tick): "" for tick in ticks if 0 <= tick <= 1.04 * high})
+        return Scale(0, high, dict.fromkeys(_round_steps(0, 1.04 * high), ""))
     floor = float(positive.min()) / 1.5
     low, high = math.log10(floor), math.log10(positive.max())
     powers = dict.fromkeys(decades(floor, 10**high), "")
