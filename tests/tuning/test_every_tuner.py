@@ -140,6 +140,12 @@ def test_a_space_that_forbids_everything_is_refused(tuner):
 
 
 @every_tuner
+def test_a_space_that_forbids_nearly_everything(tuner):
+    space = space_of("x + y > 0.1", x=Range(0, 1), y=Range(0, 1))
+    assert len(tuned(tuner, task_of(space, 60)).trials) == 60
+
+
+@every_tuner
 def test_sixty_parameters(tuner):
     space = space_of(x=Range(0, 1), **{f"p{i}": DOMAINS[i % 6] for i in range(59)})
     assert tuned(tuner, task_of(space, 300)).configuration["x"] == pytest.approx(0.3, abs=0.15)

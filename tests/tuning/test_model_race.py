@@ -126,6 +126,18 @@ def test_a_narrow_basin_is_found_beside_a_wide_one():
     assert sum(each["x"] > 0.75 for each in choices(PLANE, 400, cost)) >= 3
 
 
+def test_a_start_that_chance_would_never_find_is_not_lost():
+    space = space_of(**{f"p{i}": Range(0, 1) for i in range(12)})
+    start = dict.fromkeys(space.by_name, 0.8)
+
+    def cost(trial):
+        values = np.array(list(trial.configuration.values()))
+        return 1 + min(10 * np.ptp([*values, 0.8]), 1 + values.mean()) + luck(trial).gauss(0, 0.1)
+
+    chosen = tuned("model-race", task_of(space, 300, start=(start,)), cost).configuration
+    assert chosen == pytest.approx(start, abs=0.1)
+
+
 def test_a_large_allowance_deepens_rounds_rather_than_growing_the_model():
     race = ModelRace(task_of(PLANE, 50_000))
     trials = race.ask(50_000)

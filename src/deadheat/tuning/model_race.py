@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +49,9 @@ class ModelRace:
 
     The model has a row for each configuration of a round, and its cost is cubic in its rows. So
     beyond 1000 runs, rounds grow mostly in depth.
+
+    A starting configuration runs in every round until it lands in the worse half of one. It may be
+    good in a neighbourhood too small for the model to believe in on a single run.
     """
 
     def __init__(self, task: Task) -> None:
@@ -61,7 +64,7 @@ class ModelRace:
         rows = task.allowance / self.depth
         self.size = math.ceil(max(rows / ROUNDS, min(8, rows / 5), 2))
         self.lookahead = min(2, int(rows / self.size / 8))
-        self.untried = list(task.start)
+        self.untried, self.unbeaten = list(task.start), list(task.start)
         self.in_flight: deque[_Round] = deque()
         self.seen: list[Configuration] = []
 
@@ -70,8 +73,9 @@ class ModelRace:
         size = min(runs_left, self.size)
         given, self.untried = self.untried[:size], self.untried[size:]
         at_random = not self.seen or progress < OPENING
-        if not at_random and not given:
-            given = self._promising(size, progress)
+        if not given:
+            given = self.unbeaten[: size // 4]
+            given = given if at_random else self._promising(given, size, progress)
         configurations = fill(
             self.task.space, given, size, lambda count: self.cube.spread_out(count, self.rng)
         )
@@ -88,20 +92,25 @@ class ModelRace:
         costs = np.array([cost for _, cost in results]).reshape(len(blocks), -1)
         self.belief.add(points, [block.instance for block in blocks], costs, at_random)
         self.seen += configurations
+        scores = self.belief.rounds[-1].scores
+        beaten = list(compress(configurations, scores > np.median(scores)))
+        self.unbeaten = [start for start in self.unbeaten if start not in beaten]
 
     def best(self) -> Configuration:
         if not self.seen:
             return self.task.start[0] if self.task.start else sample(self.task.space, self.rng)
         return self.seen[int(self.belief.losses.argmin())]
 
-    def _promising(self, size: int, progress: float) -> list[Configuration]:
+    def _promising(
+        self, given: list[Configuration], size: int, progress: float
+    ) -> list[Configuration]:
         optimism = FIRST_OPTIMISM * (LAST_OPTIMISM / FIRST_OPTIMISM) ** progress
         in_flight = [each.points for each in self.in_flight]
         pool = candidates(self.belief, self.rng)
         points = challengers(self.belief, pool, in_flight, self.depth, optimism)
         if progress < WILDCARDS_END:
             points = chain(wildcards(self.belief, size, self.rng), points)
-        chosen = {}
+        chosen = {key_of(configuration): configuration for configuration in given}
         for point in points:
             if (configuration := self.cube.configuration_at(point)) is not None:
                 chosen[key_of(configuration)] = configuration

@@ -18,6 +18,7 @@ from deadheat.tuning.task import Results, Task, Trial
 
 FIRST_TEST = 5
 ALPHA = 0.05
+MAX_OLD_BLOCKS = 200
 
 Verdict = tuple[Floats, NDArray[np.bool_]]
 """For each survivor a score, of which less is better, and whether it may go on."""
@@ -65,7 +66,8 @@ class Racing(ABC):
                 return []
             # New blocks come first, so that elites cannot live on old luck alone. Their number
             # grows, or a small space would spend its time replaying old blocks for each new one.
-            old = [self.race.blocks[i] for i in self.rng.permutation(len(self.race.blocks))]
+            order = self.rng.permutation(len(self.race.blocks))[:MAX_OLD_BLOCKS]
+            old = [self.race.blocks[i] for i in order]
             new = list(islice(self.fresh, max(1, len(old) // 5)))
             self.race = _Race(entry, chain(new, old, self.fresh), len(new + old), runs_left)
         return self.race.next_round()

@@ -5,6 +5,7 @@ quantile or, for the mean, by a disaster. The rate of bad runs is a Bayesian ave
 everywhere" and many splits of one parameter in two, which needs far fewer bad runs than a surface.
 """
 
+from itertools import cycle, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ class Tails:
         runs = np.bincount(rows, minlength=len(coordinates))
         bad = np.bincount(rows, self.is_bad, minlength=len(coordinates))
         self.rate = (bad.sum() + 0.5) / (len(rows) + 1)
-        self.columns, self.cuts, self.widths = _splits(coordinates[runs > 0])
+        self.columns, self.cuts, self.widths, prior = _splits(coordinates[runs > 0])
         counts = np.array([bad, runs - bad])
         is_below = coordinates[:, self.columns] < self.cuts
         below, total = counts @ is_below, counts.sum(axis=1, keepdims=True)
@@ -59,7 +60,7 @@ class Tails:
         step = np.where(is_below, self.below.rate, self.above.rate)
         ramp = self._rates(coordinates)
         evidence = bad @ np.log(ramp / step) + (runs - bad) @ np.log((1 - ramp) / (1 - step))
-        evidence += self.below.log_evidence + self.above.log_evidence - np.log(len(self.cuts) or 1)
+        evidence += self.below.log_evidence + self.above.log_evidence + np.log(prior)
         self.weights = softmax(np.append(evidence, self._side(total).log_evidence))[:-1]
 
     def penalty(self, coordinates: Floats) -> Floats:
@@ -108,15 +109,16 @@ def _forgiven(residuals: Floats, quantile: float | None) -> float:
     return float(middle + DISASTER_SDS * (high - low) / 2)
 
 
-def _splits(coordinates: Floats) -> tuple[NDArray[np.intp], Floats, Floats]:
-    """As many cuts for each column, halfway between two of its values, so a few are repeated.
+def _splits(coordinates: Floats) -> tuple[NDArray[np.intp], Floats, Floats, Floats]:
+    """Columns, cuts halfway between two values, widths, and a prior that is equal for each column.
 
     Risk may begin gradually or at once, so the cuts are wide and narrow ramps in turn.
     """
-    columns, cuts = [], []
+    splits: list[tuple[int, float, float]] = []
     for column, values in enumerate(np.sort(coordinates, axis=0).T):
         if len(steps := np.flatnonzero(np.diff(values))):
             chosen = steps[((np.arange(CUTS) + 0.5) * len(steps) / CUTS).astype(int)]
-            columns += [column] * CUTS
-            cuts += ((values[chosen] + values[chosen + 1]) / 2).tolist()
-    return np.array(columns, dtype=np.intp), np.array(cuts), np.resize(WIDTHS, len(cuts))
+            cuts = (values[chosen] + values[chosen + 1]) / 2
+            splits += zip(repeat(column), cuts, cycle(WIDTHS))
+    found, counts = np.unique(np.reshape(splits, (-1, 3)), axis=0, return_counts=True)
+    return found[:, 0].astype(np.intp), found[:, 1], found[:, 2], counts / counts.sum()
