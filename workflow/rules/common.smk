@@ -39,4 +39,6 @@ def resources_of(stage):
             output_of(stage).format_map(wildcards), threads, attempt
         )
 
+    if workflow.remote_exec:  # the scheduler has been told already
+        return {}
     return {"runtime": asking(wiring.minutes), "mem_mb": asking(wiring.megabytes)}

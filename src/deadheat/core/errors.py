@@ -29,6 +29,6 @@ def located(place: object) -> Iterator[None]:
 def suggest(word: str, known: Iterable[str]) -> str:
     """The way out of a misspelt name."""
     names = list(known)
-    if close := difflib.get_close_matches(word, names, n=1):
+    if close := difflib.get_close_matches(word.lower(), names, n=1):
         return f"Did you mean {close[0]!r}?"
     return f"Use one of: {', '.join(names)}." if names else "Remove it."

@@ -49,7 +49,7 @@ class TuningFacts:
 
     `at_edge` names the parameters whose value lies at an end of its range. `training_error` is the
     experiment's statistic over the chosen configuration's tuning runs, against the best cost that
-    this tuning knew; None where nothing was tuned.
+    any tuning found; None where nothing was tuned.
     """
 
     class_name: str

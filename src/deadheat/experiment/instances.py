@@ -40,8 +40,10 @@ class Instance:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        landmarks, arguments = Landmarks(**fields["landmarks"]), tuple(fields["arguments"])
-        return cls(**fields | {"landmarks": landmarks, "arguments": arguments})
+        plain = cls(**fields)
+        return replace(
+            plain, landmarks=Landmarks(**fields["landmarks"]), arguments=tuple(plain.arguments)
+        )
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"landmarks": vars(self.landmarks)}

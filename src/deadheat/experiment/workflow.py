@@ -124,12 +124,6 @@ class NodeWiring:
     def threads(self, output: str) -> int:
         return int(self._snakemake.cores)
 
-    def minutes(self, output: str, threads: int, attempt: int) -> None:
-        """The scheduler has been told already."""
-
-    def megabytes(self, output: str, threads: int, attempt: int) -> None:
-        """The scheduler has been told already."""
-
 
 def _experiment_file(snakemake: Any, default: Path) -> Path:
     files = snakemake.overwrite_configfiles or [default]

@@ -12,7 +12,9 @@ MAX_TUNING_RUNS = 10_000_000
 
 
 def _shape(given: Any) -> str:
-    return {dict: "<mapping>", list: "<list>"}.get(type(given), "<scalar>")
+    if isinstance(given, dict):
+        return "<mapping>"
+    return "<list>" if isinstance(given, list) else "<scalar>"
 
 
 def _shape_or_count(given: Any) -> str:

@@ -80,6 +80,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
     way_out = 'Check the indentation and brackets, and put quotes around words like "{seed}".'
     if text[mark.index : mark.index + 1] == "\t":
         way_out = "Use spaces, not tabs."
+    elif "\xa0" in text:
+        way_out = "The file has no-break spaces, as pasted text often does. Make them plain ones."
     opened = error.context_mark
     since = (
         f" ({error.context} from line {opened.line + 1})"
