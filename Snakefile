@@ -16,31 +16,26 @@ rule all:
     default_target: True
     input:
         wiring.published,
-    localrule: True
 
 
 rule instances:
     input:
         wiring.target("instances"),
-    localrule: True
 
 
 rule split:
     input:
         wiring.target("split"),
-    localrule: True
 
 
 rule tune:
     input:
         wiring.target("tune"),
-    localrule: True
 
 
 rule test:
     input:
         wiring.target("test"),
-    localrule: True
 
 
 onstart:

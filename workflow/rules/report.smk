@@ -17,13 +17,13 @@ rule statistics:
 
 
 rule report:
+    """Write the report, its figures and its tables."""
     input:
         ancient(wiring.needs(wiring.published[0])),
     output:
         wiring.published,
     log:
         str(Path(wiring.published[0]).parent / "logs" / "report.log"),
-    """Write the report, its figures and its tables."""
     localrule: True
     conda:
         ENVIRONMENT
