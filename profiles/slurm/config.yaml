@@ -2,7 +2,7 @@
 #   default-resources: {slurm_account: my-project, slurm_partition: compute}
 executor: slurm
 jobs: 100
-# A job that runs out of time or memory asks for more, and goes on from its journal.
+# A job that runs out of time asks for more, and goes on from its journal.
 retries: 3
 # sacct hangs on clusters that keep no accounts.
 slurm-status-command: squeue

@@ -63,9 +63,11 @@ class Monitor:
             if not waiting:
                 return
             stage, now = _STAGES[waiting[0].stage], time.monotonic()
-            if stage != said or (waiting[0].runs and now >= next_line):
-                say(stage + (self._count(now) if waiting[0].runs else ""))
-                said, next_line = stage, now + min(max(5, (now - started) / 20), 300)
+            if not said.startswith(stage) or now >= next_line:
+                line = stage + (self._count(now) if waiting[0].runs else "")
+                if line != said:
+                    say(line)
+                said, next_line = line, now + min(max(5, (now - started) / 20), 300)
 
     def _count(self, now: float) -> str:
         self._first_run = self._first_run or now

@@ -25,8 +25,6 @@ def cluster_threads(job: Job) -> int:
 
 
 def minutes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
-    """A job that runs out of time goes on from its journal, so a later attempt needs no more,
-    unless the guess was far off."""
     runs = job.runs or (len(job.spec.test.members) if isinstance(job.spec, TestSpec) else 0)
     seconds = 1.5 * runs * (plan.seconds_per_run + 0.002) / threads + plan.seconds_per_run
     if job.stage in ("statistics", "report"):
@@ -42,8 +40,9 @@ def megabytes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
     algorithms = [job.spec.algorithm] if isinstance(job.spec, TuneSpec) else experiment.algorithms
     has_own = not all(isinstance(algorithm.solver, BuiltInSolver) for algorithm in algorithms)
     solver = experiment.rules.budget.memory_mb or (_SOLVER_MB if has_own else 0)
-    worker = 500 + solver + 20 * _largest_instance_mb(job.spec)
-    return math.ceil(500 + job.runs / 200 + threads * worker) * attempt
+    worker = 400 + solver + 20 * _largest_instance_mb(job.spec)
+    # Most retries are for time, and asking for more memory then could outgrow every node.
+    return math.ceil(500 + job.runs / 200 + threads * worker)
 
 
 def _runs_at_once(job: Job) -> int:
