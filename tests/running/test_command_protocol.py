@@ -23,6 +23,20 @@ def test_improvements_are_kept_and_other_lines_ignored(bench):
     assert (result.work, result.solution) == (5, "1 2 3")
 
 
+@pytest.mark.parametrize(
+    ("printed", "cost"), [("cost 92", 92), ("cost 92\\ncost 7", 92), ("cost 76\\nsolution 3 2", 76)]
+)
+def test_a_last_line_that_a_wrapper_may_have_cut_short_does_no_harm(bench, printed, cost):
+    result = bench.run(bench.shell(f"printf '{printed}'"))
+    assert (result.status, result.cost, result.checked) == ("ok", cost, False)
+
+
+def test_a_start_that_does_no_work_is_the_last(bench):
+    script = "echo cost 92 work $(($1 / 300 * 300)); echo work $(($1 / 300 * 300))"
+    result = bench.run(bench.shell(script, "{work}", restart=True), work(1000))
+    assert (result.status, result.work, result.restarts) == ("ok", 900, 1)
+
+
 def test_a_pattern_reads_a_programs_own_words(bench):
     pattern = re.compile(r"best (?P<cost>\S+) after (?P<work>\d+)(?: at \[(?P<solution>.*)\])?")
     script = "echo 'cost 1'; echo '> best 92 after 3'; echo '> best 76 after 8 at [3, 2, 1]'"

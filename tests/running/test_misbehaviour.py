@@ -7,7 +7,7 @@ import pytest
 from deadheat.core.errors import DeadheatError
 from deadheat.core.parameters import Choices, Parameter
 from deadheat.core.space import Space
-from tests.running.bench import seconds, work
+from tests.running.bench import processes_in, seconds, work
 
 SPACE = Space((Parameter("bad", Choices((0, 1))),))
 FOREVER = "\nwhile True: pass"
@@ -125,6 +125,18 @@ def test_a_python_solver_that_ignores_its_work_budget_is_stopped(bench):
     body = "for cost in range(1000, -10**9, -1): run.charge(10); run.report(cost)"
     result = bench.run(bench.function(body), work(100), problem="opaque")
     assert (result.status, result.cost, result.trace.work[-1]) == ("ok", 991, 100)
+
+
+@pytest.mark.parametrize("kind", ["script", "function"])
+def test_a_solvers_child_ends_when_its_supervisor_is_killed(bench, kind):
+    source = """
+        if not os.fork():
+            time.sleep(100)
+        os.kill(os.getppid(), signal.SIGKILL)
+        time.sleep(100)
+    """
+    assert bench.run(getattr(bench, kind)(source)).status == "crashed"
+    assert processes_in(bench.folder, patience=5) == []
 
 
 def test_a_thread_left_running_does_not_spend_the_next_budget(bench):

@@ -151,8 +151,14 @@ def test_a_solver_that_always_fails_stops_the_experiment_until_it_is_mended(lab,
         assert part in printed
     assert lab.calls()["sayer"] < 40
     lab.write("licence", "")
+    if tuned:
+        lab.run("tune")
+        (lab.folder / "licence").unlink()
+        assert "failed in each of its first 8 runs" in lab.run("test", fails=True)
+        assert lab.calls() == {"sayer": 108}
+        lab.write("licence", "")
     lab.run("test")
-    assert lab.calls() == {"sayer": 112 if tuned else 12}
+    assert lab.calls() == {"sayer": 12}
 
 
 def test_failures_are_scored_listed_and_replayed(lab):

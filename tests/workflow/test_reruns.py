@@ -91,6 +91,21 @@ def test_a_setting_changed_and_changed_back_is_free_until_pruned(finished):
     assert finished.calls() == FIRST_CALLS
 
 
+def test_failed_runs_are_made_again_under_a_new_backstop_or_once_forgotten(lab):
+    mishaps = "if mkdir slept; then sleep 100; fi; if mkdir broke; then exit 1; fi\necho cost"
+    lab.write("sayer", SAYER.replace("echo cost", mishaps))
+    lab.set("algorithms.guesser", None)
+    lab.set("budget.wall_seconds", 1)
+    lab.run("test")
+    assert lab.calls() == {"sayer": 12}
+    lab.set("budget.wall_seconds", 20)
+    lab.run("test")
+    assert lab.calls() == {"sayer": 1}
+    assert "Forgot 2 failed runs" in lab.deadheat("prune", lab.file.name, "--failed")
+    lab.run("test")
+    assert lab.calls() == {"sayer": 1}
+
+
 def test_an_upgrade_makes_a_new_report_from_the_same_runs(finished, tmp_path, monkeypatch):
     package = shutil.copytree(CHECKOUT / "src" / "deadheat", tmp_path / "new" / "deadheat")
     for module in ("report/write.py", "stats/analyse.py", "running/pool.py", "experiment/plan.py"):

@@ -18,7 +18,7 @@ rule race:
 
 
 rule first_runs:
-    """Stop early if an untuned solver always fails."""
+    """Stop early if a user's solver fails in all its first test runs."""
     input:
         needs_of("first_runs"),
     output:

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from deadheat.cli.bundle import bundled
+from deadheat.experiment.layout import EXPERIMENT_VARIABLE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,10 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from deadheat.experiment.reading.yaml_file import read_yaml
-
-    read_yaml(arguments.experiment)  # Snakemake would refuse broken YAML without naming the line
-    # The user's words go first: --configfile would take a target after it for a second file.
+    # Not --configfile: Snakemake would parse it too, by other rules and with poorer messages.
+    os.environ[EXPERIMENT_VARIABLE] = str(arguments.experiment)
     words = [*arguments.snakemake, "--snakefile", bundled("Snakefile")]
-    words += ["--configfile", arguments.experiment.absolute()]
     os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *words])

@@ -188,12 +188,12 @@ def _comparable(value: Value | None) -> Value | None:
     return read_value(value) if isinstance(value, str) else value
 
 
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d{1,3}(_\d{3})+|\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
 @cache
 def read_value(text: str) -> Value:
     """The number or truth value that `text` spells, or else the text."""
     if _NUMBER.fullmatch(text) and math.isfinite(float(text)):
-        return int(text) if text.lstrip("+-").isdigit() else float(text)
+        return int(text) if text.lstrip("+-").replace("_", "").isdigit() else float(text)
     return {"true": True, "false": False}.get(text.lower(), text)

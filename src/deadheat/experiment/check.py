@@ -11,7 +11,7 @@ from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Status
 from deadheat.experiment.announcements import opening
 from deadheat.experiment.instances import Drawn, Instance
-from deadheat.experiment.model import Experiment, InstanceClass
+from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.experiment.outcomes import describe_failure, describe_result
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.progress import duration
@@ -20,6 +20,7 @@ from deadheat.experiment.runner import Runner, describe_run, held_to_optimum
 from deadheat.experiment.stages.instances import draw
 from deadheat.experiment.stages.split import check_error_is_defined
 from deadheat.problems.lookup import find_problem
+from deadheat.running.contract import BuiltInSolver, CommandSolver
 from deadheat.tuning.sampling import sample
 
 
@@ -73,4 +74,15 @@ def _try_solvers(
             else:
                 failed.append(algorithm.name)
                 yield f"{algorithm.name} failed. {describe_failure(run, result)}"
+            yield from _remarks(algorithm, experiment.file.parent.resolve())
     return seconds, failed
+
+
+def _remarks(algorithm: Algorithm, folder: Path) -> Iterator[str]:
+    solver = algorithm.solver
+    if not isinstance(solver, BuiltInSolver):
+        files = [path.removeprefix(f"{folder}/") for path, _ in algorithm.sources.files]
+        listed = ", ".join(files[:20]) + (" and others" if len(files) > 20 else "")
+        yield f"  Its runs are made again after a change to: {listed}. `sources` adds to these."
+    if isinstance(solver, CommandSolver) and not any("{seed}" in word for word in solver.words):
+        yield '  Its command has no "{seed}", so its runs are all alike or cannot be repeated.'

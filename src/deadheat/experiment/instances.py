@@ -81,7 +81,9 @@ class Given:
 
     @property
     def digest(self) -> str:
-        return digest([(each.content, vars(each.landmarks)) for each in self.instances])
+        return digest(
+            [(each.content, each.arguments, vars(each.landmarks)) for each in self.instances]
+        )
 
     @property
     def identity(self) -> str:

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from deadheat.core.runs import Configuration, Status, Trace
+from deadheat.core.runs import Budget, Configuration, Status, Trace
+from deadheat.experiment.layout import replacing
 from deadheat.running.contract import Result
 
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -23,13 +24,17 @@ class Entry(NamedTuple):
     instance: str
     seed: int
     cpu: str
+    wall_seconds: float | None
     result: Result
 
 
 class Journal:
-    """Holds the file's lock while open. A second job waits, and then finds the runs done."""
+    """Holds the file's lock while open. A second job waits, and then finds the runs done.
 
-    def __init__(self, path: Path) -> None:
+    A run that timed out under another backstop than `budget`'s is not among the `earlier` ones.
+    """
+
+    def __init__(self, path: Path, budget: Budget) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         self._file = path.open("a+b")
         fcntl.flock(self._file, fcntl.LOCK_EX)
@@ -37,7 +42,12 @@ class Journal:
         content = self._file.read()
         if content and not content.endswith(b"\n"):  # cut short by a kill or a full disk
             os.truncate(self._file.fileno(), content.rfind(b"\n") + 1)
-        self.earlier = list(_parse(content))
+        self.earlier = [
+            entry
+            for entry in _parse(content)
+            if entry.result.status is not Status.TIMEOUT
+            or entry.wall_seconds == budget.wall_seconds
+        ]
 
     def __enter__(self) -> Self:
         return self
@@ -49,7 +59,7 @@ class Journal:
         result = entry.result
         numbers = array("d", result.trace.cost + result.trace.cpu_seconds + result.trace.work)
         line = (
-            *entry[:5], result.status, b64encode(numbers).decode(), result.cpu_seconds, result.work,
+            *entry[:-1], result.status, b64encode(numbers).decode(), result.cpu_seconds, result.work,
             result.restarts, result.checked, result.solution, result.reason, result.command,
             result.output,
         )  # fmt: skip
@@ -67,14 +77,28 @@ def find_entry(path: Path, run_id: str) -> Entry | None:
     return next(_parse(content[start : content.find(b"\n", start) + 1]), None)
 
 
+def drop_failures(path: Path) -> int:
+    """Returns how many there were."""
+    with path.open("rb") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        lines = file.readlines()
+        kept = [line for line in lines if any(e.result.status is Status.OK for e in _parse(line))]
+        if len(kept) < len(lines):
+            with replacing(path) as temporary:
+                temporary.write_bytes(b"".join(kept))
+    return len(lines) - len(kept)
+
+
 def _parse(content: bytes) -> Iterator[Entry]:
     for line in content.split(b"\n")[:-1]:
         try:
-            run_id, configuration, instance, seed, cpu, status, packed, *rest = json.loads(line)
+            run_id, configuration, instance, seed, cpu, wall, status, packed, *rest = json.loads(
+                line
+            )
             numbers = array("d", b64decode(packed)).tolist()
             count = len(numbers) // 3
             trace = Trace(numbers[:count], numbers[count : 2 * count], numbers[2 * count :])
             result = Result(Status(status), trace, *rest)
         except (ValueError, TypeError):  # a power cut leaves holes; that run is made again
             continue
-        yield Entry(run_id, configuration, instance, seed, cpu, result)
+        yield Entry(run_id, configuration, instance, seed, cpu, wall, result)

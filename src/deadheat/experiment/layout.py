@@ -12,6 +12,8 @@ from typing import IO, Any
 from deadheat.core.errors import DeadheatError
 
 RESULTS = Path("results")
+EXPERIMENT_VARIABLE = "DEADHEAT_EXPERIMENT"
+"""How `deadheat run` tells the Snakefile which file to read."""
 
 
 @dataclass(frozen=True)

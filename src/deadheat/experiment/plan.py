@@ -30,6 +30,7 @@ class Plan:
         budget = experiment.rules.budget
         per_run = budget.amount * (1 if budget.effort == "cpu_seconds" else SECONDS_PER_WORK)
         self.seconds_per_run = per_run + 0.0002
+        self._backstop = budget.wall_seconds
         self._split = self._plan_split()
         self.results = tuple(map(self._plan_class, experiment.classes))
         self.stamp = self._plan_report()
@@ -77,9 +78,10 @@ class Plan:
         needs = [self._split, *(entrant.tuned for entrant in entrants if entrant.tuned)]
         members = each.test.members
         for entrant in entrants:
-            if not entrant.tuned and not isinstance(entrant.algorithm.solver, BuiltInSolver):
+            if not isinstance(entrant.algorithm.solver, BuiltInSolver):
                 first = members.block(0, specs.FIRST_RUNS)
-                needs.append(self._plan_runs("first_runs", each, (entrant,), first, [self._split]))
+                ready = [self._split, entrant.tuned] if entrant.tuned else [self._split]
+                needs.append(self._plan_runs("first_runs", each, (entrant,), first, ready))
         size = self._shard_size(len(members))
         shards = tuple(
             self._plan_runs("test", each, entrants, members.block(start, start + size), needs)
@@ -105,7 +107,8 @@ class Plan:
         )
         seeds = [derive_seed(experiment.seed, "tuning", n + 1) for n in range(experiment.repeats)]
         repeats = tuple(
-            specs.Repeat(seed, digest(tuning, seed), digest(search, seed)) for seed in seeds
+            specs.Repeat(seed, digest(tuning, self._backstop, seed), digest(search, seed))
+            for seed in seeds
         )
         output = self._add(
             "tune", [repeat.digest for repeat in repeats], specs.TuneSpec,
@@ -128,7 +131,7 @@ class Plan:
         who = [e.tuned.stem if e.tuned else _as_given(e.algorithm) for e in entrants]
         runs = len(block) * len(entrants) * experiment.repeats * experiment.test_runs
         return self._add(
-            stage, (block.digest, who, counts), specs.TestSpec, each.name,
+            stage, (block.digest, who, counts, self._backstop), specs.TestSpec, each.name,
             experiment.rules, entrants, TestSet(block), *counts,
             needs=needs, runs=runs if stage == "test" else 0,
         )  # fmt: skip

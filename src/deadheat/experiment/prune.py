@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from deadheat.experiment.instances import Drawn
+from deadheat.experiment.journal import drop_failures
+from deadheat.experiment.layout import Layout, read_json
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.reading.load import load_experiment
 from deadheat.experiment.specs import InstancesSpec, TestSpec, TuneSpec
@@ -30,6 +32,19 @@ def prune(file: Path, dry_run: bool) -> tuple[int, int]:
                 if not any(folder.iterdir()):
                     folder.rmdir()
     return len(unused), size
+
+
+def forget_failures(file: Path) -> int:
+    """For failures with a cause outside the experiment. Later stages are made again from the
+    journals, so the runs that succeeded are kept."""
+    layout = Layout.of(load_experiment(file).name)
+    with layout.lock():
+        stale = [p for p in layout.cache.glob("tunings/[!.]*") if read_json(p)["failures"]]
+        for stage in ("tune", "first_runs", "test", "statistics"):
+            stale += layout.cache.glob(f"{stage}/*.*")
+        for path in [*layout.root.glob(".stamp-*"), *stale]:
+            path.unlink()
+        return sum(map(drop_failures, layout.cache.glob("journals/*/[!.]*.jsonl")))
 
 
 def _in_use(plan: Plan) -> Iterator[Path]:

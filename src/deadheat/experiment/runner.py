@@ -40,7 +40,7 @@ def describe_run(
     own = algorithms[place]
     is_command = not isinstance(own.solver, BuiltInSolver | PythonSolver)
     values = own.space.arguments(configuration) if is_command else configuration
-    run_id = "r" + digest(own.run_digest, values, instance.content, seed)[:15]
+    run_id = "r" + digest(own.run_digest, values, instance.content, instance.arguments, seed)[:15]
     return Run(run_id, place, configuration, instance, seed)
 
 
@@ -50,7 +50,7 @@ class Runner:
     ) -> None:
         self.algorithms = algorithms
         self.pool = Pool(rules, [algorithm.solver for algorithm in algorithms], workers, echo)
-        self._guard = Guard()
+        self._guard, self._wall_seconds = Guard(), rules.budget.wall_seconds
         for algorithm in algorithms:
             self._guard.check(algorithm.sources.files)
 
@@ -65,7 +65,17 @@ class Runner:
 
         def finish(result: Result) -> None:
             self._guard.check(self.algorithms[algorithm].sources.files + instance.files)
-            on_finish(Entry(run.id, configuration, instance.content, seed, cpu_model(), result))
+            on_finish(
+                Entry(
+                    run.id,
+                    configuration,
+                    instance.content,
+                    seed,
+                    cpu_model(),
+                    self._wall_seconds,
+                    result,
+                )
+            )
 
         self._guard.check(instance.files)
         self.pool.submit(

@@ -10,7 +10,7 @@ from deadheat.experiment.model import InstanceClass
 
 
 def record_tuning(instances: Sequence[Instance], layout: Layout) -> None:
-    names = {instance.content: instance.name for instance in instances}
+    names = {key: instance.name for instance in instances for key in _keys(instance)}
     write_json(layout.tuned_on / f"{digest(sorted(names))}.json", names)
 
 
@@ -41,10 +41,18 @@ def check_never_tuned_on(test: Sequence[Instance], class_name: str, layout: Layo
     for path in layout.tuned_on.glob("[!.]*.json"):
         tuned_on = read_json(path)
         for instance in test:
-            if instance.content in tuned_on:
+            if earlier := next((tuned_on[key] for key in _keys(instance) if key in tuned_on), None):
                 raise DeadheatError(
                     f"classes.{class_name}: {instance.name} would be tested on, but this "
-                    f"experiment has tuned on it (as {tuned_on[instance.content]}). Undo the "
+                    f"experiment has tuned on it (as {earlier}). Undo the "
                     "change to the files or the seed, give `train` and `test` as lists that keep "
                     "it out of the test set, or start afresh under another `name`."
                 )
+
+
+def _keys(instance: Instance) -> list[str]:
+    """The content's digest depends on the problem that reads it, and the bytes' does not."""
+    return [
+        instance.content,
+        *([instance.sha256] if instance.sha256 and not instance.arguments else []),
+    ]

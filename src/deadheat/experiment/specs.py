@@ -10,7 +10,7 @@ from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.running.contract import Rules
 
 FIRST_RUNS = 8
-"""If this many test runs of an untuned solver all fail, the experiment stops."""
+"""If this many test runs of a user's solver all fail, the experiment stops."""
 
 
 @dataclass(frozen=True)

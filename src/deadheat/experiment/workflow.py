@@ -1,6 +1,7 @@
 """All that the Snakefile asks of deadheat: paths, sizes, and what to do at the start and end."""
 
 import logging
+import os
 import pickle
 import sys
 from collections import Counter
@@ -9,7 +10,7 @@ from typing import Any
 
 from deadheat.core.errors import DeadheatError
 from deadheat.experiment import announcements, resources
-from deadheat.experiment.layout import Layout, replacing
+from deadheat.experiment.layout import EXPERIMENT_VARIABLE, Layout, replacing
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.progress import Monitor, say
 from deadheat.experiment.reading.load import load_experiment
@@ -126,7 +127,8 @@ class NodeWiring:
 
 
 def _experiment_file(snakemake: Any, default: Path) -> Path:
-    files = snakemake.overwrite_configfiles or [default]
+    told = [os.environ.pop(EXPERIMENT_VARIABLE)] if EXPERIMENT_VARIABLE in os.environ else []
+    files = [*told, *snakemake.overwrite_configfiles] or [default]
     if len(files) > 1 or snakemake.config_settings.config:
         raise DeadheatError(
             "An experiment is one file, so that the file is its whole record. "

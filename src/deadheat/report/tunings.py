@@ -41,4 +41,4 @@ def edge_note(tunings: list[Choice]) -> str:
         f"{name} ({times} of {len(tunings)} tunings)" if len(tunings) > 1 else name
         for name, times in edges.items()
     )
-    return f"At the edge of its range: {listed(names)}. A wider range may do better."
+    return f"At the edge of its range: {listed(names)}. If it can be widened, that may do better."

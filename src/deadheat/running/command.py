@@ -40,9 +40,11 @@ class CommandRun:
     def of_command(self, solver: CommandSolver) -> Result:
         result, seed = self._result, self._request.seed
         while True:
-            self._start(solver, command_line(solver, self._request, seed, self._left()))
+            allowed = self._left()
+            self._start(solver, command_line(solver, self._request, seed, allowed))
             self._follow(solver)
-            enough_left = self._left() >= RESTART_SHARE * self._budget.amount
+            # One that did no work with what was left would do none again, for ever.
+            enough_left = RESTART_SHARE * self._budget.amount <= self._left() < allowed
             if self._late or result.status is not Status.OK or not (solver.restart and enough_left):
                 break
             result.restarts += 1
@@ -93,9 +95,9 @@ class CommandRun:
         if start.late and not finished:
             self._collect_last_words(start)
         rest, spent = launcher.end(self._output)
-        # A line that a kill cut short could read as a far better cost.
-        whole = finished and launcher.exit_code == 0
-        start.read(rest + b"\n" if whole else rest, lambda: spent)
+        start.read(rest, lambda: spent)
+        if finished and launcher.exit_code == 0:
+            start.read_unended_line(spent)
         if finished and launcher.exit_code and not start.late:
             result.crash(launcher.exit_code)
         self._late = start.late

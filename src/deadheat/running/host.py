@@ -41,11 +41,16 @@ class Ending(NamedTuple):
 
 
 def serve(
-    rules: Rules, solvers: Sequence[Solver], channel: Channel, board: Board, output: int
+    rules: Rules,
+    solvers: Sequence[Solver],
+    channel: Channel,
+    board: Board,
+    output: int,
+    terminal: str,
 ) -> NoReturn:
     """Take over a freshly forked process, and answer each message until the channel closes."""
     try:
-        _isolate(channel, output)
+        _isolate(channel, output, terminal)
         host = _Host(rules, solvers, board)
         while True:
             for method, *arguments in channel.receive():
@@ -63,17 +68,20 @@ def serve(
         os._exit(1)
 
 
-def _isolate(channel: Channel, output: int) -> None:
+def _isolate(channel: Channel, output: int, terminal: str) -> None:
     os.setsid()
     processes.die_with_parent()
     processes.adopt_orphans()
     signal.set_wakeup_fd(-1)
-    for number in (signal.SIGCHLD, signal.SIGTERM):
+    for number in (signal.SIGCHLD, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
     os.dup2(output, 1)
     os.dup2(output, 2)
     os.closerange(3, channel.fileno())
     os.closerange(channel.fileno() + 1, 4096)
+    os.open(
+        terminal, os.O_RDWR
+    )  # it hangs up on the solver's children if all of deadheat is killed
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     faulthandler.enable()
 

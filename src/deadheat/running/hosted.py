@@ -40,6 +40,7 @@ class HostedSolver:
         self._rules, self._solvers, self._referee = rules, solvers, referee
         self._lifeline, self._living = lifeline, living
         self._board = Board()
+        self._terminal = os.ttyname(os.openpty()[1])
         self._pid = 0
         self._exit_code: int | None = None
         self._loaded: dict[tuple[int, str], int] = {}
@@ -155,7 +156,9 @@ class HostedSolver:
         self._exit_code = None
         self._pid = os.fork()
         if not self._pid:
-            host.serve(self._rules, self._solvers, theirs, self._board, self._their_output)
+            host.serve(
+                self._rules, self._solvers, theirs, self._board, self._their_output, self._terminal
+            )
         theirs.close()
         self._living.add(self._pid)
         self._poll = select.poll()

@@ -54,7 +54,7 @@ class Launcher:
             self._environment,
             file_actions=self._files,
             setsid=True,
-            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
+            setsigdef=(signal.SIGPIPE, signal.SIGXFSZ, signal.SIGHUP),
         )
         if cpu_limit and sys.platform == "linux":  # for a solver that outlives us and the hang-up
             with suppress(OSError, ValueError):

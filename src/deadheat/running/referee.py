@@ -22,6 +22,7 @@ class Printed(NamedTuple):
     """A solution as a command printed it."""
 
     text: str
+    maybe_torn: bool
 
 
 class Packed(NamedTuple):
@@ -82,7 +83,12 @@ class Referee:
                 return solution
         if (suspect := claims.after or claims.before) is None:
             return None
-        cost = self._evaluate(suspect, instance)[1]
+        try:
+            cost = self._evaluate(suspect, instance)[1]
+        except ValueError:
+            if isinstance(suspect.solution, Printed) and suspect.solution.maybe_torn:
+                return None
+            raise
         found_too_late = suspect.late and cost < claims.best
         outdated = not claims.after and any(_agree(cost, other) for other in claims.trace.cost)
         if found_too_late or outdated:

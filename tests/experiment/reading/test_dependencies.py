@@ -1,6 +1,6 @@
 import pytest
 
-from deadheat.experiment.reading.dependencies import command_files, with_imports
+from deadheat.experiment.reading.dependencies import command_files, with_their_code
 
 
 def lay_out(folder, files):
@@ -26,7 +26,7 @@ def test_imports_are_followed_however_they_are_written(tmp_path):
         "fast.cpython-311-x86_64-linux-gnu.so": "",
     }
     lay_out(tmp_path, used | {"unused.py": "", "pkg/unused.py": ""})
-    assert names(with_imports([tmp_path / "main.py"], [tmp_path]), tmp_path) == set(used)
+    assert names(with_their_code([tmp_path / "main.py"], tmp_path), tmp_path) == set(used)
 
 
 @pytest.mark.parametrize(
@@ -52,3 +52,28 @@ def test_a_command_depends_on_what_it_names_and_on_the_code_that_calls(tmp_path,
     }
     lay_out(tmp_path, files)
     assert names(command_files(words, tmp_path), tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    ("script", "text", "expected"),
+    [
+        ("w.sh", "cd build && exec ./inner", "build/inner"),
+        ("w.sh", 'DIR=$(dirname "$0"); exec $DIR/build/inner', "build/inner"),
+        (
+            "w.py",
+            '"""Unlike unused.py."""\nsubprocess.run([Path("build") / "inner"])',
+            "build/inner",
+        ),
+        (
+            "w.py",
+            "sys.path.insert(0, str(HERE / 'lib' / 'src'))\nimport helper",
+            "lib/src/helper.py",
+        ),
+        ("w", "#!/usr/bin/env python3\nfrom lib.src import helper", "lib/src/helper.py"),
+    ],
+)
+def test_the_usual_ways_of_wrapping_are_followed(tmp_path, script, text, expected):
+    others = {"build/inner": "\x7fELF", "lib/src/helper.py": "", "unused.py": "", "run.log": ""}
+    lay_out(tmp_path, others | {script: text})
+    found = command_files(["env", script, "--log", "run.log"], tmp_path)
+    assert names(found, tmp_path) == {script, expected}

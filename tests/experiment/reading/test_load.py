@@ -7,7 +7,9 @@ import pytest
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.parameters import Range
+from deadheat.experiment.layout import Layout
 from deadheat.experiment.reading.load import load_experiment
+from deadheat.experiment.separation import record_tuning
 from tests.workflow.lab import EXPERIMENT, Lab
 
 SAY = ["./sayer", "{instance}"]
@@ -146,14 +148,31 @@ def test_an_instance_cannot_train_in_one_class_and_test_in_another(lab):
     assert "is the same as the training instance" in refusal(lab)
 
 
+def test_arguments_do_not_make_one_file_two_instances_for_a_solver_that_never_sees_them(lab):
+    lab.write("train.txt", "data/i1.dat --x 1\n")
+    lab.set("classes.small", {"train": {"list": "train.txt"}, "test": "data/i1.dat"})
+    assert "is the same as the training instance" in refusal(lab)
+    lab.set("problem", "opaque")
+    assert "which guesser would not get" in refusal(lab)
+
+
+def test_what_was_tuned_on_is_remembered_under_another_problem(lab):
+    lab.set("problem", "opaque")
+    lab.set("classes.small", {"train": "data/i1.dat", "test": "data/i2.dat"})
+    record_tuning(load(lab).classes[0].train.members.read(), Layout.of("trial"))
+    lab.set("problem", "qap")
+    lab.set("classes.small", {"train": "data/i2.dat", "test": "data/i1.dat"})
+    assert "has tuned on it" in refusal(lab)
+
+
 def test_values_stay_as_they_were_typed(lab):
-    space = '{x: {range: [1e-3, 1E1]}, m: {choices: [off, 010, 1.10, "2", true, null]}}'
+    space = '{x: {range: [1e-3, 1_000]}, m: {choices: [off, 010, 1.10, "2", true, null]}}'
     lab.file.write_bytes(
         b"\xef\xbb\xbf"
         + EXPERIMENT.replace("{x: {range: [0, 1]}}", space).replace("\n", "\r\n").encode()
     )
     x, m = load(lab).algorithms[0].space.parameters
-    assert x.domain == Range(0.001, 10)
+    assert x.domain == Range(0.001, 1000)
     assert m.domain.values == ("off", 10, 1.1, "2", True, "null")
     assert [m.spell(value) for value in m.domain.values] == [
         "off",

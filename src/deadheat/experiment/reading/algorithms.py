@@ -1,7 +1,6 @@
 """An algorithm from its entry: its solver, space and tuner, and the digest of its runs."""
 
 import shlex
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,8 @@ from deadheat.experiment.built_in import Preparation, find_built_in
 from deadheat.experiment.model import Algorithm, Tuner
 from deadheat.experiment.reading.commands import build_command, build_target_runner
 from deadheat.experiment.reading.context import Context, Folder, code_of
-from deadheat.experiment.reading.dependencies import command_files, own_code
+from deadheat.experiment.reading.dependencies import command_files
+from deadheat.experiment.reading.imports import own_code
 from deadheat.experiment.reading.schema import AlgorithmEntry, TuningEntry
 from deadheat.experiment.reading.spaces import build_space, build_start
 from deadheat.experiment.sources import Sources
@@ -59,8 +59,8 @@ def build_algorithm(
             "it has a space to tune, but tuning.runs is 0. "
             "Add `tuning: {runs: 500}`, or `tuner: none` to run it as it is."
         )
-    rules = context.rules
-    shared = RUNNING_VERSION, context.problem_digest, asdict(rules.budget)
+    budget = context.rules.budget  # its wall_seconds matters to runs that time out, and no others
+    shared = RUNNING_VERSION, context.problem_digest, budget.effort, budget.amount, budget.memory_mb
     return Algorithm(
         name=name,
         written_as=written_as,

@@ -34,7 +34,7 @@ def build_target_runner(entry: AlgorithmEntry, space: Space, context: Context) -
     assert entry.target_runner
     written = [entry.target_runner] if isinstance(entry.target_runner, str) else entry.target_runner
     paths = [context.folder.locate(word) for word in written]
-    words = tuple(str(p) if os.path.isfile(p) else w for w, p in zip(written, paths, strict=True))  # noqa: PTH113
+    words = tuple(str(p) if os.path.isfile(p) else w for w, p in zip(written, paths, strict=True))
     with located(Key("target_runner")):
         if context.rules.budget.effort == "work":
             raise DeadheatError("a target-runner counts no work. Give the budget in cpu_seconds.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from deadheat.core.errors import DeadheatError
 from deadheat.core.plugins import Plugin
 from deadheat.experiment.layout import Layout
-from deadheat.experiment.reading.dependencies import with_imports
+from deadheat.experiment.reading.dependencies import with_their_code
 from deadheat.experiment.sources import Sources
 from deadheat.running.contract import Rules
 
@@ -53,7 +53,7 @@ class Folder:
 
 
 def code_of(plugin: Plugin) -> Sources:
-    return Sources.of(with_imports([plugin.path], [plugin.path.parent, plugin.folder]))
+    return Sources.of(with_their_code([plugin.path], plugin.folder))
 
 
 @dataclass(frozen=True)

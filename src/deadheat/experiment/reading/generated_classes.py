@@ -11,7 +11,7 @@ from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Drawn, Stream, TestSet, TrainingSet
 from deadheat.experiment.model import InstanceClass
 from deadheat.experiment.reading.context import Context, code_of
-from deadheat.experiment.reading.dependencies import own_code
+from deadheat.experiment.reading.imports import own_code
 from deadheat.experiment.reading.scalars import Typed
 from deadheat.experiment.reading.schema import ClassEntry, ParameterEntry
 from deadheat.experiment.reading.spaces import build_domain
@@ -40,7 +40,7 @@ def build_generated_class(name: str, entry: ClassEntry, context: Context) -> Ins
         stream = Stream(stream_name, context.seed, generator, settings, suffix, sources, own)
         return Drawn.first(count, stream, context.layout)
 
-    described = ", ".join(f"{key} {domain}" for key, domain in settings.items())
+    described = "; ".join(f"{key}: {domain}" for key, domain in settings.items())
     origin = f"drawn from the generator {entry.generator}" + (
         f" ({described})" if described else ""
     )

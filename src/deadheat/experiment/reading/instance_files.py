@@ -76,13 +76,10 @@ class InstanceFiles:
             else:
                 name = entry.removeprefix(f"{prefix.resolve()}/") if prefix else entry
                 instance = Instance(name, entry, "", digest(name), Landmarks())
-            if arguments:
-                name, content = (
-                    " ".join([instance.name, *arguments]),
-                    digest(instance.content, arguments),
-                )
-                instance = replace(instance, name=name, content=content, arguments=arguments)
-            found.append(instance)
+            if arguments and self._context.rules.problem == OPAQUE:  # they may be what defines it
+                name = " ".join([instance.name, *arguments])
+                instance = replace(instance, name=name, content=digest(instance.content, arguments))
+            found.append(replace(instance, arguments=arguments))
         return found
 
     def _examine(self, path: Path) -> Instance:

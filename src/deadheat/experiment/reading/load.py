@@ -7,6 +7,7 @@ from deadheat.core.errors import DeadheatError, located, suggest
 from deadheat.core.measures import Analysis, Statistic
 from deadheat.core.runs import Budget
 from deadheat.core.seeds import digest
+from deadheat.experiment.instances import Given
 from deadheat.experiment.layout import Layout
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.experiment.reading.algorithms import build_algorithm, build_tuner
@@ -21,7 +22,7 @@ from deadheat.experiment.separation import check_separation
 from deadheat.experiment.sources import Sources
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.lookup import OPAQUE
-from deadheat.running.contract import Rules
+from deadheat.running.contract import PythonSolver, Rules
 
 MAX_TEST_RUNS = 50_000_000
 _FOLDER_NAME = re.compile(r"[^\s./{}\\-][^/{}\\\n]{0,99}")
@@ -123,9 +124,24 @@ def _classes(
                 raise DeadheatError(
                     f"it has no training instance to tune {tuned} on. Raise `train`."
                 )
+            _check_arguments_are_seen(built, algorithms, context)
             classes.append(built)
     files.remember()
     return tuple(classes)
+
+
+def _check_arguments_are_seen(
+    built: InstanceClass, algorithms: tuple[Algorithm, ...], context: Context
+) -> None:
+    """To a solver that gets only the file, instances that differ in arguments are one."""
+    sets = [part.members for part in (built.train, built.test) if isinstance(part.members, Given)]
+    if context.rules.problem == OPAQUE and any(i.arguments for s in sets for i in s.instances):
+        for algorithm in algorithms:
+            if isinstance(algorithm.solver, PythonSolver):
+                raise DeadheatError(
+                    f"its instances have arguments, which {algorithm.name} would not get. "
+                    "Give it as a command."
+                )
 
 
 def _check_label(name: str) -> None:

@@ -23,7 +23,7 @@ def _typed(given: Any) -> Typed:
 
 
 def _number(given: Any) -> float:
-    value = read_value(given.strip().replace("_", "")) if isinstance(given, str) else None
+    value = read_value(given.strip()) if isinstance(given, str) else None
     if value is None or isinstance(value, str | bool) or abs(value) > 1e300:
         raise ValueError("it should be a number, such as 2, 0.5 or 1e6")
     return value

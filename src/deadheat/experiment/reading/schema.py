@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
+from deadheat.core.expressions import read_value
 from deadheat.core.measures import ErrorKind
 from deadheat.experiment.reading.scalars import Number, Scalar, Text, Whole, Word
 
@@ -18,7 +19,7 @@ def _shape(given: Any) -> str:
 
 
 def _shape_or_count(given: Any) -> str:
-    is_number = isinstance(given, str) and given.lstrip("-").replace(".", "", 1).isdigit()
+    is_number = isinstance(given, str) and type(read_value(given)) in (int, float)
     return "<count>" if is_number else _shape(given)
 
 

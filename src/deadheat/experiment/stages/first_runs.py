@@ -1,4 +1,4 @@
-"""Stop early if a solver that no tuning has tried fails in all its first test runs.
+"""Stop early if a solver of the user's own fails in all its first test runs.
 
 The runs are kept only if one succeeds, so that mending a cause outside every digest is enough.
 """
@@ -19,7 +19,9 @@ def run(spec: TestSpec, threads: int) -> None:
     algorithm = spec.entrants[0].algorithm
 
     def journal_of(instance_content: str) -> Journal:
-        return Journal(spec.layout.test_journal(algorithm.run_digest, instance_content))
+        return Journal(
+            spec.layout.test_journal(algorithm.run_digest, instance_content), spec.rules.budget
+        )
 
     made: list[Entry] = []
     with (

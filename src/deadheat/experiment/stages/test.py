@@ -42,7 +42,7 @@ class _InstanceRuns:
         self._slots, self._shard, self._tally = slots, shard, tally
         digests = [entrant.algorithm.run_digest for entrant in spec.entrants]
         self._journals = {
-            each: Journal(spec.layout.test_journal(each, instance.content))
+            each: Journal(spec.layout.test_journal(each, instance.content), spec.rules.budget)
             for each in sorted(set(digests))
         }
         self._journal_of = [self._journals[each] for each in digests]

@@ -56,7 +56,7 @@ def _tune_once(
         maximize=spec.rules.maximize,
     )
     maker = tuner.maker
-    with Journal(spec.layout.tuning_journal(repeat.journal)) as journal:
+    with Journal(spec.layout.tuning_journal(repeat.journal), spec.rules.budget) as journal:
         trials = _Trials(instances, runner, journal, tally)
         with maker.blamed("the tuner failed") if isinstance(maker, Plugin) else nullcontext():
             make = maker.load() if isinstance(maker, Plugin) else pkgutil.resolve_name(maker)
