@@ -13,7 +13,7 @@ pytestmark = pytest.mark.skipif(
 
 
 def test_a_race_that_hits_its_time_limit_goes_on_to_the_local_tables(lab, reference, monkeypatch):
-    monkeypatch.setenv("PAUSE", "7")  # the race then takes 105 s on two cores
+    monkeypatch.setenv("PAUSE", "6")  # the race then takes 90 s on two cores
     printed = lab.run("tune", "--workflow-profile", "slurm", "--set-resources", "race:runtime=1")
     assert printed.count("submitted") >= 4  # two sets of instances, and the race at least twice
     assert 30 < lab.calls()["guesser"] <= 30 + 2 * 3

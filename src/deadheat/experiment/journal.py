@@ -59,9 +59,9 @@ class Journal:
         result = entry.result
         numbers = array("d", result.trace.cost + result.trace.cpu_seconds + result.trace.work)
         line = (
-            *entry[:-1], result.status, b64encode(numbers).decode(), result.cpu_seconds, result.work,
-            result.restarts, result.checked, result.solution, result.reason, result.command,
-            result.output,
+            *entry[:-1], result.status, b64encode(numbers).decode(), result.cpu_seconds,
+            result.work, result.restarts, result.checked, result.solution, result.reason,
+            result.command, result.output,
         )  # fmt: skip
         self._file.write(_to_json(line).encode() + b"\n")
         self._file.flush()

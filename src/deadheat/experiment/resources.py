@@ -5,7 +5,7 @@ from pathlib import Path
 
 from deadheat.experiment.instances import Given
 from deadheat.experiment.plan import Plan
-from deadheat.experiment.specs import Job, TestSpec, TuneSpec
+from deadheat.experiment.specs import Job, Spec, TestSpec, TuneSpec
 from deadheat.running.contract import BuiltInSolver
 
 CLUSTER_RACE_THREADS = 8
@@ -17,11 +17,12 @@ def local_threads(job: Job, siblings: int, cores: int) -> int:
     """As few as still let the stage's `siblings` jobs fill all cores to the end."""
     if siblings >= 8 * cores:
         return 1
-    return min(cores // math.gcd(cores, siblings), _runs_at_once(job))
+    runs_at_once = _race_width(job.spec) if isinstance(job.spec, TuneSpec) else job.runs
+    return min(cores // math.gcd(cores, siblings), runs_at_once)
 
 
-def cluster_threads(job: Job) -> int:
-    return min(CLUSTER_RACE_THREADS, _runs_at_once(job)) if job.stage == "tune" else 1
+def cluster_threads(spec: Spec) -> int:
+    return min(CLUSTER_RACE_THREADS, _race_width(spec)) if isinstance(spec, TuneSpec) else 1
 
 
 def minutes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
@@ -45,9 +46,9 @@ def megabytes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
     return math.ceil(500 + job.runs / 200 + threads * worker)
 
 
-def _runs_at_once(job: Job) -> int:
+def _race_width(spec: TuneSpec) -> int:
     """A race has about 25 rounds, and little more than one of them can run at once."""
-    return max(2, job.spec.allowance // 25) if isinstance(job.spec, TuneSpec) else max(1, job.runs)
+    return max(2, spec.allowance // 25)
 
 
 def _largest_instance_mb(spec: TuneSpec | TestSpec) -> float:

@@ -29,7 +29,7 @@ _PUBLISHED = (
 
 def wire(snakemake: Any, default_file: Path) -> "Wiring | NodeWiring":
     if snakemake.remote_exec:
-        return NodeWiring(snakemake)
+        return NodeWiring()
     if any(method.name == "CONDA" for method in snakemake.deployment_settings.deployment_method):
         sys.exit(
             "Jobs must run the code that planned them. Activate its environment, not --sdm conda."
@@ -60,7 +60,7 @@ class Wiring:
     def threads(self, output: str) -> int:
         job = self._job(output)
         if self._snakemake.non_local_exec:
-            return resources.cluster_threads(job)
+            return resources.cluster_threads(job.spec)
         return resources.local_threads(job, self._pending[job.stage] or 1, self._snakemake.cores)
 
     def minutes(self, output: str, threads: int, attempt: int) -> int:
@@ -113,9 +113,6 @@ class NodeWiring:
     published = (str(Layout.of("none").output("report", "0")),)
     report_spec = ""
 
-    def __init__(self, snakemake: Any) -> None:
-        self._snakemake = snakemake
-
     def target(self, stage: str) -> list[str]:
         return []
 
@@ -123,7 +120,9 @@ class NodeWiring:
         return []
 
     def threads(self, output: str) -> int:
-        return int(self._snakemake.cores)
+        path = Path(output)
+        spec = Layout(path.parents[2]).spec(path.parent.name, path.stem)
+        return resources.cluster_threads(pickle.loads(spec.read_bytes()))
 
 
 def _experiment_file(snakemake: Any, default: Path) -> Path:

@@ -82,7 +82,6 @@ def test_each_setting_is_carried_over_or_named(convert, write):
     tuned = {
         "target_runner": "../old/target-runner",
         "directory": "../old/run",
-        "sources": ["../old/bin/solver"],
         "space": "../old/parameters.txt",
         "digits": 2,
         "forbidden": "../old/no.txt",

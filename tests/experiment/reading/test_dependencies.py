@@ -58,6 +58,7 @@ def test_a_command_depends_on_what_it_names_and_on_the_code_that_calls(tmp_path,
     ("script", "text", "expected"),
     [
         ("w.sh", "cd build && exec ./inner", "build/inner"),
+        ("w.sh", "EXE=FOLDER/build/inner; /usr/bin/env $EXE", "build/inner"),
         ("w.sh", 'DIR=$(dirname "$0"); exec $DIR/build/inner', "build/inner"),
         (
             "w.py",
@@ -74,6 +75,6 @@ def test_a_command_depends_on_what_it_names_and_on_the_code_that_calls(tmp_path,
 )
 def test_the_usual_ways_of_wrapping_are_followed(tmp_path, script, text, expected):
     others = {"build/inner": "\x7fELF", "lib/src/helper.py": "", "unused.py": "", "run.log": ""}
-    lay_out(tmp_path, others | {script: text})
+    lay_out(tmp_path, others | {script: text.replace("FOLDER", str(tmp_path))})
     found = command_files(["env", script, "--log", "run.log"], tmp_path)
     assert names(found, tmp_path) == {script, expected}

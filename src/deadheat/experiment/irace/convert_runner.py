@@ -1,7 +1,6 @@
 """A scenario's target-runner, parameters and starting configurations as an algorithm."""
 
 import os
-import re
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError, located
@@ -11,8 +10,6 @@ from deadheat.experiment.irace.lines import read_lines, split_words
 from deadheat.experiment.irace.parameters import read_parameters
 
 _USUAL_LINE = "{configurationID} {instanceID} {seed} {instance} {bound} {targetRunnerArgs}"
-_SCRIPT_BYTES = 100_000
-_PROGRAM_SUFFIXES = (".jar", ".py", ".jl", ".R", ".sh")
 
 
 def algorithm_lines(draft: Draft, directory: Path, bound: float) -> list[str]:
@@ -23,13 +20,6 @@ def algorithm_lines(draft: Draft, directory: Path, bound: float) -> list[str]:
     lines = [f"target_runner: {quote_list(words) if words[1:] else quote(words[0])}"]
     if draft.relative(directory) != ".":
         lines.append(f"directory: {draft.refer(directory)}  # where the runner is started")
-    if sources := _programs_named(draft, runner, directory):
-        lines.append(f"sources: {quote_list(sources)}  # when these change, runs are made afresh")
-    else:
-        draft.notes.append(
-            "List the program that the runner starts under sources, so that a new build of it "
-            "is not given the old one's results."
-        )
     return lines + _space_lines(draft)
 
 
@@ -81,20 +71,6 @@ def _program(draft: Draft, path: Path) -> str:
     """A bare name would be looked for on the PATH."""
     name = draft.relative(path)
     return name if name.startswith("../") else f"./{name}"
-
-
-def _programs_named(draft: Draft, runner: Path, directory: Path) -> list[str]:
-    """The programs near the runner that its text mentions, as in EXE=../bin/solver."""
-    if not runner.is_file() or runner.stat().st_size > _SCRIPT_BYTES:
-        return []
-    words = map(os.fsdecode, re.findall(rb"(?<![\w./+-])[\w./+-]{1,200}", runner.read_bytes()))
-    paths = [base / word.lstrip("/") for word in words for base in (directory, runner.parent)]
-    programs = {
-        draft.relative(path)
-        for path in paths
-        if path.is_file() and (path.suffix in _PROGRAM_SUFFIXES or os.access(path, os.X_OK))
-    }
-    return sorted(programs - {draft.relative(runner)})
 
 
 def _space_lines(draft: Draft) -> list[str]:

@@ -14,7 +14,8 @@ from pathlib import Path
 from deadheat.experiment.reading.imports import imported_files, module_files, outline
 
 _MAX_SCRIPT_BYTES = 2**20
-_PATH_LIKE = re.compile(r"[\w.+-][\w./+-]*")
+_PATH_LIKE = re.compile(r"~?[\w./+-]+")
+_SYSTEM = ("/usr/", "/bin/", "/sbin/", "/lib", "/etc/", "/proc/", "/sys/", "/dev/")
 _SCRIPTS = {".py", ".sh", ".bash", ".r", ".jl", ".js", ".pl", ".rb", ".lua", ".m"}
 _LOGS = {".log", ".out", ".err"}
 
@@ -62,7 +63,7 @@ def with_their_code(first: Iterable[Path], directory: Path) -> list[Path]:
 
 
 def _own_part_of_python_path(directory: Path) -> list[Path]:
-    """Through PYTHONPATH or an editable install. An environment kept there is not the user's code."""
+    """Through PYTHONPATH or an editable install. An environment kept there is left out."""
     entries = (Path(entry) for entry in sys.path if entry)
     inside = (entry for entry in entries if entry.is_relative_to(directory))
     installed = (sys.prefix, sys.base_prefix)
@@ -103,9 +104,17 @@ def _code_among(words: list[str], folders: list[Path]) -> Iterator[Path]:
 
 
 def _places(words: list[str], folders: list[Path]) -> Iterator[Path]:
-    """The first part of a word may be a variable, as in $DIR/solver."""
+    """The first part of a word may be a variable, as in $DIR/solver.
+
+    The system's own programs are left out, since every upgrade would void the runs.
+    """
     for word in words:
-        for relative in filter(None, (word, word.partition("/")[2].lstrip("/"))):
+        start, _, rest = word.partition("/")
+        if rest and start in ("~", "HOME"):
+            yield Path.home() / rest
+        elif not start and rest.strip("/") and not f"{word}/".startswith(_SYSTEM):
+            yield Path(word)
+        for relative in filter(None, (start and word, rest.lstrip("/"))):
             yield from (folder / relative for folder in folders)
 
 
