@@ -72,6 +72,17 @@ def test_another_repeat_adds_one_tuning_and_its_test_runs(finished):
     assert finished.calls() == FIRST_CALLS
 
 
+def test_a_tuning_that_is_made_again_reuses_the_runs_that_it_shares(finished):
+    finished.set("analysis.statistic", "median")  # a race on ranks then asks for the same runs
+    finished.run("test")
+    assert finished.calls() == {}
+    finished.set("tuning.runs", 40)
+    finished.run("tune")
+    calls = finished.calls()
+    assert list(calls) == ["guesser"]
+    assert 10 <= calls["guesser"] < 40
+
+
 def test_a_setting_changed_and_changed_back_is_free_until_pruned(finished):
     assert "Deleted 0 files" in finished.deadheat("prune", finished.file.name)
     finished.set("budget.work", 31)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.protocol import FORMAT_VERSION
 
 RESULTS = Path("results")
 EXPERIMENT_VARIABLE = "DEADHEAT_EXPERIMENT"
@@ -42,9 +43,18 @@ class Layout:
     def tally(self, output: Path) -> Path:
         return self.root / "logs" / f"{output.parent.name}-{output.stem}.count"
 
+    def check_format(self) -> None:
+        marks = {path.name for path in self.root.glob(".format-*")} - {f".format-{FORMAT_VERSION}"}
+        if marks:
+            raise DeadheatError(
+                f"{self.root} was written by a later deadheat ({marks.pop()[1:]}). "
+                "Upgrade deadheat, or use another `name`."
+            )
+
     def lock(self) -> IO[str]:
         """Held until the file is closed, or the process ends in any way."""
         self.root.mkdir(parents=True, exist_ok=True)
+        (self.root / f".format-{FORMAT_VERSION}").touch()
         file = (self.root / ".lock").open("w")
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -165,6 +165,13 @@ def test_what_was_tuned_on_is_remembered_under_another_problem(lab):
     assert "has tuned on it" in refusal(lab)
 
 
+def test_results_in_a_later_format_are_left_alone(lab):
+    Layout.of("trial").lock().close()
+    load(lab)
+    (lab.results / ".format-1").rename(lab.results / ".format-2")
+    assert "written by a later deadheat (format-2)" in refusal(lab)
+
+
 def test_values_stay_as_they_were_typed(lab):
     space = '{x: {range: [1e-3, 1_000]}, m: {choices: [off, 010, 1.10, "2", true, null]}}'
     lab.file.write_bytes(

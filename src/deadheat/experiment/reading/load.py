@@ -58,6 +58,7 @@ def load_experiment(path: Path) -> Experiment:
 def _context(file: ExperimentFile, folder: Folder) -> Context:
     if not _FOLDER_NAME.fullmatch(file.name):
         raise DeadheatError(f"name: {file.name!r} cannot name a folder. Use letters, digits and -.")
+    Layout.of(file.name).check_format()
     with located("problem"):
         plugin = folder.plugin(file.problem)
         if not plugin and file.problem not in (known := [*PROBLEMS, OPAQUE]):
