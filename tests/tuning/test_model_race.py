@@ -8,10 +8,11 @@ from scipy.stats import multivariate_normal
 
 from deadheat.core.measures import Statistic
 from deadheat.core.parameters import Choices, Range
+from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.process import Kernel, Observations
 from deadheat.tuning.model.scores import expected_scores, normal_scores, scores_of
-from deadheat.tuning.model.tails import Tails
+from deadheat.tuning.model.tails import Gaps, Tails
 from deadheat.tuning.model_race import ModelRace
 from tests.tuning.toys import MEAN, PLANE, THREE_POINTS, bowl, luck, space_of, task_of, tuned
 
@@ -75,6 +76,21 @@ def test_the_penalty_is_the_expected_loss_from_disasters(left, right):
     tails = Tails(places, np.arange(4000), rng.normal(size=4000) + 40 * is_disaster, None)
     found = tails.penalty(np.array([[-0.4, 0], [0.4, 0]]))
     np.testing.assert_allclose(found, [40 * left, 40 * right], atol=0.6)
+
+
+def test_a_small_loss_among_ties_is_no_disaster():
+    gaps, by_rank = Gaps(), normal_scores(8)
+    gaps.of(by_rank[None, :], by_rank)
+    assert gaps.of(np.array([[0] * 7 + [1.5]]), by_rank).max() == pytest.approx(1.5)
+
+
+def test_a_narrow_lead_on_one_run_does_not_beat_a_proven_configuration():
+    belief = Belief(task_of(PLANE, 100), Cube(PLANE), np.random.default_rng(1))
+    proven, poor, lonely = [0.5, 0.5], [0.5, 0.9], [0, 0]
+    belief.add(np.array([proven, poor]), [0] * 20, np.tile([1.0, 2.0], (20, 1)), True)
+    belief.add(np.array([proven, lonely]), [0], np.array([[1.0, 0.9]]), True)
+    belief.losses[-1] = belief.losses[0] - 0.01
+    assert belief.seen.points[belief.safest()].tolist() == proven
 
 
 def steady_or_erratic(trial):

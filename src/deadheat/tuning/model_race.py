@@ -99,7 +99,7 @@ class ModelRace:
     def best(self) -> Configuration:
         if not self.seen:
             return self.task.start[0] if self.task.start else sample(self.task.space, self.rng)
-        return self.seen[int(self.belief.losses.argmin())]
+        return self.seen[self.belief.safest()]
 
     def _promising(
         self, given: list[Configuration], size: int, progress: float

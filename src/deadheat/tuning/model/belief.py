@@ -7,12 +7,14 @@ from deadheat.stats.errors import is_below
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.process import Kernel, Observations, Posterior
 from deadheat.tuning.model.scores import expected_scores, normal_scores, scores_of
-from deadheat.tuning.model.tails import Tails, gaps_of
+from deadheat.tuning.model.tails import Gaps, Tails
 from deadheat.tuning.sampling import Floats
 from deadheat.tuning.scoring import errors_of
 from deadheat.tuning.task import Task
 
 CONTENDERS = 0.8
+FINALISTS = 60
+CAUTION = 1.0
 
 
 class Belief:
@@ -26,6 +28,7 @@ class Belief:
     def __init__(self, task: Task, cube: Cube, rng: np.random.Generator) -> None:
         self.task, self.cube, self.rng = task, cube, rng
         self.kernel = Kernel(cube)
+        self.gaps = Gaps()
         self.rounds: list[Observations] = []
         self.scores_and_gaps: list[tuple[Floats, Floats]] = []
         self.instances: list[int] = []
@@ -42,7 +45,7 @@ class Belief:
         scores = scores_of(costs, by_rank)
         runs, number = np.full(size, float(len(costs))), np.full(size, len(self.rounds))
         self.rounds.append(Observations(points, scores.mean(axis=0), runs, number))
-        gaps = gaps_of(errors_of(self.task, instances, costs), by_rank)
+        gaps = self.gaps.of(errors_of(self.task, instances, costs), by_rank)
         self.scores_and_gaps.append((scores, gaps))
         self.instances += np.repeat(instances, size).tolist()
         self.costs += costs.ravel().tolist()
@@ -50,6 +53,17 @@ class Belief:
 
     def penalty(self, points: Floats) -> Floats:
         return self.tails.penalty(self.cube.coordinates(points).values)
+
+    def safest(self) -> int:
+        """The row of `seen` with the lowest loss, allowing for the model's doubt about it.
+
+        Otherwise a lonely point could win on one lucky run. The doubt is of its difference from
+        the other finalists, since the level that they share is unknown and does not matter.
+        """
+        finalists = np.argsort(self.losses, kind="stable")[:FINALISTS]
+        _, covariance = self.posterior.joint(self.seen.points[finalists])
+        variance = covariance.diagonal() - 2 * covariance.mean(axis=0) + covariance.mean()
+        return int(finalists[(self.losses[finalists] + CAUTION * np.abs(variance) ** 0.5).argmin()])
 
     def upsets(self) -> Floats:
         """The last round's configurations, by how far they beat the model's estimate."""

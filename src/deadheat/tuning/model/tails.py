@@ -21,15 +21,26 @@ WIDTHS = 0.3, 0.03
 PRIOR_BAD_RUNS = 0.5
 
 
-def gaps_of(errors: Floats, by_rank: Floats) -> Floats:
-    """How far each of `errors[block, configuration]` is behind its block's median, in scores."""
-    size = len(by_rank)
-    low, middle, high = size // 4, (size - 1) // 2, size - 1 - size // 4
-    errors = errors.clip(max=1e150)
-    ordered = np.sort(errors, axis=1)
-    unit = np.median(ordered[:, high] - ordered[:, low]) / ((by_rank[high] - by_rank[low]) or 1)
-    gaps = (errors - ordered[:, middle, None]) / max(unit, 1e-150)
-    return np.asarray(gaps.clip(max=WORST_GAP))
+class Gaps:
+    """Measures errors in scores, one round after another."""
+
+    def __init__(self) -> None:
+        self.units: list[float] = []
+
+    def of(self, errors: Floats, by_rank: Floats) -> Floats:
+        """How far each of `errors[block, configuration]` is behind its block's median."""
+        size = len(by_rank)
+        low, middle, high = size // 4, (size - 1) // 2, size - 1 - size // 4
+        errors = errors.clip(max=1e150)
+        ordered = np.sort(errors, axis=1)
+        if (spread := np.median(ordered[:, high] - ordered[:, low])) > 0:
+            self.units.append(spread / (by_rank[high] - by_rank[low]))
+        # Where most runs of a round nearly tie, its own unit would make any loss a disaster.
+        usual = np.median(self.units) if self.units else 1e-150
+        unit = max(usual, self.units[-1]) if spread > 0 else usual
+        return np.asarray(
+            ((errors - ordered[:, middle, None]) / max(unit, 1e-150)).clip(max=WORST_GAP)
+        )
 
 
 class _Side(NamedTuple):
