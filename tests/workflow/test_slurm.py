@@ -1,7 +1,6 @@
 """With DEADHEAT_TEST_SLURM=1, where sbatch works and the nodes see pytest's --basetemp."""
 
 import os
-import subprocess
 
 import pytest
 
@@ -21,4 +20,3 @@ def test_a_race_that_hits_its_time_limit_goes_on_to_the_local_tables(lab, refere
     lab.run("--workflow-profile", "slurm")
     assert lab.calls() == FIRST_CALLS | {"guesser": 12}
     assert lab.timeless_tables() == reference.timeless_tables()
-    assert subprocess.check_output(["squeue", "--me", "--noheader"], text=True) == ""

@@ -52,7 +52,8 @@ def _in_use(plan: Plan) -> Iterator[Path]:
     layout = plan.layout
     for output, job in plan.jobs.items():
         spec = job.spec
-        yield from (output, output.with_suffix(""), layout.spec(job.stage, job.digest))
+        told = layout.spec(job.stage, job.digest)
+        yield from (output, output.with_suffix(""), told, told.with_suffix(".threads"))
         if isinstance(spec, InstancesSpec):
             yield layout.generated(spec.drawn.stream.digest)
         if isinstance(spec, TuneSpec):

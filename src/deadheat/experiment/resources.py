@@ -1,11 +1,15 @@
 """What a job asks of the machine or the scheduler, from the experiment's own budgets."""
 
 import math
+import re
+import shutil
+import subprocess
+from functools import cache
 from pathlib import Path
 
 from deadheat.experiment.instances import Given
 from deadheat.experiment.plan import Plan
-from deadheat.experiment.specs import Job, Spec, TestSpec, TuneSpec
+from deadheat.experiment.specs import Job, TestSpec, TuneSpec
 from deadheat.running.contract import BuiltInSolver
 
 CLUSTER_RACE_THREADS = 8
@@ -21,8 +25,10 @@ def local_threads(job: Job, siblings: int, cores: int) -> int:
     return min(cores // math.gcd(cores, siblings), runs_at_once)
 
 
-def cluster_threads(spec: Spec) -> int:
-    return min(CLUSTER_RACE_THREADS, _race_width(spec)) if isinstance(spec, TuneSpec) else 1
+def cluster_threads(job: Job) -> int:
+    if not isinstance(job.spec, TuneSpec):
+        return 1
+    return min(CLUSTER_RACE_THREADS, _race_width(job.spec), _largest_node())
 
 
 def minutes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
@@ -44,6 +50,15 @@ def megabytes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
     worker = 400 + solver + 20 * _largest_instance_mb(job.spec)
     # Most retries are for time, and asking for more memory then could outgrow every node.
     return math.ceil(500 + job.runs / 200 + threads * worker)
+
+
+@cache
+def _largest_node() -> int:
+    """SLURM accepts a job that is wider than every node, and leaves it waiting for ever."""
+    if not shutil.which("sinfo"):
+        return CLUSTER_RACE_THREADS
+    listed = subprocess.run(["sinfo", "--Node", "-h", "-o", "%c"], capture_output=True).stdout
+    return max(map(int, re.findall(rb"\d+", listed)), default=CLUSTER_RACE_THREADS)
 
 
 def _race_width(spec: TuneSpec) -> int:

@@ -60,7 +60,7 @@ class Wiring:
     def threads(self, output: str) -> int:
         job = self._job(output)
         if self._snakemake.non_local_exec:
-            return resources.cluster_threads(job.spec)
+            return resources.cluster_threads(job)
         return resources.local_threads(job, self._pending[job.stage] or 1, self._snakemake.cores)
 
     def minutes(self, output: str, threads: int, attempt: int) -> int:
@@ -77,16 +77,20 @@ class Wiring:
             sys.exit(str(error))
         layout.last_error.parent.mkdir(exist_ok=True)
         layout.last_error.unlink(missing_ok=True)
-        outputs = [Path(job.output[0]) for job in self._snakemake.dag.needrun_jobs() if job.output]
-        jobs = [self._plan.jobs[output] for output in outputs]
-        for job in jobs:
-            with replacing(layout.spec(job.stage, job.digest)) as temporary:
+        due = [
+            (self._job(j.output[0]), j.threads)
+            for j in self._snakemake.dag.needrun_jobs()
+            if j.output
+        ]
+        for job, threads in due:
+            with replacing(spec := layout.spec(job.stage, job.digest)) as temporary:
                 temporary.write_bytes(pickle.dumps(job.spec))
+            spec.with_suffix(".threads").write_text(str(threads))
         for line in announcements.opening(self._plan):
             say(line)
         if not self._snakemake.output_settings.verbose:
             logging.getLogger("snakemake.logging").addFilter(self._is_news)
-        self._monitor = Monitor(jobs)
+        self._monitor = Monitor([job for job, _ in due])
 
     def succeed(self) -> None:
         self._monitor.stop()
@@ -122,7 +126,7 @@ class NodeWiring:
     def threads(self, output: str) -> int:
         path = Path(output)
         spec = Layout(path.parents[2]).spec(path.parent.name, path.stem)
-        return resources.cluster_threads(pickle.loads(spec.read_bytes()))
+        return int(spec.with_suffix(".threads").read_text())
 
 
 def _experiment_file(snakemake: Any, default: Path) -> Path:
