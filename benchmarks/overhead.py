@@ -109,7 +109,7 @@ def overhead_rows(rscript):
     for kind, workers, large in [
         ("function", 1, 10_000),
         ("command", 1, 5000),
-        ("command", 8, 2000),
+        ("command", 8, 1000),
     ]:
         ours = per_run(None, kind, workers, large)
         theirs = per_run(rscript, kind, workers, large) if rscript else np.nan

@@ -150,6 +150,7 @@ class Parameter:
     def spell(self, value: Value) -> str:
         if isinstance(self.domain, Choices) and self.domain.spellings:
             return self.domain.spellings[self.domain.values.index(value)]
-        if isinstance(value, float):  # many a solver's parser stops at the "e" of 1e-05
-            return format(Decimal(repr(value)).normalize(), "f")
-        return str(value)
+        if not isinstance(value, float):
+            return str(value)
+        text = repr(value)  # but many a solver's parser stops at the "e" of 1e-05
+        return format(Decimal(text), "f") if "e" in text else text.removesuffix(".0")

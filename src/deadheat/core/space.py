@@ -108,5 +108,10 @@ class Space:
                 if parameter.switch is None:
                     words += [f"--{parameter.name}", text]
                 else:
-                    words += shlex.split(parameter.switch + text)
+                    words += _split(parameter.switch + text)
         return words
+
+
+def _split(text: str) -> list[str]:
+    """As a shell would. shlex alone costs a tenth of all that deadheat spends on a run."""
+    return shlex.split(text) if "'" in text or '"' in text or "\\" in text else text.split()

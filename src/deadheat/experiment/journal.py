@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from deadheat.core.runs import Budget, Configuration, Status, Trace
+from deadheat.core.runs import Budget, Configuration, Status
 from deadheat.experiment.layout import replacing
 from deadheat.running.contract import Result
 
@@ -56,13 +56,8 @@ class Journal:
         self.close()
 
     def append(self, entry: Entry) -> None:
-        result = entry.result
-        numbers = array("d", result.trace.cost + result.trace.cpu_seconds + result.trace.work)
-        line = (
-            *entry[:-1], result.status, b64encode(numbers).decode(), result.cpu_seconds,
-            result.work, result.restarts, result.checked, result.solution, result.reason,
-            result.command, result.output,
-        )  # fmt: skip
+        status, (costs, seconds, work), *rest = entry.result.as_plain()
+        line = (*entry[:-1], status, b64encode(array("d", costs + seconds + work)).decode(), *rest)
         self._file.write(_to_json(line).encode() + b"\n")
         self._file.flush()
 
@@ -97,8 +92,8 @@ def _parse(content: bytes) -> Iterator[Entry]:
             )
             numbers = array("d", b64decode(packed)).tolist()
             count = len(numbers) // 3
-            trace = Trace(numbers[:count], numbers[count : 2 * count], numbers[2 * count :])
-            result = Result(Status(status), trace, *rest)
+            trace = numbers[:count], numbers[count : 2 * count], numbers[2 * count :]
+            result = Result.from_plain((status, trace, *rest))
         except (ValueError, TypeError):  # a power cut leaves holes; that run is made again
             continue
         yield Entry(run_id, configuration, instance, seed, cpu, wall, result)

@@ -77,7 +77,7 @@ class Runner:
                 )
             )
 
-        self._guard.check(instance.files)
+        self._guard.meet(instance.files)
         self.pool.submit(
             Request(algorithm, configuration, instance.path, seed, instance.arguments), finish
         )

@@ -52,6 +52,9 @@ class Guard:
     def __init__(self) -> None:
         self._seen: dict[str, tuple[int, ...]] = {}
 
+    def meet(self, files: Iterable[tuple[str, str]]) -> None:
+        self.check(each for each in files if each[0] not in self._seen)
+
     def check(self, files: Iterable[tuple[str, str]]) -> None:
         for path, sha256 in files:
             signature = signature_of(path)

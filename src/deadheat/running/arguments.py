@@ -19,26 +19,27 @@ def margin(budget: Budget) -> float:
 
 def command_line(solver: CommandSolver, request: Request, seed: int, allowed: float) -> list[str]:
     """A word that names an inactive parameter is left out, with the lone option before it."""
-    values = {
-        name: solver.space.by_name[name].spell(value)
-        for name, value in request.configuration.items()
-    }
-    values |= {
-        "instance": request.instance,
-        "seed": str(seed),
-        "cpu_seconds": f"{allowed:.6f}".rstrip("0").rstrip("."),
-        "work": str(int(allowed)),
-    }
+    seconds = f"{allowed:.6f}".rstrip("0").rstrip(".")
+    own = {"instance": request.instance, "seed": seed, "cpu_seconds": seconds, "work": int(allowed)}
+    configuration = request.configuration
+
+    def fill(match: re.Match[str]) -> str:
+        if (name := match[1]) in configuration:
+            return solver.space.by_name[name].spell(configuration[name])
+        return str(own[name]) if name else match[0][0]
+
     words: list[str] = []
     for previous, word in zip(("", *solver.words), solver.words, strict=False):
         if "{" not in word and "}" not in word:
             words.append(word)
         elif word == "{parameters}":
-            words += solver.space.arguments(request.configuration)
+            words += solver.space.arguments(configuration)
         elif word == "{instance}":
             words += (request.instance, *request.arguments)
-        elif all(name in values for name in PLACEHOLDER.findall(word) if name):
-            words.append(PLACEHOLDER.sub(lambda m: values[m[1]] if m[1] else m[0][0], word))
+        elif all(
+            name in own or name in configuration for name in PLACEHOLDER.findall(word) if name
+        ):
+            words.append(PLACEHOLDER.sub(fill, word))
         elif word.startswith("{") and previous.startswith("-") and "{" not in previous:
             words.pop()
     return words

@@ -32,7 +32,7 @@ class CommandRun:
         self._rules, self._budget, self._request = rules, rules.budget, request
         self._launcher, self._referee, self._output = launcher, referee, output
         self._limits = Limits(rules.budget)
-        self._next_look = time.monotonic() + 0.001
+        self._next_look = time.monotonic() + pause(rules.budget.amount)
         self._result = Result(Status.OK, Trace([], [], []), 0.0, math.nan)
         self._words: list[str] = []
         self._late = False

@@ -3,7 +3,7 @@
 import math
 import re
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -102,6 +102,17 @@ class Result:
     @property
     def cost(self) -> float:
         return self.trace.cost[-1] if self.trace.cost else math.inf
+
+    def as_plain(self) -> tuple[Any, ...]:
+        """Built-in types alone, which pickle and unpickle several times faster than classes."""
+        return (
+            self.status.value, tuple(self.trace), self.cpu_seconds, self.work, self.restarts,
+            self.checked, self.solution, self.reason, self.command, self.output,
+        )  # fmt: skip
+
+    @classmethod
+    def from_plain(cls, plain: Sequence[Any]) -> "Result":
+        return cls(Status(plain[0]), Trace(*plain[1]), *plain[2:])
 
     def fail(self, status: Status, reason: str) -> None:
         """The first failure stands, unless the run turns out invalid, which voids its trace."""

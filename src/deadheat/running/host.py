@@ -9,6 +9,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import Any, NamedTuple, NoReturn
 
 from deadheat.core.errors import DeadheatError
@@ -59,7 +60,7 @@ def serve(
                 except DeadheatError as error:
                     answer = error
                 sys.stdout.flush()
-                channel.send(answer)
+                channel.send(tuple(answer) if isinstance(answer, Ending) else answer)
     except EOFError:
         os._exit(0)
     except BaseException:
@@ -108,6 +109,7 @@ class _Host:
         if self._solve is None:
             os.chdir(solver.function.folder)
             self._solve = solver.function.load()
+            self._new_rng = import_module("numpy.random").default_rng  # commands need no numpy
 
     def run(self, index: int, path: str, configuration: Configuration, seed: int) -> Ending:
         solver = self._solvers[index]
@@ -120,12 +122,10 @@ class _Host:
     def _run_python(
         self, solver: PythonSolver, packed: Packed, configuration: Configuration, seed: int
     ) -> Ending:
-        from numpy.random import default_rng
-
         assert self._solve
         budget, restarts, crash = self._rules.budget, 0, ""
         threads = threading.active_count()
-        instance, rng = packed.unpack(), default_rng(seed)
+        instance, rng = packed.unpack(), self._new_rng(seed)
         run = Run(self._rules, self._board)
         try:
             while True:
@@ -140,7 +140,7 @@ class _Host:
                 ):
                     break
                 restarts += 1
-                instance, rng = packed.unpack(), default_rng([seed, restarts])
+                instance, rng = packed.unpack(), self._new_rng([seed, restarts])
         except Stopped:
             pass
         except BaseException as error:

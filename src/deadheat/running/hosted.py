@@ -91,8 +91,7 @@ class HostedSolver:
         if answer is _GONE:
             result.crash(self._await_death())
             return None
-        assert isinstance(answer, host.Ending)
-        return answer
+        return host.Ending(*answer)
 
     def _load(self, request: Request, output: Output) -> None:
         if sum(self._loaded.values()) > CACHE_BYTES:

@@ -98,9 +98,8 @@ class Launcher:
         return bytes(rest), max(self._seen_seconds, self._reaped_seconds)
 
     def _roots(self) -> list[int]:
-        if not self._others and not processes.has_children():
-            return []
-        return [pid for pid in processes.children(os.getpid()) if pid not in self._others]
+        children = processes.children(os.getpid(), has_threads=False)
+        return [pid for pid in children if pid not in self._others]
 
     def _reap(self) -> None:
         for pid in [self._pid] if self.exit_code is None else self._roots():

@@ -105,7 +105,7 @@ class Pool:
             for ticket, answer in answers:
                 if isinstance(answer, DeadheatError):
                     raise answer
-                self._pending.pop(ticket)[1](answer)
+                self._pending.pop(ticket)[1](Result.from_plain(answer))
         self._dispatch()
 
     def _dispatch(self) -> None:

@@ -24,14 +24,14 @@ def die_with_parent() -> None:
     _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
-def children(pid: int) -> list[int]:
+def children(pid: int, has_threads: bool = True) -> list[int]:
     if not HAS_PROC:
         return _ask_psutil(pid)[0]
-    found: list[int] = []
-    with suppress(OSError):
-        for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
-            found += map(int, _read(f"/proc/{pid}/task/{thread}/children").split())
-    return found
+    try:
+        threads = os.listdir(f"/proc/{pid}/task") if has_threads else [str(pid)]  # noqa: PTH208
+    except OSError:
+        return []
+    return [int(each) for t in threads for each in _read(f"/proc/{pid}/task/{t}/children").split()]
 
 
 def has_children() -> bool:
@@ -45,7 +45,6 @@ def has_children() -> bool:
 
 
 def walk(roots: Iterable[int]) -> Iterator[int]:
-    """Parents come first, so a child that is reaped meanwhile is never counted twice."""
     waiting = list(roots)
     while waiting:
         pid = waiting.pop()
@@ -56,8 +55,10 @@ def walk(roots: Iterable[int]) -> Iterator[int]:
 def usage(roots: Iterable[int]) -> tuple[float, float]:
     """CPU seconds (with threads and reaped children) and resident MB of the trees at `roots`."""
     cpu_seconds = memory_mb = 0.0
-    for pid in walk(roots):
-        seconds, megabytes = _own_usage(pid) if HAS_PROC else _ask_psutil(pid)[1:]
+    waiting = list(roots)
+    while waiting:  # parents first, so a child that is reaped meanwhile is never counted twice
+        offspring, seconds, megabytes = (_ask_proc if HAS_PROC else _ask_psutil)(waiting.pop())
+        waiting += offspring
         cpu_seconds += seconds
         memory_mb += megabytes
     return cpu_seconds, memory_mb
@@ -86,14 +87,14 @@ def describe_exit(code: int) -> str:
     return f"it was ended by signal {-code} ({signal.strsignal(-code)})"
 
 
-def _own_usage(pid: int) -> tuple[float, float]:
+def _ask_proc(pid: int) -> tuple[list[int], float, float]:
     try:
-        fields = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split()
-        process_clock = (~pid << 3) | 2  # what clock_getcpuclockid gives
+        fields = _read(f"/proc/{pid}/stat").rpartition(b")")[2].split(None, 22)
+        own = time.clock_gettime((~pid << 3) | 2)  # the clock that clock_getcpuclockid gives
         reaped = (int(fields[13]) + int(fields[14])) * _TICK
-        return time.clock_gettime(process_clock) + reaped, int(fields[21]) * _PAGE_MB
     except (OSError, IndexError):
-        return 0.0, 0.0
+        return [], 0.0, 0.0
+    return children(pid, fields[17] != b"1"), own + reaped, int(fields[21]) * _PAGE_MB
 
 
 def _ask_psutil(pid: int) -> tuple[list[int], float, float]:

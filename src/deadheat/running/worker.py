@@ -87,7 +87,7 @@ def serve(channel: Channel, queue: socket.socket, claim: int) -> None:
                 return
             continue
         os.pwrite(claim, ticket.to_bytes(8), 0)
-        channel.send((ticket, worker.run(Request(*request))))
+        channel.send((ticket, worker.run(Request(*request)).as_plain()))
 
 
 def main() -> None:
