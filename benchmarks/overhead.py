@@ -7,8 +7,9 @@ keep their usual records. A run's cost is the CPU time of all processes at a lar
 that at a small one, over the difference in runs: start-up drops out. For a command, what the
 script costs when started in a bare loop is taken off. Each figure is the median of three.
 
-For the busy share, the default tuners run a script that sleeps for a log-normal time and logs when
-it began and ended. The share is those spans over workers × the time from first start to last end.
+For the busy share, the default tuners run a script that sleeps for a log-normal time (σ = 1) and
+logs when it began and ended. The share is those spans over workers × the time from the first start
+to the last end, so starting the script counts as idle.
 """
 
 import argparse
@@ -30,9 +31,11 @@ d "--d " r,log (0.001, 1) | c == "x"
 FUNCTION = "def solve(instance, params, rng, run):\n    run.report(params['a'] + rng.random())\n"
 SCRIPT = '#!/bin/sh\necho "$PREFIX" "$(($3 % 50 + $8))"\n'
 SLEEPER = """#!/bin/bash
+length=$(awk -v run="$3 $6 $8" 'BEGIN {
+  split(run, part, " "); srand((part[1] + part[2] * 1e9 + part[3] * 7919 + DRAW) % 2147483647)
+  printf "%.4f", MEAN * exp(sqrt(-2 * log(1 - rand())) * cos(6.283185 * rand()) - 0.5) }')
 began=$EPOCHREALTIME
-lengths=(LENGTHS)
-sleep "${lengths[($3 + $8 * 7919 + 10#${6#*.}) % ${#lengths[@]}]}"
+sleep "$length"
 echo "$began $EPOCHREALTIME" >> spans
 echo "$PREFIX" "$(($3 % 50 + $8))"
 """
@@ -117,14 +120,16 @@ def overhead_rows(rscript):
 
 
 def busy_rows(rscript):
-    for workers, runs, mean in [(8, 1000, 0.1), (32, 5000, 0.2)]:
-        lengths = mean * np.random.default_rng(1).lognormal(-0.5, 1, 997)
-        script = SLEEPER.replace("LENGTHS", " ".join(f"{each:.4f}" for each in lengths))
-        shares = ["", ""]
-        for column, peer in enumerate([None, rscript] if rscript and workers == 8 else [None]):
-            spans = tune(peer, "command", runs, workers, script, "model-race")[2]
-            shares[column] = f"{np.diff(spans).sum() / (workers * np.ptp(spans)):.0%}"
-        yield str(workers), str(runs), f"{mean * 1000:.0f}", *shares
+    def share(peer, workers, runs, mean, draw):
+        script = SLEEPER.replace("MEAN", str(mean)).replace("DRAW", str(draw))
+        spans = tune(peer, "command", runs, workers, script, "model-race")[2]
+        return np.diff(spans).sum() / (workers * np.ptp(spans))
+
+    for workers, runs, mean, draws in [(8, 1000, 0.1, 5), (32, 5000, 0.2, 2)]:
+        ours = [share(None, workers, runs, mean, draw) for draw in range(draws)]
+        theirs = f"{share(rscript, workers, runs, mean, 0):.0%}" if rscript and workers == 8 else ""
+        spread = f"{np.mean(ours):.0%} ({min(ours):.0%} to {max(ours):.0%}, {draws} tunings)"
+        yield str(workers), str(runs), f"{mean * 1000:.0f}", spread, theirs
 
 
 def memory_rows():

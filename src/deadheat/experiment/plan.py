@@ -14,7 +14,7 @@ from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.experiment.sources import Sources
 from deadheat.running.contract import BuiltInSolver
 
-SHARD_SECONDS = 30
+SHARD_SECONDS = 120
 MAX_SHARDS = 200
 SECONDS_PER_WORK = 1e-8
 """A guess, used to size jobs and never to judge a run."""
