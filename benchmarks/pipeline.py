@@ -37,18 +37,21 @@ def demo():
 
 
 def share():
-    algorithms = {name: {"solver": name} for name in ("tabu", "annealing")}
-    with scratch(
-        experiment(40, 0.05, algorithms, 20, 40, tuning={"runs": 1000}, testing={"runs": 25})
-    ) as folder:
-        run(folder, "split", *CORES)
-        start_up = run(folder, "split", *CORES).seconds
-        seconds = run(folder, "test", *CORES).seconds - start_up
-        run(folder, *CORES)
-        tables = (pd.read_csv(folder / f"results/timed/tables/{n}.csv") for n in ("tuning", "runs"))
-        solvers = sum(table.cpu_seconds.sum() for table in tables)
-    row = f"{seconds:.0f}", f"{solvers:.0f}", f"{solvers / (2 * seconds):.1%}"
-    print_table(["Tuning and testing, s", "Solvers, CPU s", "Share"], [row])
+    def row(repeats):
+        algorithms = {name: {"solver": name} for name in ("tabu", "annealing")}
+        effort = {"tuning": {"runs": 500, "repeats": repeats}, "testing": {"runs": 10}}
+        with scratch(experiment(30, 0.05, algorithms, train=20, size=40, **effort)) as folder:
+            run(folder, "split", *CORES)
+            start_up = run(folder, "split", *CORES).seconds
+            seconds = run(folder, "test", *CORES).seconds - start_up
+            run(folder, *CORES)
+            tables = folder / "results" / "timed" / "tables"
+            solvers = sum(
+                pd.read_csv(tables / n).cpu_seconds.sum() for n in ("tuning.csv", "runs.csv")
+            )
+        return str(repeats), f"{seconds:.0f}", f"{solvers:.0f}", f"{solvers / (2 * seconds):.1%}"
+
+    print_table(["Repeats", "Tuning and testing, s", "Solvers, CPU s", "Share"], map(row, (1, 5)))
 
 
 def scale():

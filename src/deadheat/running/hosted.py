@@ -20,6 +20,7 @@ from deadheat.running.output import Output, output_pipe
 from deadheat.running.referee import CACHE_BYTES, Referee
 
 LOADING_SECONDS = 1800
+_LONGEST_WAIT = 0.2
 _NOT_YET, _GONE = object(), object()
 
 
@@ -80,7 +81,9 @@ class HostedSolver:
         """Wait for the run's ending. None if the host died, or has to."""
         budget, limits = self._rules.budget, Limits(self._rules.budget)
         last_moment = budget.amount + grace(budget) if budget.effort == "cpu_seconds" else math.inf
-        while (answer := self._listen(0.02, output)) is _NOT_YET:
+        # The host holds claims to the deadline itself, so only memory needs a close watch.
+        patience = 0.02 if budget.memory_mb else _LONGEST_WAIT
+        while (answer := self._listen(patience, output)) is _NOT_YET:
             cpu_seconds, memory_mb = processes.usage([self._pid])
             if started := self._board.started:
                 result.cpu_seconds = max(result.cpu_seconds, cpu_seconds - started)
@@ -116,7 +119,7 @@ class HostedSolver:
     def _listen(self, seconds: float, output: Output) -> Any:
         until = time.monotonic() + seconds
         while (left := until - time.monotonic()) > 0:
-            ready = dict(self._poll.poll(min(left, 0.02) * 1000))
+            ready = dict(self._poll.poll(min(left, _LONGEST_WAIT) * 1000))
             if self._lifeline in ready:
                 raise SystemExit  # the job has gone
             if self._output in ready:
