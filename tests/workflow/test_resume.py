@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.running.bench import processes_in
-from tests.workflow.lab import FIRST_CALLS, Lab
+from tests.workflow.lab import FIRST_CALLS, SAYER, Lab
 
 KILLS = int(os.environ.get("DEADHEAT_KILLS", 3))
 CORES = 2
@@ -118,13 +118,18 @@ def test_a_full_disk_is_named_and_the_same_command_goes_on(tmp_path):
     disk.mkdir()
     lab = Lab(tmp_path).furnish()
     (lab.folder / "results").symlink_to(disk)
-    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=140k", "none", disk]).returncode:
+    fill_once = "if mkdir filled; then cat /dev/zero > disk/filler; fi\necho cost"
+    lab.write("sayer", SAYER.replace("echo cost", fill_once))
+    is_root = os.geteuid() == 0
+    if (
+        not is_root
+        or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=5m", "none", disk]).returncode
+    ):
         pytest.skip("needs the right to mount a small disk")
     try:
         assert "No space left on device" in lab.run("test", fails=True)
-        assert 0 < sum((before := lab.calls()).values()) < sum(FIRST_CALLS.values())
-        subprocess.run(["mount", "-o", "remount,size=20m", disk], check=True)
+        (disk / "filler").unlink()
         lab.run("test")
-        assert sum(before.values()) + sum(lab.calls().values()) <= sum(FIRST_CALLS.values()) + 12
+        assert 0 < sum(lab.calls().values()) - sum(FIRST_CALLS.values()) <= CORES + 1
     finally:
         subprocess.run(["umount", disk], check=True)
