@@ -1,7 +1,8 @@
 import pytest
 
 from deadheat.core.measures import Analysis
-from deadheat.report.write import write_report
+from deadheat.report.folder import replace_files
+from deadheat.report.write import report_files
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic
 
@@ -14,5 +15,5 @@ def hostile_report(tmp_path_factory):
     for table in (found.runs, found.instances):
         table["instance"] = table["instance"].replace({"i00": "@SUM($x^$)", "i01": "</style>"})
     folder = tmp_path_factory.mktemp("hostile") / "report"
-    write_report(folder, analyse(found, Analysis()), synthetic.record(found))
+    replace_files(folder, report_files(analyse(found, Analysis()), synthetic.record(found)))
     return folder

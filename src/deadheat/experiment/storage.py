@@ -44,10 +44,6 @@ def load_evidence(folder: Path) -> Evidence:
     return _load(Evidence, folder)
 
 
-def save_record(record: Record, folder: Path) -> None:
-    _save(record, folder)
-
-
 def load_record(folder: Path) -> Record:
     return _load(Record, folder)
 

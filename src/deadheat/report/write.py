@@ -1,24 +1,14 @@
-"""The way in: from a comparison to a folder with the page, the figures and the tables."""
-
-from pathlib import Path
+"""The way in: from a comparison to the page, the figures and the tables."""
 
 from deadheat.core.protocol import Protocol
-from deadheat.report.answer import verdict_text
 from deadheat.report.audit import audit_table
 from deadheat.report.csv_tables import csv_tables
-from deadheat.report.folder import replace_files
 from deadheat.report.gallery import pictures
 from deadheat.report.page import page
 from deadheat.report.record import Record
 from deadheat.report.results import pairwise_table, summary_table
 from deadheat.report.view import ClassView, class_views
 from deadheat.stats.comparison import Comparison
-
-
-def write_report(folder: Path, comparison: Comparison, record: Record | None = None) -> str:
-    """Write report.html, figures/ and tables/, and return the verdict for a terminal."""
-    replace_files(folder, report_files(comparison, record))
-    return verdict_text(comparison, record)
 
 
 def report_files(comparison: Comparison, record: Record | None) -> dict[str, bytes]:
