@@ -1,5 +1,6 @@
 """What a run is given and what it gives back. Inside deadheat every cost is minimised."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -29,6 +30,10 @@ class Budget:
     amount: float
     memory_mb: float | None = None
     wall_seconds: float | None = None
+
+    def limit(self, effort: Effort) -> float:
+        """Infinite on the clock that the budget is not in."""
+        return self.amount if effort == self.effort else math.inf
 
 
 class Trace(NamedTuple):

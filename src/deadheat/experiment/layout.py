@@ -73,6 +73,10 @@ class Layout:
     def spec(self, stage: str, digest: str) -> Path:
         return self.cache / "specs" / f"{stage}-{digest}.pickle"
 
+    def threads(self, stage: str, digest: str) -> Path:
+        """How many a job was planned with, for the node that runs it."""
+        return self.spec(stage, digest).with_suffix(".threads")
+
     def generated(self, digest: str) -> Path:
         return self.cache / "generated" / digest
 

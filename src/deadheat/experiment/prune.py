@@ -52,8 +52,8 @@ def _in_use(plan: Plan) -> Iterator[Path]:
     layout = plan.layout
     for output, job in plan.jobs.items():
         spec = job.spec
-        told = layout.spec(job.stage, job.digest)
-        yield from (output, output.with_suffix(""), told, told.with_suffix(".threads"))
+        yield from (output, output.with_suffix(""))
+        yield from (layout.spec(job.stage, job.digest), layout.threads(job.stage, job.digest))
         if isinstance(spec, InstancesSpec):
             yield layout.generated(spec.drawn.stream.digest)
         if isinstance(spec, TuneSpec):

@@ -83,9 +83,9 @@ class Wiring:
             if j.output
         ]
         for job, threads in due:
-            with replacing(spec := layout.spec(job.stage, job.digest)) as temporary:
+            with replacing(layout.spec(job.stage, job.digest)) as temporary:
                 temporary.write_bytes(pickle.dumps(job.spec))
-            spec.with_suffix(".threads").write_text(str(threads))
+            layout.threads(job.stage, job.digest).write_text(str(threads))
         for line in announcements.opening(self._plan):
             say(line)
         if not self._snakemake.output_settings.verbose:
@@ -125,8 +125,7 @@ class NodeWiring:
 
     def threads(self, output: str) -> int:
         path = Path(output)
-        spec = Layout(path.parents[2]).spec(path.parent.name, path.stem)
-        return int(spec.with_suffix(".threads").read_text())
+        return int(Layout(path.parents[2]).threads(path.parent.name, path.stem).read_text())
 
 
 def _experiment_file(snakemake: Any, default: Path) -> Path:

@@ -84,8 +84,8 @@ class CommandRun:
     def _follow(self, solver: CommandSolver) -> None:
         """Read one start to its end or to the deadline, and add it to the result."""
         launcher, result = self._launcher, self._result
-        deadline = self._budget.amount if self._budget.effort == "cpu_seconds" else math.inf
-        start = Transcript(solver, self._rules, result, deadline)
+        deadline = self._budget.limit("cpu_seconds")
+        start = Transcript(solver, self._rules, result)
         while launcher.exit_code is None and result.status is Status.OK and not start.is_over:
             chunk = launcher.wait(max(self._next_look - time.monotonic(), 0), self._output)
             start.read(chunk, lambda: launcher.usage()[0])

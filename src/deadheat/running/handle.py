@@ -36,9 +36,8 @@ class Run:
     """Report each improvement, count work if you like, and return once `done` is true."""
 
     def __init__(self, rules: Rules, board: Board) -> None:
-        budget = rules.budget
-        self._deadline = budget.amount if budget.effort == "cpu_seconds" else math.inf
-        self._work_limit = budget.amount if budget.effort == "work" else math.inf
+        self._deadline = rules.budget.limit("cpu_seconds")
+        self._work_limit = rules.budget.limit("work")
         self._sign, self._board = rules.sign, board
         self._best = math.inf
         self._best_has_solution = False

@@ -80,7 +80,7 @@ class HostedSolver:
     def _watch(self, result: Result, output: Output) -> host.Ending | None:
         """Wait for the run's ending. None if the host died, or has to."""
         budget, limits = self._rules.budget, Limits(self._rules.budget)
-        last_moment = budget.amount + grace(budget) if budget.effort == "cpu_seconds" else math.inf
+        last_moment = budget.limit("cpu_seconds") + grace(budget)
         # The host holds claims to the deadline itself, so only memory needs a close watch.
         patience = 0.02 if budget.memory_mb else _LONGEST_WAIT
         while (answer := self._listen(patience, output)) is _NOT_YET:

@@ -14,14 +14,12 @@ NO_WORK = "the budget is in work, and it counts none; print `cost 123 work 456`"
 class Transcript:
     """`earlier` is the result of the run's earlier starts, whose spending this one continues."""
 
-    def __init__(
-        self, solver: CommandSolver, rules: Rules, earlier: Result, deadline: float
-    ) -> None:
+    def __init__(self, solver: CommandSolver, rules: Rules, earlier: Result) -> None:
         self.claims = Claims()
         self.late = False
         self._reader = LineReader(solver.pattern)
-        self._sign, self._deadline = rules.sign, deadline
-        self._work_limit = rules.budget.amount if rules.budget.effort == "work" else math.inf
+        self._sign, self._deadline = rules.sign, rules.budget.limit("cpu_seconds")
+        self._work_limit = rules.budget.limit("work")
         self._earlier_seconds = earlier.cpu_seconds
         self._earlier_work = earlier.work if earlier.work > 0 else 0.0
         self._work = earlier.work

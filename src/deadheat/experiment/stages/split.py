@@ -9,14 +9,11 @@ from deadheat.experiment.specs import SplitSpec
 
 def run(spec: SplitSpec, threads: int) -> None:
     check_separation(spec.classes, spec.layout)
-    sets = []
     for each in spec.classes:
-        train, test = each.train.members.read(), each.test.members.read()
-        for instance in train + test:
+        for instance in each.train.members.read() + each.test.members.read():
             with located(f"analysis.error: on {instance.name} of {each.name}"):
                 check_error_is_defined(spec.error, instance.landmarks, spec.maximize)
-        sets.append({"train": [i.content for i in train], "test": [i.content for i in test]})
-    write_json(spec.output, sets)
+    write_json(spec.output, {})
 
 
 def check_error_is_defined(kind: ErrorKind | None, known: Landmarks, maximize: bool) -> None:
