@@ -33,7 +33,7 @@ import textbook_qap
 
 from deadheat.core.runs import Budget
 from deadheat.problems.catalog import PROBLEMS
-from deadheat.solvers.catalog import SOLVERS
+from deadheat.solvers.catalog import built_in
 from deadheat.solvers.search import prepare
 
 QAP = PROBLEMS["qap"]
@@ -54,14 +54,16 @@ def compiled_textbook(name):
 
 def run_textbook(name, instance, iterations, seed=1):
     """The CPU seconds that it took, and its best cost."""
-    arguments = textbook_qap.arguments(name, instance, seed, iterations, SOLVERS[name].defaults)
+    arguments = textbook_qap.arguments(
+        name, instance, seed, iterations, built_in("qap", name).defaults
+    )
     started = time.thread_time()
     costs = compiled_textbook(name)(**arguments)
     return time.thread_time() - started, costs[-1]
 
 
 def run_peer(command, name, path, iterations):
-    solutions = iterations * SOLVERS[name].defaults.get("ants", 1)
+    solutions = iterations * built_in("qap", name).defaults.get("ants", 1)
     words = [
         word.format(instance=path, iterations=iterations, solutions=solutions)
         for word in shlex.split(command)
@@ -123,7 +125,7 @@ def quality_row(path, seconds):
 
 def budget_row(path, budget):
     searches, calls = [], []
-    for name in SOLVERS:
+    for name in textbook_qap.SOLVERS:
         search = prepare("qap", name, QAP.read(path))
         for seed in range(10):
             started = time.thread_time()
@@ -148,12 +150,16 @@ def main():
     )
     parser.add_argument("--seconds", type=float, default=0.4, help="CPU time of a timed run")
     parser.add_argument("--sizes", type=int, nargs="+", default=[26, 50, 100])
-    parser.add_argument("--solvers", nargs="+", default=list(SOLVERS), choices=SOLVERS)
+    parser.add_argument(
+        "--solvers", nargs="+", default=list(textbook_qap.SOLVERS), choices=textbook_qap.SOLVERS
+    )
     parser.add_argument("--peer", action="append", default=[], metavar="SOLVER=COMMAND")
     options = parser.parse_args()
     peers = dict(peer.partition("=")[::2] for peer in options.peer)
-    if unknown := peers.keys() - SOLVERS.keys():
-        parser.error(f"--peer names {min(unknown)!r}. Use one of: {', '.join(SOLVERS)}.")
+    if unknown := peers.keys() - textbook_qap.SOLVERS.keys():
+        parser.error(
+            f"--peer names {min(unknown)!r}. Use one of: {', '.join(textbook_qap.SOLVERS)}."
+        )
 
     with tempfile.TemporaryDirectory() as name:
         folder, seconds = Path(name), options.seconds

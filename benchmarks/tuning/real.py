@@ -10,7 +10,7 @@ import numpy as np
 from deadheat.core.measures import Landmarks
 from deadheat.core.runs import Budget
 from deadheat.problems.catalog import PROBLEMS
-from deadheat.solvers.catalog import SOLVERS
+from deadheat.solvers.catalog import built_in
 
 QAP = PROBLEMS["qap"]
 POOL, TRAINING, UNSEEN = 120, 40, 100
@@ -29,7 +29,7 @@ class Real:
 
     @property
     def space(self):
-        return SOLVERS[self.solver].space
+        return built_in("qap", self.solver).space
 
     def training(self, seed):
         """The landmarks of a training set drawn from the pool, and the cost of a run on it."""

@@ -6,7 +6,7 @@ import pytest
 from benchmarks import textbook_qap
 from deadheat.core.runs import Budget
 from deadheat.solvers import annealing
-from deadheat.solvers.catalog import SOLVERS
+from deadheat.solvers.catalog import built_in
 from deadheat.solvers.search import prepare
 from tests.solvers.instances import random_instance
 
@@ -33,7 +33,7 @@ CASES = [
 @pytest.mark.parametrize("kind", INSTANCES)
 @pytest.mark.parametrize(("name", "changes", "work"), CASES)
 def test_a_solver_makes_its_textbooks_improvements(name, changes, work, kind):
-    instance, configuration = INSTANCES[kind], SOLVERS[name].defaults | changes
+    instance, configuration = INSTANCES[kind], built_in("qap", name).defaults | changes
     search = prepare("qap", name, instance)
     for seed in (1, 2):
         found = search(configuration, seed, Budget("work", work)).trace.cost

@@ -5,18 +5,19 @@ from typing import Any
 
 from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.runs import Search
-from deadheat.solvers.catalog import SOLVERS, BuiltIn
+from deadheat.solvers.catalog import SOLVERS, BuiltIn, built_in
 
 
 def find_built_in(name: str, problem: object) -> BuiltIn:
     if name not in SOLVERS:
         raise DeadheatError(f"there is no built-in solver {name!r}. {suggest(name, SOLVERS)}")
     if problem not in SOLVERS[name].problems:
-        raise DeadheatError(
-            f"{name} solves {', '.join(SOLVERS[name].problems)} only. "
-            "Change the problem, or give a solver of your own."
+        fitting = ", ".join(other for other in SOLVERS if problem in SOLVERS[other].problems)
+        way_out = (
+            f"For {problem}, take one of {fitting}." if fitting else "Give a solver of your own."
         )
-    return SOLVERS[name]
+        raise DeadheatError(f"{name} solves {', '.join(SOLVERS[name].problems)} only. {way_out}")
+    return built_in(str(problem), name)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Simulated annealing, trying the moves in turn as Connolly (1990) does.
 
 The schedule cannot know the budget, so it cools quickly, reheats, and cools more slowly each time.
-Temperatures are relative to the mean size of a delta at the random solution that it starts from.
+Temperatures are relative to the mean size of a delta at the solution that it starts from.
 """
 
 from functools import cache
@@ -39,6 +39,7 @@ def _noise() -> Array:
 
 @implements(driver.search, Settings)
 def search(settings: Settings, state: Any, run: Run, noise: Array) -> None:
+    operations.head_start(state, run)
     operations.start_moves(state, run)
     hottest = settings.temperature * _typical_delta(state, run)
     sweeps = float(settings.sweeps)

@@ -12,7 +12,8 @@ from filelock import FileLock
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.seeds import digest
-from deadheat.solvers.catalog import source_files
+from deadheat.solvers.catalog import SOLVERS, source_files
+from deadheat.solvers.catalog.entry import KERNELS
 from deadheat.solvers.engine.driver import drive
 
 
@@ -38,7 +39,7 @@ def cache_folder(problem: str, solver: str) -> Path:
     processor = llvmlite.binding.get_host_cpu_name(), llvmlite.binding.get_host_cpu_features()
     name = digest(sources, numba.__version__, processor)
     home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return home / "deadheat" / f"{problem}-{solver}-{name}"
+    return home / "deadheat" / f"{KERNELS[problem][0]}-{SOLVERS[solver].modules[0]}-{name}"
 
 
 @cache  # a file edited since it was imported must not lend its name to the old code

@@ -1,4 +1,4 @@
-"""The local searches that improve an ant's solution."""
+"""The local searches that the metaheuristics share."""
 
 from enum import IntEnum
 from typing import Any
@@ -12,17 +12,27 @@ class LocalSearch(IntEnum):
     NONE = 0
     FIRST = 1
     BEST = 2
+    NEARBY = 3
 
 
 @merged
 def descend(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
+    """Improve a new solution."""
+    if kind != LocalSearch.NONE:
+        operations.start_moves(state, run)
+    settle(state, run, kind, scans)
+
+
+@merged
+def settle(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
+    """Improve a solution that is ready for moves."""
     record(run, state)
-    if kind == LocalSearch.NONE:
-        return
-    operations.start_moves(state, run)
-    if kind == LocalSearch.FIRST:
+    if kind == LocalSearch.NEARBY:
+        while operations.improve(state, run):
+            record(run, state)
+    elif kind == LocalSearch.FIRST:
         _first_improvement(state, run, scans)
-    else:
+    elif kind == LocalSearch.BEST:
         _best_improvement(state, run)
 
 

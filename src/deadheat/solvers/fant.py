@@ -16,6 +16,7 @@ class Settings(NamedTuple):
     reinforcement: float
     local_search: LocalSearch
     scans: int
+    greed: float = 0.0
 
 
 def workspace(state: Any) -> Array:
@@ -28,7 +29,7 @@ def search(settings: Settings, state: Any, run: Run, trails: Array) -> None:
     reset(run, trails, exploration)
     while True:
         best_cost = run.meter.best_cost
-        operations.construct(state, run, trails)
+        operations.construct(state, run, trails, settings.greed)
         descend(state, run, settings.local_search, settings.scans)
         if state.cost[0] < best_cost:
             exploration = 1.0

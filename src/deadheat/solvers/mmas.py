@@ -25,6 +25,7 @@ class Settings(NamedTuple):
     patience: int
     local_search: LocalSearch
     scans: int
+    greed: float = 0.0
 
 
 class Colony(NamedTuple):
@@ -39,14 +40,14 @@ def workspace(state: Any) -> Colony:
 
 @implements(driver.search, Settings)
 def search(settings: Settings, state: Any, run: Run, colony: Colony) -> None:
-    floor = min(settings.floor / colony.trails.shape[1], 1.0)
+    floor = min(settings.floor / len(state.solution), 1.0)
     while True:
         reset(run, colony.trails, 1.0)
         restart_cost, stagnation = UNLIMITED, 0
         while stagnation < settings.patience:
             iteration_cost = UNLIMITED
             for _ in range(settings.ants):
-                operations.construct(state, run, colony.trails)
+                operations.construct(state, run, colony.trails, settings.greed)
                 descend(state, run, settings.local_search, settings.scans)
                 if state.cost[0] < iteration_cost:
                     iteration_cost = state.cost[0]

@@ -2,7 +2,10 @@
 
 A state is a named tuple of arrays. Algorithms read only two of them: `solution`, and `cost`, whose
 one entry is that solution's cost. A move is an integer that only the problem understands.
-Operations charge their own work. In Python they do nothing.
+Operations charge their own work. In Python they do nothing. One more, `copy_best`, is in `run.py`.
+
+For Python's side, a state may have three properties: `trail_shape`; `scale`, by which its costs are
+divided for the user; and `infeasible`, the least cost that means a broken constraint.
 """
 
 # mypy: disable-error-code="empty-body"
@@ -25,6 +28,14 @@ def set_up(state: Any, run: Run) -> None:
     """Derive from the instance what the other operations need."""
 
 
+def head_start(state: Any, run: Run) -> None:
+    """Turn the random solution just drawn into a better start, if there is a cheap way."""
+
+
+def recombine(state: Any, run: Run, mother: Array, father: Array) -> None:
+    """Take a random child that has all that its parents share."""
+
+
 # Moves, one at a time
 
 
@@ -33,7 +44,7 @@ def count_moves(state: Any) -> int:
 
 
 def start_moves(state: Any, run: Run) -> None:
-    """Get ready for `delta` and `apply` on a new solution."""
+    """Get ready for the operations of this group on a new solution."""
 
 
 def move_at(state: Any, index: int) -> int:
@@ -50,6 +61,22 @@ def delta(state: Any, run: Run, move: int) -> int:
 
 def apply(state: Any, run: Run, move: int) -> None:
     """Make the move."""
+
+
+def improve(state: Any, run: Run) -> bool:
+    """Lower the cost by a move, or a chain of them, near the latest changes. False if none does."""
+
+
+def kick(state: Any, run: Run) -> None:
+    """Make a small random change, whatever it costs."""
+
+
+def checkpoint(state: Any, run: Run) -> None:
+    """Remember the solution."""
+
+
+def roll_back(state: Any, run: Run) -> None:
+    """Undo all moves and kicks since the checkpoint, which stays."""
 
 
 # The best of all moves. Between two moves, one of the two `best_` operations must be called.
@@ -89,8 +116,11 @@ def forbid_return(state: Any, run: Run, move: int, date: int, other_date: int) -
 # Construction. Trails are a matrix of weights, one for each component that a solution may have.
 
 
-def construct(state: Any, run: Run, trails: Array) -> None:
-    """Take a random solution, choosing its components in proportion to their trails."""
+def construct(state: Any, run: Run, trails: Array, greed: float) -> None:
+    """Take a random solution, choosing its components in proportion to their trails.
+
+    Where a component has a cost of its own, its trail is divided by that cost to the power `greed`.
+    """
 
 
 def deposit(state: Any, run: Run, trails: Array, solution: Array, amount: float) -> None:

@@ -9,7 +9,8 @@ import numba
 import numpy as np
 
 from deadheat.core.runs import Budget, Configuration, Outcome, Trace, Value
-from deadheat.solvers.catalog import SOLVERS
+from deadheat.solvers.catalog import SOLVERS, built_in
+from deadheat.solvers.catalog.entry import KERNELS
 from deadheat.solvers.compilation import entry_point
 from deadheat.solvers.engine.run import METER, UNLIMITED
 
@@ -27,10 +28,17 @@ class CompiledSearch:
     """A `Search`. Runs share its memory, so it serves one thread at a time."""
 
     def __init__(self, problem: str, solver: str, instance: Any) -> None:
-        algorithm = import_module(f"deadheat.solvers.{solver}")
+        entry, kernel = SOLVERS[solver], KERNELS[problem][0]
+        algorithm = import_module(f"deadheat.solvers.{entry.modules[0]}")
         self._settings_type = algorithm.Settings
-        self._defaults = SOLVERS[solver].defaults
-        state = import_module(f"deadheat.solvers.{problem}.neighbourhood").new_state(instance)
+        self._defaults = (
+            algorithm.Settings._field_defaults
+            | built_in(problem, solver).defaults
+            | entry.constants
+        )
+        state = import_module(f"deadheat.solvers.{kernel}.neighbourhood").new_state(instance)
+        self._scale = getattr(state, "scale", 1)
+        self._infeasible = getattr(state, "infeasible", UNLIMITED)
         self._meters = np.zeros(1, METER)
         self._meter = self._meters[0]
         self._best = state.solution.copy()
@@ -47,12 +55,13 @@ class CompiledSearch:
         meter["work_limit"] = work_limit
         meter["seconds_limit"] = budget.amount if timed else math.inf
         meter["best_cost"] = UNLIMITED
+        meter["infeasible"] = self._infeasible
 
         flat = self._drive(self._settings(configuration), *self._arguments)
         if not meter["spent"]:
             raise MemoryError("no room for the trace")  # nothing else in a search can fail
         return Outcome(
-            Trace(flat[0::3], flat[1::3], flat[2::3]),
+            Trace([cost / self._scale for cost in flat[0::3]], flat[1::3], flat[2::3]),
             self._best.astype(np.int64) if flat else None,
             float(meter["seconds"]),
             float(min(meter["work"], work_limit)),

@@ -29,6 +29,7 @@ def workspace(state: Any) -> None:
 def search(settings: Settings, state: Any, run: Run, _: None) -> None:
     tenure = settings.tenure * len(state.solution)
     neglect = int(settings.aspiration * operations.count_moves(state))
+    operations.head_start(state, run)
     operations.start_moves(state, run)
     operations.start_ranking(state, run)
     while True:

@@ -27,9 +27,15 @@ def uniform(run: Run) -> float:
 
 
 @inlined
+def below(run: Run, count: int) -> int:
+    """From 0 to `count` − 1."""
+    return _random_bits(run) * count >> 32
+
+
+@inlined
 def draw(run: Run, values: Array, drawn: int) -> int:
     """One step of a shuffle: a random one of `values[drawn:]`, which moves to `values[drawn]`."""
-    place = np.uint32(drawn + (_random_bits(run) * (len(values) - drawn) >> 32))
+    place = np.uint32(drawn + below(run, len(values) - drawn))
     value: int = values[place]
     values[place] = values[drawn]
     values[drawn] = value

@@ -43,7 +43,8 @@ def implements(operation: Callable[..., Any], owner: type) -> Callable[[Function
 
     def register(function: Function) -> Function:
         def choose(*arguments: Any) -> Function | None:
-            return function if getattr(arguments[0], "instance_class", None) is owner else None
+            kind = getattr(arguments[0], "instance_class", object)
+            return function if issubclass(kind, owner) else None
 
         overload(operation, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(choose)
         return cast(Function, operation)

@@ -22,6 +22,7 @@ METER = np.dtype(
         ("work", np.int64),
         ("next_check", np.int64),
         ("best_cost", np.int64),
+        ("infeasible", np.int64),
         ("iterations", np.int64),
         ("spent", np.bool_),
     ],
@@ -60,7 +61,15 @@ def charge(run: Run, work: int) -> None:
 def record(run: Run, state: Any) -> None:
     """Keep the state's solution if it is the best so far."""
     if state.cost[0] < run.meter.best_cost:
-        _improve(run, state.solution, state.cost[0])
+        _improve(run, state.cost[0])
+        copy_best(state, run)
+
+
+def copy_best(state: Any, run: Run) -> None:
+    """An operation: make `run.best` equal to the solution. Nothing else writes to it.
+
+    It must not charge, since the cost is in the trace already.
+    """
 
 
 @inlined
@@ -70,13 +79,13 @@ def copy(source: Array, target: Array) -> None:
 
 
 @compiled
-def _improve(run: Run, solution: Array, cost: int) -> None:
+def _improve(run: Run, cost: int) -> None:
     _check(run.meter)
     run.meter.best_cost = cost
-    copy(solution, run.best)
-    _append(run.trace, float(cost))
-    _append(run.trace, run.meter.seconds)
-    _append(run.trace, float(run.meter.work))
+    if cost < run.meter.infeasible:
+        _append(run.trace, float(cost))
+        _append(run.trace, run.meter.seconds)
+        _append(run.trace, float(run.meter.work))
 
 
 @njit(_nrt=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)

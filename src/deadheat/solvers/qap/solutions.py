@@ -1,9 +1,9 @@
-"""Whole solutions: drawn at random, or built by an ant from trails on (item, location)."""
+"""Whole solutions: drawn at random, recombined, or built by an ant from trails on (item, location)."""
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import draw, uniform
+from deadheat.solvers.engine.chance import below, draw, uniform
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import Run, charge, copy, copy_best
 from deadheat.solvers.qap.state import State
 
 
@@ -15,8 +15,46 @@ def randomize(state: State, run: Run) -> None:
     state.cost[0] = _evaluate(run, state.flow, state.distance, state.solution)
 
 
+@implements(operations.head_start, State)
+def head_start(state: State, run: Run) -> None:
+    pass
+
+
+@implements(copy_best, State)
+def keep(state: State, run: Run) -> None:
+    copy(state.solution, run.best)
+
+
+@implements(operations.recombine, State)
+def recombine(state: State, run: Run, mother: Array, father: Array) -> None:
+    """In random order, each item takes a parent's location if one is free. The rest go anywhere."""
+    size = len(state.solution)
+    charge(run, 4 + 2 * size)
+    items, taken = state.unplaced[0], state.unplaced[1]
+    _count_up(items)
+    for location in range(size):
+        taken[location] = False
+    homeless = 0
+    for placed in range(size):
+        item = draw(run, items, placed)
+        first, second = mother[item], father[item]
+        if below(run, 2):
+            first, second = second, first
+        location = second if taken[first] else first
+        if taken[location]:
+            items[homeless] = item
+            homeless += 1
+        else:
+            state.solution[item], taken[location] = location, True
+    for location in range(size):
+        if not taken[location]:
+            homeless -= 1
+            state.solution[items[homeless]] = location
+    state.cost[0] = _evaluate(run, state.flow, state.distance, state.solution)
+
+
 @implements(operations.construct, State)
-def construct(state: State, run: Run, trails: Array) -> None:
+def construct(state: State, run: Run, trails: Array, greed: float) -> None:
     size = len(state.solution)
     items, locations = state.unplaced[0], state.unplaced[1]
     _count_up(items)

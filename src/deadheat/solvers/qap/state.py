@@ -45,6 +45,9 @@ class State(NamedTuple):
     dates_transposed: Array  # a column of `dates` would cost a cache line for each entry
     swap_dates: Array  # the earlier of the two dates that a swap involves
     unplaced: Array  # the items and the locations that an ant has yet to use
+    cursor: Array  # the place in `swaps` at which `improve` goes on
+    kept: Array  # the checkpoint
+    kept_cost: Array
 
     @property
     def trail_shape(self) -> tuple[int, int]:
@@ -83,6 +86,9 @@ def new_state(instance: QapInstance) -> State:
         dates_transposed=_zeros(np.int32, size, size),
         swap_dates=_zeros(entry, width, width),
         unplaced=_zeros(np.uint16, 2, size),
+        cursor=_zeros(np.int64, 1),
+        kept=_zeros(np.uint16, size),
+        kept_cost=_zeros(np.int64, 1),
     )
 
 

@@ -27,6 +27,7 @@ def set_up(state: State, run: Run) -> None:
     _factor(run, state.flow, state.fold_flow, state.flows, state.flow_pairs)
     _factor(run, state.distance, not state.fold_flow, state.distances, state.distance_pairs)
     size = len(state.solution)
+    state.cursor[0] = 0
     for i in range(size):
         charge(run, 1 + size // 8)
         state.basis[i] = size

@@ -1,0 +1,10 @@
+"""Where the solvers' defaults and ranges on the QAP differ from the catalog's."""
+
+from deadheat.core.parameters import Range
+from deadheat.core.runs import Configuration
+
+DEFAULTS: dict[str, Configuration] = {
+    "fant": {"local_search": "first"},
+    "mmas": {"local_search": "best"},
+}
+RANGES: dict[str, dict[str, Range]] = {}
