@@ -55,6 +55,9 @@ class ClassEntry(Entry):
     settings: dict[str, _Setting] = {}
     suffix: Annotated[Text, Field(pattern=r"^(\.\w+)+$")] | None = None
     files: Annotated[_Paths, _BY_SHAPE] | None = None
+    url: Text | None = None
+    sha256: Text | None = None
+    split: Literal["random", "ordered"] | None = None
     references: Text | None = None
     train: Annotated[_Count | _Paths, Discriminator(_shape_or_count)] = 0
     test: Annotated[_Count | _Paths, Discriminator(_shape_or_count)]
@@ -75,6 +78,7 @@ class TuningEntry(Entry):
 
 class TestingEntry(Entry):
     runs: Annotated[Whole, Field(ge=1, le=1_000_000)] = 5
+    draw: Annotated[Whole, Field(ge=1)] = 1
 
 
 class StatisticEntry(Entry):
@@ -91,6 +95,16 @@ class AnalysisEntry(Entry):
     alpha: Annotated[Number, Field(ge=1e-4, le=0.5)] = 0.05
     speed_factor: Annotated[Number, Field(ge=1)] = 2.0
     margin: Annotated[Number, Field(ge=0)] | None = None
+
+
+class SweepEntry(Entry):
+    parameter: Text
+    values: Annotated[list[Scalar], Field(min_length=2, max_length=50)]
+    others: Literal["fixed", "retuned"] = "fixed"
+
+
+class RobustnessEntry(Entry):
+    configurations: Annotated[Whole, Field(ge=2, le=1000)]
 
 
 class AlgorithmEntry(Entry):
@@ -116,6 +130,8 @@ class AlgorithmEntry(Entry):
         Annotated[Text, _SCALAR] | Annotated[list[dict[str, Scalar]], _LIST], _BY_SHAPE
     ] = []
     tuner: Text | None = None
+    sweep: SweepEntry | None = None
+    robustness: RobustnessEntry | None = None
 
 
 class ExperimentFile(Entry):
