@@ -1,4 +1,4 @@
-"""Whole solutions: drawn at random, recombined, or built by an ant from trails on (item, location)."""
+"""Whole solutions: random, recombined, or built by an ant from trails on (item, location)."""
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine.chance import below, draw, uniform
