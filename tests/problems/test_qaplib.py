@@ -54,7 +54,7 @@ def test_layout_and_header_do_not_change_an_instance(tmp_path, text):
         ("2\n1 2\n3 4\n5 6\n7 1_0\n", "line 5: '1_0'"),
         ("2\n1 2\n3 4\n5 6\n7 - 8\n", "line 5: '-'"),
         ("1\n1\n99999999999999999999\n", "line 3: .* up to 16 digits"),
-        ("NAME: eil51\n", "line 1: 'NAME:'"),
+        ("NAME: eil51\n", "looks like a tsp file"),
         ("1\n100000000\n100000000\n", "a cost could reach 1e\\+16"),
     ],
 )
@@ -63,10 +63,10 @@ def test_a_bad_file_is_refused_by_name(tmp_path, text, cause):
         read(tmp_path, text)
 
 
-def test_a_huge_file_is_refused_unread(tmp_path):
+def test_a_huge_file_is_refused_without_reading_it_all(tmp_path):
     with (tmp_path / "huge.dat").open("wb") as file:
         file.truncate(2**30)
-    with pytest.raises(DeadheatError, match=r"huge\.dat: the file is over 64 MB"):
+    with pytest.raises(DeadheatError, match=r"huge\.dat: its text is over 64 MB"):
         QAP.read(tmp_path / "huge.dat")
 
 

@@ -1,10 +1,12 @@
-"""The arrays of an instance, which no solver may change, and a digest of them."""
+"""The arrays of an instance, which no solver may change, and what every problem asks of them."""
 
 import hashlib
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from deadheat.core.errors import DeadheatError
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -27,3 +29,11 @@ def digest_of(*parts: ArrayLike) -> str:
         array: NDArray[Any] = np.asarray(part)
         digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")))
     return digest.hexdigest()
+
+
+def check_cost(bound: float, parts: str) -> None:
+    if bound >= MAX_COST:
+        raise DeadheatError(
+            f"a cost could reach {bound:.3g}, but costs are exact only below 2^53 (9e+15). "
+            f"Scale {parts} down."
+        )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 Generator = Callable[..., float | None]
-"""`generate(path, rng, **settings)` writes an instance, and returns any optimum that it plants."""
+"""`generate(path, rng, **settings)` writes an instance, and returns its optimum if known."""
 
 
 class Problem(Protocol):
@@ -17,14 +17,19 @@ class Problem(Protocol):
 
 
 class BuiltInProblem(Problem, Protocol):
-    """`first_label` is what the numbers on a `solution` line count from."""
+    """Generated files end in `suffix`, and the instances in a folder in any of `suffixes`.
+
+    `first_label` is what the numbers on a `solution` line count from. A problem may also have
+    `worst_cost(instance)`, if it knows the highest cost of any solution exactly.
+    """
 
     suffix: str
+    suffixes: tuple[str, ...]
     first_label: int
     generators: Mapping[str, Generator]
 
-    def random_cost(self, instance: Any) -> float:
-        """The exact mean cost of a solution drawn uniformly at random."""
+    def random_cost(self, instance: Any) -> float | None:
+        """The exact mean cost of a solution drawn uniformly at random, if it can be had."""
 
     def fingerprint(self, instance: Any) -> str:
         """A digest of the content, whatever the layout of its file."""

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from deadheat.problems.arrays import Integers, freeze
 
 MAX_SIZE = 1_000_000
+MAX_WIDTH = 20
 MAX_ENTRIES = 2**24  # in all tables together
 
 

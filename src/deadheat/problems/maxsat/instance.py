@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from deadheat.problems.arrays import Integers, freeze
 
 MAX_VARIABLES = 50_000_000
+MAX_CLAUSES = 50_000_000
 
 
 @dataclass(frozen=True, eq=False)

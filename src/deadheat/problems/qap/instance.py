@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from deadheat.problems.arrays import freeze
+
 MAX_SIZE = 1024
 
 Matrix = NDArray[np.int64]
@@ -18,10 +20,7 @@ class QapInstance:
     distance: Matrix
 
     def __post_init__(self) -> None:
-        for name in ("flow", "distance"):
-            matrix = np.array(getattr(self, name), dtype=np.int64, order="C")
-            matrix.setflags(write=False)
-            object.__setattr__(self, name, matrix)
+        freeze(self, flow=np.int64, distance=np.int64)
 
     @property
     def size(self) -> int:

@@ -1,19 +1,21 @@
 """The cost of a permutation, and its mean over all permutations."""
 
-import hashlib
 from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from deadheat.problems.permutations import as_permutation
+from deadheat.problems.arrays import digest_of
+from deadheat.problems.files import with_compressed
 from deadheat.problems.problem import Generator
 from deadheat.problems.qap import planted, qaplib, structured, uniform
 from deadheat.problems.qap.instance import Matrix, QapInstance
+from deadheat.problems.solutions import as_permutation
 
 
 class Qap:
     suffix = ".dat"
+    suffixes = with_compressed(".dat")
     first_label = 1
     generators: Mapping[str, Generator] = {
         "uniform": uniform.generate,
@@ -39,8 +41,7 @@ class Qap:
         return float(on + off)
 
     def fingerprint(self, instance: QapInstance) -> str:
-        content = (matrix.astype("<i8").tobytes() for matrix in (instance.flow, instance.distance))
-        return hashlib.sha256(b"".join(content)).hexdigest()
+        return digest_of(instance.flow, instance.distance)
 
 
 def _sums(matrix: Matrix) -> tuple[int, int]:

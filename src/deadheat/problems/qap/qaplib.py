@@ -1,45 +1,39 @@
 """QAPLIB's format: the size, then the flows and the distances, in rows that may wrap anywhere."""
 
-import re
 from pathlib import Path
 
 import numpy as np
 
-from deadheat.core.errors import DeadheatError, located
-from deadheat.core.text import read_text
+from deadheat.core.errors import DeadheatError
+from deadheat.problems.arrays import check_cost
+from deadheat.problems.files import read_file, write_file
 from deadheat.problems.qap.instance import MAX_SIZE, Matrix, QapInstance
+from deadheat.problems.tokens import as_lines, read_integers
 
 MAX_MEGABYTES = 64
-MAX_COST = 2**53  # up to here a float holds every integer, and costs travel as floats
 
 _MAX_HEADER_NUMBERS = 3
-_INTEGERS = re.compile(r"(?:\s*+[+-]?\d{1,16}+(?!\S))*+\s*+", re.ASCII)
-_TOKEN = re.compile(r"\S{1,30}", re.ASCII)
 
 
 def read(path: Path) -> QapInstance:
-    if path.is_file() and path.stat().st_size > MAX_MEGABYTES * 2**20:
-        raise DeadheatError(
-            f"{path}: the file is over {MAX_MEGABYTES} MB, more than a QAP instance of the largest "
-            f"size ({MAX_SIZE}) needs. Check that it is the right file."
-        )
-    text = read_text(path)
-    with located(path):
-        instance = QapInstance(*_matrices(text))
-        _check_costs(instance)
-    return instance
+    return read_file(path, "qap", MAX_MEGABYTES, _parse)
 
 
 def write(path: Path, instance: QapInstance) -> None:
-    blocks = [
-        "\n".join(" ".join(map(str, row)) for row in matrix.tolist())
-        for matrix in (instance.flow, instance.distance)
-    ]
-    path.write_text("\n\n".join([str(instance.size), *blocks]) + "\n", encoding="utf-8")
+    blocks = [as_lines(matrix.tolist()) for matrix in (instance.flow, instance.distance)]
+    write_file(path, "\n\n".join([str(instance.size), *blocks]) + "\n")
+
+
+def _parse(text: str) -> QapInstance:
+    instance = QapInstance(*_matrices(text))
+    _check_costs(instance)
+    return instance
 
 
 def _matrices(text: str) -> Matrix:
-    numbers = _integers(text)
+    numbers = read_integers(text, "A QAPLIB file")
+    if not len(numbers):
+        raise DeadheatError("the file is empty. It needs a size and two matrices.")
     size = int(numbers[0])
     if not 1 <= size <= MAX_SIZE:
         raise DeadheatError(
@@ -75,27 +69,10 @@ def _header_length(text: str, size: int) -> int:
     )
 
 
-def _integers(text: str) -> Matrix:
-    valid = _INTEGERS.match(text)
-    if valid and (token := _TOKEN.match(text, valid.end())):
-        line = text.count("\n", 0, token.start()) + 1
-        raise DeadheatError(
-            f"line {line}: {token[0]!r} is not an integer of up to 16 digits. A QAPLIB file holds "
-            "only integers and white space: scale and round any fractions."
-        )
-    if not text.strip():
-        raise DeadheatError("the file is empty. It needs a size and two matrices.")
-    return np.fromstring(text, dtype=np.int64, sep=" ")
-
-
 def _check_costs(instance: QapInstance) -> None:
     """No cost passes that of pairing the entries in order of magnitude."""
     flows, distances = (
         np.sort(np.abs(matrix), axis=None).astype(float)
         for matrix in (instance.flow, instance.distance)
     )
-    if (bound := (flows * distances).sum()) >= MAX_COST:
-        raise DeadheatError(
-            f"a cost could reach {bound:.3g}, but costs are exact only below 2^53 (9e+15). "
-            "Scale the flows or the distances down."
-        )
+    check_cost((flows * distances).sum(), "the flows or the distances")

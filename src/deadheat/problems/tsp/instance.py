@@ -1,5 +1,6 @@
 """An instance of the travelling salesman problem."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,12 +11,13 @@ from deadheat.core.errors import DeadheatError
 from deadheat.problems.arrays import Floats, Integers, freeze
 from deadheat.problems.tsp.metrics import METRICS
 
+MIN_SIZE = 3
 MAX_SIZE = 120_000
 MAX_MATRIX_SIZE = 10_000
 MAX_DISTANCE = 2**31 - 1
 EXPLICIT = "EXPLICIT"
 
-_ROWS_AT_ONCE = 32
+_BLOCK_ROWS, _BLOCK_COLUMNS = 8, 2048  # a few arrays of this size stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +61,29 @@ class TspInstance:
                 f"the instance has {self.size} cities, and a whole matrix of distances is built "
                 f"for at most {MAX_MATRIX_SIZE}. Use its `coordinates`, or `distances(a, b)`."
             )
-        between = METRICS[self.metric].between
-        matrix = np.empty((self.size, self.size), dtype=np.int64)
-        for first in range(0, self.size, _ROWS_AT_ONCE):
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            matrix[rows] = between(self._axes[:, rows, None], self._axes[:, None])
-        np.fill_diagonal(matrix, 0)
+        matrix = np.zeros((self.size, self.size), dtype=np.int64)
+        for rows, columns, lengths in self._blocks_above_diagonal():
+            matrix[rows, columns] = lengths
+        matrix += matrix.T
         matrix.setflags(write=False)
         return matrix
+
+    def total_distance(self) -> int:
+        """The sum over all ordered pairs of cities, with no need for a matrix."""
+        if self.matrix is not None:
+            return int(self.matrix.sum())
+        return 2 * sum(int(lengths.sum()) for _, _, lengths in self._blocks_above_diagonal())
+
+    def _blocks_above_diagonal(self) -> Iterator[tuple[slice, slice, Floats]]:
+        between = METRICS[self.metric].between
+        for top in range(0, self.size, _BLOCK_ROWS):
+            rows = slice(top, top + _BLOCK_ROWS)
+            for left in range(top, self.size, _BLOCK_COLUMNS):
+                columns = slice(left, left + _BLOCK_COLUMNS)
+                lengths = between(self._axes[:, rows, None], self._axes[:, None, columns])
+                if left == top:
+                    lengths[:, :_BLOCK_ROWS] = np.triu(lengths[:, :_BLOCK_ROWS], 1)
+                yield rows, columns, lengths
 
     @cached_property
     def _axes(self) -> Floats:
