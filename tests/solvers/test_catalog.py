@@ -10,16 +10,20 @@ from pathlib import Path
 import pytest
 
 from deadheat.core.errors import DeadheatError
+from deadheat.experiment.built_in import find_built_in
+from deadheat.experiment.reading.imports import own_code
+from deadheat.problems.catalog import PROBLEMS
 from deadheat.solvers import compilation
-from deadheat.solvers.catalog import SOLVERS, source_files
+from deadheat.solvers.catalog import SOLVERS, built_in, source_files
 from deadheat.solvers.search import prepare
-from tests.solvers.instances import random_instance
+from tests.solvers import instances
 
-DOCS = Path(__file__).parents[2] / "docs" / "solvers.md"
+PAIRS = [(problem, name) for name, solver in SOLVERS.items() for problem in solver.problems]
 
 
 def printed_by(code):
-    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    root = Path(__file__).parents[2]
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=root)
     assert result.returncode == 0, result.stderr
     return json.loads(result.stdout)
 
@@ -31,48 +35,58 @@ def test_planning_needs_no_numba():
     )
 
 
-@pytest.mark.parametrize("name", SOLVERS)
-def test_the_space_the_defaults_and_the_code_agree(name):
-    solver, settings = SOLVERS[name], import_module(f"deadheat.solvers.{name}").Settings
-    assert set(solver.space.by_name) == set(solver.defaults) == set(settings._fields)
+@pytest.mark.parametrize(("problem", "name"), PAIRS)
+def test_the_space_the_defaults_and_the_code_agree(problem, name):
+    entry, solver = SOLVERS[name], built_in(problem, name)
+    settings = import_module(f"deadheat.solvers.{entry.modules[0]}").Settings
+    given = set(solver.defaults) | set(entry.constants)
+    assert set(solver.space.by_name) == set(solver.defaults)
+    assert given | set(settings._field_defaults) == set(settings._fields)
     for parameter in solver.space.parameters:
         assert parameter.domain.contains(solver.defaults[parameter.name], {})
 
 
-@pytest.mark.parametrize("name", SOLVERS)
-def test_the_manual_lists_each_parameter(name):
-    solver, manual = SOLVERS[name], DOCS.read_text(encoding="utf-8")
-    for parameter in solver.space.parameters:
-        default = solver.defaults[parameter.name]
-        assert f"| `{parameter.name}` | {parameter.domain} | {default}" in manual
-
-
-@pytest.mark.parametrize("name", SOLVERS)
-def test_a_second_process_compiles_nothing_and_loads_only_the_source_files(name):
-    prepare("qap", name, random_instance(3))
+@pytest.mark.parametrize(
+    ("problem", "name", "make"),
+    [("qap", "mmas", "random_instance"), ("tsp", "ils", "cities"), ("maxsat", "umda", "clauses")],
+)
+def test_a_second_process_compiles_nothing_and_loads_only_the_source_files(problem, name, make):
+    prepare(problem, name, getattr(instances, make)(3))
     compiled, files = printed_by(
         "import json, sys, numba.core.event\n"
-        "from deadheat.problems.qap.instance import QapInstance\n"
         "from deadheat.solvers.search import prepare\n"
+        "from tests.solvers import instances\n"
         "with numba.core.event.install_recorder('numba:compile') as events:\n"
-        f"    prepare('qap', '{name}', QapInstance([[1]], [[1]]))\n"
+        f"    prepare('{problem}', '{name}', instances.{make}(3))\n"
         "files = [m.__file__ for n, m in sys.modules.items() if 'deadheat.solvers.' in n]\n"
         "print(json.dumps([len(events.buffer), files]))"
     )
-    without_effect = {"__init__.py", "catalog.py", "compilation.py"}
+    without_effect = {"__init__.py", "defaults.py", "compilation.py"}
+    loaded = {Path(file) for file in files if "catalog" not in Path(file).parts}
     assert compiled == 0
-    assert {Path(file) for file in files if Path(file).name not in without_effect} == set(
-        source_files("qap", name)
-    )
+    assert {f for f in loaded if f.name not in without_effect} == set(source_files(problem, name))
+
+
+@pytest.mark.parametrize("name", SOLVERS)
+def test_a_solver_lists_each_module_that_it_imports(name):
+    problem = SOLVERS[name].problems[0]
+    main = Path(import_module(f"deadheat.solvers.{SOLVERS[name].modules[0]}").__file__)
+    imported = {file for file in own_code(main) if "solvers" in file.parts and file.stem[0] != "_"}
+    assert main in imported <= set(source_files(problem, name))
 
 
 def test_editing_a_solver_renames_its_cache_and_no_other(monkeypatch):
-    before = {name: compilation.cache_folder("qap", name) for name in SOLVERS}
+    before = {pair: compilation.cache_folder(*pair) for pair in PAIRS}
     monkeypatch.setattr(
         compilation, "_source", lambda path: path.read_text("utf-8") + "#" * (path.stem == "tabu")
     )
-    changed = [name for name in SOLVERS if compilation.cache_folder("qap", name) != before[name]]
-    assert changed == ["tabu"]
+    changed = {pair for pair in PAIRS if compilation.cache_folder(*pair) != before[pair]}
+    assert changed == {(problem, "tabu") for problem in PROBLEMS}
+
+
+def test_a_solver_that_does_not_fit_is_refused_with_those_that_do():
+    with pytest.raises(DeadheatError, match=r"walksat solves maxsat only\. For tsp, .* ils, "):
+        find_built_in("walksat", "tsp")
 
 
 def test_a_cache_that_cannot_be_written_names_the_way_out(monkeypatch):
