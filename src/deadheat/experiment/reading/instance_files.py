@@ -58,11 +58,11 @@ class InstanceFiles:
     def _expand(self, written: str) -> list[Path]:
         folder = self._context.folder
         paths = folder.expand(written)
-        if folder.locate(written).is_dir() and (suffix := getattr(self._problem, "suffix", "")):
-            paths = [path for path in paths if path.name.lower().endswith(suffix)]
+        if folder.locate(written).is_dir() and (endings := getattr(self._problem, "suffixes", ())):
+            paths = [path for path in paths if path.name.lower().endswith(endings)]
             if not paths:
                 raise DeadheatError(
-                    f"{written} has no {suffix} file. For others, write {written}/*."
+                    f"{written} has no {self._problem.suffix} file. For others, write {written}/*."
                 )
         return paths
 
