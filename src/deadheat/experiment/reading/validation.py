@@ -68,16 +68,16 @@ def _keys_at(keys: list[str | int]) -> list[str]:
     for key in keys:
         if named_by_user:
             named_by_user = False
-        elif found := _model_in(model.model_fields[str(key)].annotation):
+        elif found := model_in(model.model_fields[str(key)].annotation):
             model, named_by_user = found
     return list(model.model_fields)
 
 
-def _model_in(annotation: Any) -> tuple[type[BaseModel], bool] | None:
+def model_in(annotation: Any) -> tuple[type[BaseModel], bool] | None:
     """The entry that a key holds, and whether a name of the user's comes first."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation, False
     for part in typing.get_args(annotation):
-        if found := _model_in(part):
+        if found := model_in(part):
             return found[0], found[1] or typing.get_origin(annotation) is dict
     return None
