@@ -4,8 +4,9 @@ A state is a named tuple of arrays. Algorithms read only two of them: `solution`
 one entry is that solution's cost. A move is an integer that only the problem understands.
 Operations charge their own work. In Python they do nothing. One more, `copy_best`, is in `run.py`.
 
-For Python's side, a state may have three properties: `trail_shape`; `scale`, by which its costs are
-divided for the user; and `infeasible`, the least cost that means a broken constraint.
+For Python's side, a state has `trail_shape`, and may have `scale`, by which its costs are divided
+for the user; `infeasible`, the least cost that means a broken constraint; and `unbeatable`, a bound
+on the cost, at which a run ends.
 """
 
 # mypy: disable-error-code="empty-body"
