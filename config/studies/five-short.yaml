@@ -1,0 +1,19 @@
+# Five metaheuristics on two classes of the QAP, tuned for a short budget and tested with it.
+name: five-short
+seed: 1
+problem: qap
+
+classes:
+  uniform: {generator: uniform, settings: {size: {range: [40, 60]}}, train: 30, test: 30}
+  structured: {generator: structured, settings: {size: {range: [40, 60]}}, train: 30, test: 30}
+
+budget: {work: 3e5}
+tuning: {runs: 200, repeats: 5}
+testing: {runs: 1}
+
+algorithms:
+  annealing: {solver: annealing}
+  tabu: {solver: tabu}
+  ils: {solver: ils}
+  ea: {solver: ea}
+  mmas: {solver: mmas}
