@@ -1,0 +1,1 @@
+"""The operations of the travelling salesman problem, symmetric or not."""

@@ -1,0 +1,43 @@
+"""Each city's candidates: the few edges that moves and ants try to add.
+
+Points in the plane get the nearest city in each quadrant, which ties clusters together, and then
+the nearest of the rest. A matrix gets the nearest alone.
+"""
+
+import math
+
+import numpy as np
+
+from deadheat.solvers import operations
+from deadheat.solvers.engine.jit import compiled, implements
+from deadheat.solvers.engine.run import UNLIMITED, Run, charge
+from deadheat.solvers.tsp.state import CANDIDATES, Map, State, Tree, distance
+from deadheat.solvers.tsp.tree import ANYWHERE, find_nearest, free_all, insert, plant
+
+
+@implements(operations.set_up, State)
+def set_up(state: State, run: Run) -> None:
+    state.tour.notes.greed = math.nan
+    state.tour.notes.older_links = 0
+    _list_candidates(state.map, state.tree, run)
+
+
+@compiled
+def _list_candidates(layout: Map, tree: Tree, run: Run) -> None:
+    plant(layout.points, tree, run)
+    free_all(tree, run)
+    for leaf_order in range(len(tree.cities)):
+        charge(run, 60)
+        city, listed = np.int64(tree.cities[leaf_order]), 0
+        near, lengths = layout.near[city], layout.lengths[city]
+        for slot in range(CANDIDATES):
+            near[slot], lengths[slot] = city, UNLIMITED
+        for quadrant in range(0 if len(layout.points) else ANYWHERE, ANYWHERE + 1):
+            wanted = CANDIDATES if quadrant == ANYWHERE else 1
+            for slot in range(find_nearest(layout, tree, run, city, quadrant, wanted)):
+                other, new = tree.search.found[slot], listed < CANDIDATES
+                for earlier in range(listed):
+                    new &= near[earlier] != other
+                if new:
+                    insert(near, lengths, listed, other, distance(layout, city, other))
+                    listed += 1
