@@ -11,8 +11,9 @@ from deadheat.core.parameters import Choices, Range
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.process import Kernel, Observations
-from deadheat.tuning.model.scores import expected_scores, normal_scores, scores_of
-from deadheat.tuning.model.tails import Gaps, Tails
+from deadheat.tuning.model.scores import Gaps, expected_scores, normal_scores, scores_of
+from deadheat.tuning.model.tails import Tails
+from deadheat.tuning.model.wildcards import NEARBY, wildcards
 from deadheat.tuning.model_race import ModelRace
 from tests.tuning.toys import MEAN, PLANE, THREE_POINTS, bowl, luck, space_of, task_of, tuned
 
@@ -25,10 +26,11 @@ MIXED = space_of(
     when={"y": "mode == 'b'"},
 )
 SWITCH = space_of(x=Range(0, 1), mode=Choices(("steady", "erratic")))
+SIDES = np.array([[-0.5], [0.5]])
 
 
 def choices(space, allowance, cost, statistic=MEAN):
-    """A tuner is random, and a trap catches it now and then. So each is set with four seeds."""
+    """Each trap is set with four seeds, and must catch none of them."""
     tasks = (task_of(space, allowance, seed=seed, statistic=statistic) for seed in range(1, 5))
     return [tuned("model-race", task, cost).configuration for task in tasks]
 
@@ -78,6 +80,42 @@ def test_the_penalty_is_the_expected_loss_from_disasters(left, right):
     np.testing.assert_allclose(found, [40 * left, 40 * right], atol=0.6)
 
 
+def tails_of(runs, disasters, quantile):
+    """Two configurations, at `SIDES`, with these numbers of runs and of disasters among them."""
+    residuals = [
+        np.append(normal_scores(count - bad), np.full(bad, 50.0))
+        for count, bad in zip(runs, disasters, strict=True)
+    ]
+    return Tails(SIDES, np.repeat([0, 1], runs), np.concatenate(residuals), quantile)
+
+
+def test_disasters_that_may_well_reach_the_quantile_are_priced():
+    safe, risky = tails_of((220, 180), (0, 6), 0.97).penalty(SIDES)
+    assert risky - safe > np.ptp(normal_scores(8))  # more than winning a round could make up for
+
+
+def test_doubt_sends_runs_to_the_side_whose_rate_is_unsure():
+    tails = tails_of((300, 100), (0, 2), None)
+    assert tails.doubt(SIDES, best=0)[1] > 10 * tails.doubt(SIDES, best=1)[0] > 0
+
+
+def test_a_proven_risk_leaves_little_doubt():
+    tails = tails_of((500, 500), (0, 50), None)
+    assert tails.doubt(SIDES, best=0)[1] ** 0.5 < np.ptp(tails.penalty(SIDES)) / 4
+
+
+def test_an_upset_of_an_early_round_is_followed_up_nearby():
+    rng, cube = np.random.default_rng(1), Cube(PLANE)
+    belief, upset = Belief(task_of(PLANE, 400), cube, rng), np.array([0.85, 0.8])
+    for number in range(5):
+        points = cube.spread_out(16, rng)
+        costs = 1 + points.sum(axis=1)
+        if number == 0:
+            points[0], costs[0] = upset, 0
+        belief.add(points, [0], costs[None, :], True)
+    assert 0 < np.linalg.norm(wildcards(belief, 16, [], rng)[0] - upset) < 3 * NEARBY
+
+
 def test_a_small_loss_among_ties_is_no_disaster():
     gaps, by_rank = Gaps(), normal_scores(8)
     gaps.of(by_rank[None, :], by_rank)
@@ -113,7 +151,7 @@ def steady_or_erratic(trial):
 )
 def test_rare_disasters_count_as_the_statistic_says(statistic, mode):
     chosen = choices(SWITCH, 400, steady_or_erratic, statistic)
-    assert sum(each["mode"] == mode for each in chosen) >= 3
+    assert all(each["mode"] == mode for each in chosen)
 
 
 @pytest.mark.parametrize(("statistic", "best"), [(Statistic(), 0.3), (Statistic("below", 3), 0.6)])
@@ -139,7 +177,7 @@ def test_a_narrow_basin_is_found_beside_a_wide_one():
         wide, narrow = math.hypot(x - 0.3, y - 0.3), math.hypot(x - 0.85, y - 0.8)
         return 1 + min(0.3 + wide**2, 40 * narrow**2) + luck(trial).gauss(0, 0.05)
 
-    assert sum(each["x"] > 0.75 for each in choices(PLANE, 400, cost)) >= 3
+    assert all(each["x"] > 0.75 for each in choices(PLANE, 400, cost))
 
 
 def test_a_start_that_chance_would_never_find_is_not_lost():

@@ -11,7 +11,8 @@ from deadheat.core.runs import Configuration
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.halving import Halving
-from deadheat.tuning.model.selection import candidates, challengers, wildcards
+from deadheat.tuning.model.selection import candidates, challengers
+from deadheat.tuning.model.wildcards import wildcards
 from deadheat.tuning.sampling import (
     Block,
     Floats,
@@ -109,7 +110,7 @@ class ModelRace:
         pool = candidates(self.belief, self.rng)
         points = challengers(self.belief, pool, in_flight, self.depth, optimism)
         if progress < WILDCARDS_END:
-            points = chain(wildcards(self.belief, size, self.rng), points)
+            points = chain(wildcards(self.belief, size, in_flight, self.rng), points)
         chosen = {key_of(configuration): configuration for configuration in given}
         for point in points:
             if (configuration := self.cube.configuration_at(point)) is not None:

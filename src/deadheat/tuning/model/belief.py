@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from deadheat.stats.errors import is_below
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.process import Kernel, Observations, Posterior
-from deadheat.tuning.model.scores import expected_scores, normal_scores, scores_of
-from deadheat.tuning.model.tails import Gaps, Tails
+from deadheat.tuning.model.scores import Gaps, expected_scores, normal_scores, scores_of
+from deadheat.tuning.model.tails import Tails
 from deadheat.tuning.sampling import Floats
 from deadheat.tuning.scoring import errors_of
 from deadheat.tuning.task import Task
@@ -65,11 +65,12 @@ class Belief:
         variance = covariance.diagonal() - 2 * covariance.mean(axis=0) + covariance.mean()
         return int(finalists[(self.losses[finalists] + CAUTION * np.abs(variance) ** 0.5).argmin()])
 
-    def upsets(self) -> Floats:
-        """The last round's configurations, by how far they beat the model's estimate."""
-        last = self.rounds[-1]
-        residuals = last.scores - self.posterior.fitted[-len(last.scores) :]
-        return last.points[np.argsort(residuals, kind="stable")]
+    def surprises(self) -> Floats:
+        """By how many standard deviations of its noise each row of `seen` beat the model."""
+        seen = self.seen
+        leads = self.posterior.fitted - seen.scores
+        leads -= (np.bincount(seen.rounds, leads) / np.bincount(seen.rounds))[seen.rounds]
+        return np.asarray(leads * np.sqrt(seen.runs / self.kernel.noise))
 
     def _fit(self) -> None:
         self.seen = Observations(*map(np.concatenate, zip(*self.rounds, strict=True)))

@@ -55,6 +55,11 @@ class Cube:
         moved = np.where(self.unordered, np.where(coin < 2 * step, uniform, parents), moved)
         return np.where(np.isnan(parents), uniform, np.where(luck < share, moved, parents))
 
+    def nudged(self, points: Floats, distance: float, rng: np.random.Generator) -> Floats:
+        """Each moves about `distance` in a random direction, and keeps its choices."""
+        steps = rng.normal(0, distance / self.axes**0.5, points.shape)
+        return np.nan_to_num(points + steps * ~self.unordered, nan=0.5).clip(0, 1)
+
     def allowed(self, points: Floats) -> Floats:
         """The distinct allowed points among these, once discrete axes are rounded."""
         points = points.copy()

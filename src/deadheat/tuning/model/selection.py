@@ -7,7 +7,7 @@ from scipy.linalg import cholesky, solve_triangular
 
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import distinct
-from deadheat.tuning.model.process import LEVEL_VARIANCE, distances
+from deadheat.tuning.model.process import LEVEL_VARIANCE
 from deadheat.tuning.sampling import Floats
 
 PARENTS = 10
@@ -16,7 +16,6 @@ SCREENED = 300
 FAR = 60
 UNSCREENED = 20
 DOUBTFUL_PICKS = 20
-UPSET_SHARE, LONELY_SHARE = 0.1, 0.15
 
 
 def candidates(belief: Belief, rng: np.random.Generator) -> Floats:
@@ -39,18 +38,6 @@ def candidates(belief: Belief, rng: np.random.Generator) -> Floats:
     pool = [leaders, near, far, mutants(near, MUTANTS), anywhere[:UNSCREENED]]
     pool.append(mutants(np.vstack([far, leaders[:1]]), FAR))
     return distinct(np.vstack(pool))
-
-
-def wildcards(belief: Belief, size: int, rng: np.random.Generator) -> Floats:
-    """A check on the model, in a round of `size`: the last round's upsets, and unvisited places.
-
-    A smooth model takes one good run in a narrow basin for luck, but not two.
-    """
-    upsets = belief.upsets()[: round(UPSET_SHARE * size)]
-    anywhere = belief.cube.allowed(rng.random((2 * size, belief.cube.axes)))
-    coordinates = belief.cube.coordinates(anywhere).values
-    loneliness = distances(coordinates, belief.posterior.embedded.coordinates).min(axis=1)
-    return np.vstack([upsets, anywhere[np.argsort(-loneliness)[: round(LONELY_SHARE * size)]]])
 
 
 def challengers(
