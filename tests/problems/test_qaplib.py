@@ -54,7 +54,7 @@ def test_layout_and_header_do_not_change_an_instance(tmp_path, text):
         ("2\n1 2\n3 4\n5 6\n7 1_0\n", "line 5: '1_0'"),
         ("2\n1 2\n3 4\n5 6\n7 - 8\n", "line 5: '-'"),
         ("1\n1\n99999999999999999999\n", "line 3: .* up to 16 digits"),
-        ("NAME: eil51\n", "looks like a tsp file"),
+        ("NAME: eil51\n", "looks like a file for tsp"),
         ("1\n100000000\n100000000\n", "a cost could reach 1e\\+16"),
     ],
 )

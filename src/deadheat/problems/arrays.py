@@ -27,7 +27,7 @@ def digest_of(*parts: ArrayLike) -> str:
     digest = hashlib.sha256()
     for part in parts:
         array: NDArray[Any] = np.asarray(part)
-        digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")))
+        digest.update(np.ascontiguousarray(array, array.dtype.newbyteorder("<")).data)
     return digest.hexdigest()
 
 

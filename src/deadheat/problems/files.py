@@ -28,12 +28,11 @@ _PACKINGS = {
 }
 
 _AFTER_COMMENTS = r"\s*+(?:c.*+\s*+)*+"
+_CLAUSE = r"(?:h|[\d.]++)(?: ++-?[1-9]\d*+)++ ++0 *+\n"
 _BEGINNINGS = {
     "qap": re.compile(r"\s*+\d++[ \t]*+\n\s*+\d"),
     "tsp": re.compile(r"\s*+(?:NAME|TYPE|COMMENT|DIMENSION)\s*:"),
-    "maxsat": re.compile(
-        _AFTER_COMMENTS + r"(?:p\s+w?cnf\b|(?:h|\d+)(?: +-?[1-9]\d*)++ +0\s+[h\d]+ )"
-    ),
+    "maxsat": re.compile(rf"{_AFTER_COMMENTS}(?:p\s+w?cnf\b|{_CLAUSE}{_CLAUSE})"),
     "nk": re.compile(_AFTER_COMMENTS + r"p\s+nk\b"),
     "trap": re.compile(_AFTER_COMMENTS + r"p\s+trap\b"),
 }
@@ -68,7 +67,7 @@ def _packing(path: Path) -> _Packing:
 
 def _text(path: Path, megabytes: int) -> str:
     """Bytes that are not UTF-8 do no harm in a comment, and anywhere else they are no number."""
-    pieces = []
+    pieces: list[str] = []
     try:
         with _packing(path).open(path, "rt", encoding="utf-8-sig", errors="replace") as file:
             while len(pieces) <= megabytes and (piece := file.read(2**20)):
@@ -96,6 +95,6 @@ def _check_kind(text: str, problem: str) -> None:
     kinds = [kind for kind, beginning in _BEGINNINGS.items() if beginning.match(text)]
     if kinds and problem not in kinds:
         raise DeadheatError(
-            f"this looks like a {kinds[0]} file, but the problem is {problem}. "
+            f"this looks like a file for {kinds[0]}, but the problem is {problem}. "
             f"Change the problem to {kinds[0]}, or leave the file out."
         )

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def as_permutation(solution: Any, size: int) -> NDArray[np.integer[Any]]:
+def as_permutation(solution: Any, size: int) -> NDArray[np.int64]:
     """`solution` as an array. Raises ValueError unless it holds each of 0 to size − 1 once."""
     values = _as_list(solution, size)
     if values.dtype.kind not in "iu":
@@ -19,7 +19,7 @@ def as_permutation(solution: Any, size: int) -> NDArray[np.integer[Any]]:
             "the solution is not a permutation: an entry is out of range "
             "(Python counts from 0, and a `solution` line from 1)"
         )
-    return values
+    return values.astype(np.int64, copy=False)
 
 
 def as_bits(solution: Any, size: int) -> NDArray[np.bool_]:

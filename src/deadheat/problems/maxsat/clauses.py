@@ -50,7 +50,7 @@ def _ends_of_weighted(numbers: NDArray[Any]) -> Integers:
     """A weight may be 0 too. In a run of zeros, ends and weights take turns."""
     zeros = np.append(-1, np.flatnonzero(numbers == 0))  # as if a clause ended before the first
     run_starts = np.maximum.accumulate(np.where(np.diff(zeros, prepend=-3) > 1, zeros, -1))
-    return zeros[(zeros - run_starts) % 2 == 0][1:]
+    return np.compress((zeros - run_starts) % 2 == 0, zeros)[1:]
 
 
 def _check(text: str, weight: str, gap: str) -> None:

@@ -35,13 +35,13 @@ def read(path: Path) -> MaxSatInstance:
 
 def write(path: Path, instance: MaxSatInstance) -> None:
     """As cnf where that says it all, unless the name asks for wcnf."""
-    literals = instance.literals.tolist()
-    rows = [[*literals[start:stop], 0] for start, stop in pairwise(instance.starts.tolist())]
-    header = f"p cnf {instance.variables} {len(rows)}"
+    literals, counts = instance.literals.tolist(), f"{instance.variables} {len(instance.weights)}"
+    rows = ([*literals[start:stop], 0] for start, stop in pairwise(instance.starts.tolist()))
+    header = f"p cnf {counts}"
     if is_named(path, ".wcnf") or (instance.weights != instance.scale).any():
         weights, top = spelt_weights(instance)
-        rows = [[weight, *row] for weight, row in zip(weights, rows, strict=True)]
-        header = f"p wcnf {instance.variables} {len(rows)} {top}"
+        rows = ([weight, *row] for weight, row in zip(weights, rows, strict=True))
+        header = f"p wcnf {counts} {top}"
     write_file(path, f"{header}\n{as_lines(rows)}\n")
 
 

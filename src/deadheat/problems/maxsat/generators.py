@@ -94,7 +94,7 @@ def _write(
         variables,
         literals=np.where(is_positive, chosen + 1, -chosen - 1).ravel(),
         starts=k * np.arange(count + 1),
-        weights=rng.integers(1, largest, count, endpoint=True),
+        weights=rng.integers(1, largest, size=(count,), endpoint=True),
         hard=np.zeros(count, dtype=bool),
     )
     dimacs.write(path, instance)

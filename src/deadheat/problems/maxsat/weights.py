@@ -16,10 +16,10 @@ MAX_PENALTY = 2**62  # solvers give a hard clause more weight than all soft ones
 
 
 def hard_clauses(given: NDArray[Any], top: float) -> NDArray[np.bool_]:
-    if given.max() > given.min() >= top:
+    if given.min() >= top and given.max() > top:
         raise DeadheatError(
             f"the header's top weight is {top:.16g}, so every clause is hard, though they weigh "
-            f"from {given.min()} to {given.max()}. Make it the weight of the hard clauses."
+            f"up to {given.max()}. Make it the weight of the hard clauses."
         )
     return np.asarray((given == HARD) | (given >= top))
 

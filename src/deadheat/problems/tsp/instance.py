@@ -17,7 +17,7 @@ MAX_MATRIX_SIZE = 10_000
 MAX_DISTANCE = 2**31 - 1
 EXPLICIT = "EXPLICIT"
 
-_BLOCK_ROWS, _BLOCK_COLUMNS = 8, 2048  # a few arrays of this size stay in the processor's cache
+_BLOCK_ROWS, _BLOCK_COLUMNS = 4, 8192  # a few arrays of this size stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class TspInstance:
         matrix = np.zeros((self.size, self.size), dtype=np.int64)
         for rows, columns, lengths in self._blocks_above_diagonal():
             matrix[rows, columns] = lengths
-        matrix += matrix.T
+            matrix[columns, rows] = matrix[columns, rows] + lengths.T
         matrix.setflags(write=False)
         return matrix
 

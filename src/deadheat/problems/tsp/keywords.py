@@ -18,18 +18,16 @@ class Keywords:
     def __init__(self, text: str) -> None:
         self._text = text
         self._spans: dict[str, tuple[int, int]] = {}
-        found = list(_KEYWORD.finditer("\n" + text))
-        starts = [*(match.start() for match in found), len(text)]
-        self._check_blank(0, starts[0])
-        for match, stop in zip(found, starts[1:], strict=True):
-            keyword, start = match[1].upper(), match.end() - 1
-            if keyword == "EOF":
-                break
+        found = _KEYWORD.finditer(f"\n{text}\nEOF")  # so positions in it are 1 too high
+        match = next(found)
+        self._check_blank(0, max(match.start() - 1, 0))
+        while (keyword := match[1].upper()) != "EOF":
+            start, match = match.end() - 1, next(found)
             if keyword in self._spans and keyword != "COMMENT":
                 raise DeadheatError(
                     f"line {line_at(text, start)}: {keyword[:30]} comes a second time. Keep one."
                 )
-            self._spans[keyword] = start, stop
+            self._spans[keyword] = start, match.start() - 1
 
     def __contains__(self, keyword: str) -> bool:
         return keyword in self._spans

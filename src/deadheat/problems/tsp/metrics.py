@@ -26,7 +26,7 @@ def _nearest(values: Floats) -> Floats:
 
 
 def _squared(a: Floats, b: Floats) -> Floats:
-    total = a[0] - b[0]
+    total: Floats = a[0] - b[0]
     total *= total
     for axis in range(1, len(a)):
         step = a[axis] - b[axis]

@@ -1,5 +1,6 @@
 """TSPLIB's format (Reinelt 1991), for files of TYPE TSP and ATSP."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,7 @@ _IGNORED = "NAME COMMENT NODE_COORD_TYPE DISPLAY_DATA_TYPE DISPLAY_DATA_SECTION 
 _CONSTRAINTS = {"FIXED_EDGES_SECTION": "fixed edges", "EDGE_DATA_SECTION": "missing edges"}
 
 # Which cells are given, row by row. A triangle by columns is its mirror image by rows.
-_FORMATS = {
+_FORMATS: dict[str, Callable[..., NDArray[np.bool_]]] = {
     "FULL_MATRIX": lambda row, column: (row >= 0) & (column >= 0),
     "UPPER_ROW": np.less,
     "LOWER_ROW": np.greater,
@@ -66,7 +67,11 @@ def write(path: Path, instance: TspInstance) -> None:
 
 def _parse(text: str) -> TspInstance:
     file = Keywords(text)
-    kind = file.choice("TYPE", ("TSP", "ATSP")) if "TYPE" in file else None
+    kind = file.word("TYPE") if "TYPE" in file else None
+    if kind not in (None, "TSP", "ATSP"):
+        raise DeadheatError(
+            f"its TYPE is {kind!r:.30}, but only TSP and ATSP can be read. Leave the file out."
+        )
     for section, what in _CONSTRAINTS.items():
         if section in file:
             raise DeadheatError(
@@ -113,8 +118,8 @@ def _matrix(file: Keywords) -> Integers:
     given = _FORMATS[form](*np.ogrid[:size, :size])
     numbers = _section(file, "EDGE_WEIGHT_SECTION", int(given.sum()), f"{size} and {form}")
     matrix = np.zeros((size, size), dtype=numbers.dtype)
+    matrix.T[given] = numbers  # the half that a triangle leaves out
     matrix[given] = numbers
-    matrix = np.where(given, matrix, matrix.T)
     np.fill_diagonal(matrix, 0)  # files put anything there
     if (is_bad := (matrix < 0) | (matrix > MAX_DISTANCE) | (matrix != matrix.round())).any():
         a, b = divmod(is_bad.argmax(), size)
@@ -130,7 +135,7 @@ def _section(file: Keywords, section: str, needed: int, layout: str) -> NDArray[
     if len(numbers) != needed:
         raise DeadheatError(
             f"{section} has {len(numbers)} numbers, but DIMENSION {layout} need {needed}. "
-            f"{way_out_of_count(len(numbers), needed)}"
+            + way_out_of_count(len(numbers), needed)
         )
     return numbers
 
