@@ -39,6 +39,7 @@ class CompiledSearch:
         state = import_module(f"deadheat.solvers.{kernel}.neighbourhood").new_state(instance)
         self._scale = getattr(state, "scale", 1)
         self._infeasible = getattr(state, "infeasible", UNLIMITED)
+        self._unbeatable = getattr(state, "unbeatable", -UNLIMITED)
         self._meters = np.zeros(1, METER)
         self._meter = self._meters[0]
         self._best = state.solution.copy()
@@ -56,6 +57,7 @@ class CompiledSearch:
         meter["seconds_limit"] = budget.amount if timed else math.inf
         meter["best_cost"] = UNLIMITED
         meter["infeasible"] = self._infeasible
+        meter["unbeatable"] = self._unbeatable
 
         flat = self._drive(self._settings(configuration), *self._arguments)
         if not meter["spent"]:
@@ -64,7 +66,7 @@ class CompiledSearch:
             Trace([cost / self._scale for cost in flat[0::3]], flat[1::3], flat[2::3]),
             self._best.astype(np.int64) if flat else None,
             float(meter["seconds"]),
-            float(min(meter["work"], work_limit)),
+            float(min(meter["work"], meter["work_limit"])),
         )
 
     @property

@@ -2,6 +2,7 @@
 
 A search loops for ever and calls `charge` as it goes, which ends it with an exception. Neither the
 clock nor the budget can therefore steer it, and a shorter run is the start of a longer one.
+A cost that nothing can beat uses up the budget: the next `charge` ends the run.
 """
 
 from typing import Any, NamedTuple
@@ -23,6 +24,7 @@ METER = np.dtype(
         ("next_check", np.int64),
         ("best_cost", np.int64),
         ("infeasible", np.int64),
+        ("unbeatable", np.int64),
         ("iterations", np.int64),
         ("spent", np.bool_),
     ],
@@ -86,6 +88,8 @@ def _improve(run: Run, cost: int) -> None:
         _append(run.trace, float(cost))
         _append(run.trace, run.meter.seconds)
         _append(run.trace, float(run.meter.work))
+    if cost <= run.meter.unbeatable:
+        run.meter.work_limit = run.meter.next_check = run.meter.work
 
 
 @njit(_nrt=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)

@@ -1,0 +1,1 @@
+"""What all problems on bit strings share. A move flips one bit."""

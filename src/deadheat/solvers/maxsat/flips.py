@@ -1,0 +1,86 @@
+"""What flips do to clauses. A bit's delta is the weight that it holds up, less what it would mend."""
+
+import numpy as np
+
+from deadheat.solvers.bits import objective
+from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.maxsat.clauses import Clauses
+
+
+@inlined
+def tally_of(clauses: Clauses, run: Run, solution: Array, clause: int) -> int:
+    start, end, tally = clauses.starts[clause], clauses.starts[clause + 1], 0
+    charge(run, 1 + (end - start >> 2))
+    for place in range(start, end):
+        literal = clauses.literals[place]
+        tally += (len(solution) + (literal >> 1)) * (solution[literal >> 1] ^ ~literal & 1)
+    return tally
+
+
+@implements(objective.evaluate, Clauses)
+def evaluate(clauses: Clauses, run: Run, solution: Array) -> int:
+    return _evaluate(clauses, run, solution)
+
+
+@compiled
+def _evaluate(clauses: Clauses, run: Run, solution: Array) -> int:
+    cost = clauses.constant
+    for clause in range(len(clauses.records)):
+        cost += clauses.records[clause].weight * (tally_of(clauses, run, solution, clause) == 0)
+    return cost
+
+
+@implements(objective.add_deltas, Clauses)
+def add_deltas(clauses: Clauses, run: Run, solution: Array, deltas: Array) -> None:
+    _add_deltas(clauses, run, solution, deltas)
+
+
+@compiled
+def _add_deltas(clauses: Clauses, run: Run, solution: Array, deltas: Array) -> None:
+    size = len(solution)
+    for clause in range(len(clauses.records)):
+        charge(run, 1)
+        tally, weight = tally_of(clauses, run, solution, clause), clauses.records[clause].weight
+        clauses.records[clause].tally = tally
+        if tally == 0:
+            for place in range(clauses.starts[clause], clauses.starts[clause + 1]):
+                deltas[clauses.literals[place] >> 1] -= weight
+        else:
+            alone = tally < 2 * size
+            deltas[np.uint32((tally - size) * alone)] += weight * alone
+
+
+@implements(objective.follow_flip, Clauses)
+def follow_flip(
+    clauses: Clauses, run: Run, bit: int, value: int, deltas: Array, changed: Array
+) -> int:
+    """Which clauses matter cannot be predicted, so they are first listed, without a branch."""
+    records, firsts, size = clauses.records, clauses.firsts, len(deltas)
+    first, last = firsts[2 * bit], firsts[2 * bit + 2]
+    middle, held, turned = firsts[2 * bit + 1], 0, 0
+    for place in range(first, last):
+        clause = clauses.occurrences[place]
+        lost = (place >= middle) ^ value
+        sign, tally = 1 - 2 * lost, records[clause].tally
+        records[clause].tally = tally + sign * (size + bit)
+        others = tally - lost * (size + bit)
+        changed[np.uint32(held)] = others - size
+        clauses.amounts[np.uint32(held)] = sign * records[clause].weight
+        held += np.uint64(others - size) < np.uint64(size)
+        clauses.turned[np.uint32(turned)] = 2 * clause + lost
+        turned += others == 0
+
+    for index in range(held):
+        deltas[changed[index]] -= clauses.amounts[index]
+    count = held
+    for index in range(turned):
+        clause = clauses.turned[index] >> 1
+        amount = (1 - 2 * (clauses.turned[index] & 1)) * records[clause].weight
+        for place in range(clauses.starts[clause], clauses.starts[clause + 1]):
+            other = clauses.literals[place] >> 1
+            deltas[other] += amount
+            changed[np.uint32(count)] = other
+            count += other != bit
+    charge(run, 6 + (last - first + count >> 1))
+    return count

@@ -1,0 +1,7 @@
+"""Importing this module gives every operation its meaning for MAX-SAT."""
+
+from deadheat.solvers.bits import ranking, solutions
+from deadheat.solvers.maxsat import flips
+from deadheat.solvers.maxsat.clauses import new_state
+
+__all__ = ["flips", "new_state", "ranking", "solutions"]
