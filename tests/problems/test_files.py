@@ -84,9 +84,9 @@ def test_damaged_compression_is_refused(path, suffix):
 
 def test_the_limit_is_on_the_unpacked_text(path):
     packed = path.with_suffix(".gz")
-    packed.write_bytes(gzip.compress(b" " * 2**20))
+    packed.write_bytes(gzip.compress(b"1" * 2**20))
     assert read_file(packed, "qap", 1, len) == 2**20
-    packed.write_bytes(gzip.compress(b" " * (2**20 + 1)))
+    packed.write_bytes(gzip.compress(b"1" * (2**20 + 1)))
     with pytest.raises(DeadheatError, match=r"mine\.gz: its text is over 1 MB"):
         read_file(packed, "qap", 1, len)
 

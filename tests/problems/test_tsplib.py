@@ -94,7 +94,8 @@ def test_every_form_of_a_matrix_is_read(path, form, numbers):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "there is no EDGE_WEIGHT_TYPE"),
+        ("", "the file is empty"),
+        ("NAME: three", "there is no EDGE_WEIGHT_TYPE"),
         ("0.5 1.5\n2.5 3.5", "line 1: '0.5' is outside any section"),
         *[(POINTS.replace("TSP", k), f"TYPE is '{k}'") for k in ("CVRP", "HCP", "SOP", "TOUR")],
         (POINTS.replace("EUC_2D", "SPECIAL"), "EDGE_WEIGHT_TYPE is 'SPECIAL'"),

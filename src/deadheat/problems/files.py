@@ -54,6 +54,8 @@ def read_file(path: Path, problem: str, megabytes: int, parse: Callable[[str], T
     """What `parse` makes of the text. Every message gets the file's name."""
     with located(path):
         text = _text(path, megabytes)
+        if not text or text.isspace():
+            raise DeadheatError("the file is empty. Copy it again, or leave it out.")
         try:
             return parse(text)
         except DeadheatError:

@@ -32,8 +32,6 @@ def _parse(text: str) -> QapInstance:
 
 def _matrices(text: str) -> Matrix:
     numbers = read_integers(text, "A QAPLIB file")
-    if not len(numbers):
-        raise DeadheatError("the file is empty. It needs a size and two matrices.")
     size = int(numbers[0])
     if not 1 <= size <= MAX_SIZE:
         raise DeadheatError(
