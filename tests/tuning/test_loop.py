@@ -58,6 +58,11 @@ def test_a_repeated_trial_is_answered_without_a_run():
     assert [told for results in tuner.told for _, told in results] == [cost] * 3
 
 
+def test_a_truth_value_may_come_from_numpy():
+    tuner = Scripted(best={"x": np.True_})
+    assert follow(tuner, space=space_of(x=Choices((False, True)))).configuration["x"] is True
+
+
 def test_a_tuner_that_only_repeats_itself_is_stopped():
     tuner = Scripted()
     tuner.ask = lambda runs_left: runs(1)

@@ -1,5 +1,6 @@
 """The rules of the classical tuners."""
 
+import math
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -59,6 +60,17 @@ def test_brute_force_takes_the_best_statistic(statistic, best):
 
     tuning = tuned("brute-force", task_of(THREE_POINTS, 30, statistic=statistic), cost)
     assert tuning.configuration == {"x": best}
+
+
+@pytest.mark.parametrize("tuner", ["brute-force", "model-race"])
+@pytest.mark.parametrize("statistic", [Statistic(), Statistic("below", 0.5)])
+def test_a_tie_in_the_statistic_goes_to_the_lower_errors(tuner, statistic):
+    def cost(trial):
+        return math.inf if trial.instance == 0 else 1 + trial.configuration["x"]
+
+    start = {"x": 0.9}, {"x": 0.6}
+    task = task_of(THREE_POINTS, 60, start=start, statistic=statistic)
+    assert tuned(tuner, task, cost).configuration == {"x": 0.3}
 
 
 def test_a_race_first_tests_after_five_blocks_and_then_drops_the_poor():

@@ -7,7 +7,7 @@ import numpy as np
 
 from deadheat.core.runs import Configuration
 from deadheat.tuning.sampling import fill_at_random, fresh_blocks
-from deadheat.tuning.scoring import errors_of, loss_of
+from deadheat.tuning.scoring import errors_of, finite_errors_of, loss_of
 from deadheat.tuning.task import Results, Task, Trial
 
 
@@ -35,8 +35,10 @@ class BruteForce:
         size = len(self.ranking)
         costs = np.vstack([self.costs[:, :size], np.reshape([c for _, c in results], (-1, size))])
         errors = errors_of(self.task, self.instances, costs)
-        failures = np.isinf(costs).sum(axis=0)
-        order = np.lexsort([failures, [loss_of(self.task, own) for own in errors.T]])
+        losses = [loss_of(self.task, own) for own in errors.T]
+        # Losses tie where no run is below the threshold, or where each candidate has a failure.
+        means = finite_errors_of(self.task, self.instances, costs).mean(axis=0)
+        order = np.lexsort([means, np.isinf(costs).sum(axis=0), losses])
         self.ranking, self.costs = [self.ranking[i] for i in order], costs[:, order]
 
     def best(self) -> Configuration:

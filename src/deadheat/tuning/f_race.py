@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from deadheat.stats.errors import Floats
 from deadheat.stats.friedman import friedman
 from deadheat.tuning.race import ALPHA, RandomRace, Verdict
-from deadheat.tuning.sampling import Floats
 
 
 class FRace(RandomRace):

@@ -2,8 +2,8 @@
 
 import math
 
+from deadheat.stats.errors import Floats
 from deadheat.tuning.race import ALPHA, RandomRace, Verdict
-from deadheat.tuning.sampling import Floats
 from deadheat.tuning.scoring import finite_errors_of
 
 

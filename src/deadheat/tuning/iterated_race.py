@@ -5,11 +5,11 @@ import math
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from deadheat.core.parameters import Choices
 from deadheat.core.runs import Configuration
+from deadheat.stats.errors import Floats
 from deadheat.tuning.f_race import friedman_verdict
 from deadheat.tuning.race import FIRST_TEST, Entry, Racing, Verdict
-from deadheat.tuning.sampling import Floats, fill, fill_at_random
+from deadheat.tuning.sampling import fill, fill_at_random, unordered_axes
 from deadheat.tuning.task import Task
 
 PATIENCE = 2
@@ -20,9 +20,8 @@ class IteratedRace(Racing):
     """Each race enters the elites of the last, and newcomers drawn ever closer to them."""
 
     def __init__(self, task: Task) -> None:
-        domains = [parameter.domain for parameter in task.space.free]
-        self.unordered = np.array([isinstance(d, Choices) and not d.ordered for d in domains])
-        self.planned = self.max_elites = math.floor(2 + math.log2(len(domains)))
+        self.unordered = unordered_axes(task.space)
+        self.planned = self.max_elites = math.floor(2 + math.log2(len(task.space.free)))
         self.iteration = 0
         self.spread = 0.5
         self.inheritance = 0.0

@@ -8,15 +8,13 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from deadheat.core.errors import DeadheatError
-from deadheat.core.parameters import Choices, Parameter
 from deadheat.core.runs import Configuration
-from deadheat.tuning.proposals import Proposals
+from deadheat.tuning.edges import at_edge
+from deadheat.tuning.proposals import Proposals, check_interface
 from deadheat.tuning.task import Task, Trial, Tuner
 from deadheat.tuning.untuned import Untuned
 
 MAX_IDLE_ROUNDS = 10_000
-_EDGE = 0.02
 
 Submit = Callable[[Trial], Callable[[], float]]
 """Queues a run, first in, first out, and returns a function that waits for its cost."""
@@ -34,10 +32,17 @@ class Tuning:
 
 def tune(make_tuner: Callable[[Task], Tuner], task: Task, submit: Submit) -> Tuning:
     tuner = make_tuner(task) if task.space.free and task.allowance else Untuned(task)
-    _check_interface(tuner)
+    check_interface(tuner)
     proposals, ledger = Proposals(task), _Ledger(task.allowance, submit)
     lookahead = getattr(tuner, "lookahead", 0)
     incumbents: list[tuple[int, Configuration]] = []
+
+    def note_best() -> Configuration:
+        best = proposals.configuration(tuner.best())
+        if not incumbents or best is not incumbents[-1][1]:
+            incumbents.append((len(ledger.trials), best))
+        return best
+
     while True:
         while len(ledger.in_flight) <= lookahead and ledger.is_open:
             proposed = tuner.ask(ledger.runs_left)
@@ -47,14 +52,10 @@ def tune(make_tuner: Callable[[Task], Tuner], task: Task, submit: Submit) -> Tun
         if not ledger.in_flight:
             break
         tuner.tell(ledger.finish())
-        best = proposals.configuration(tuner.best())
-        if not incumbents or best is not incumbents[-1][1]:
-            incumbents.append((len(ledger.trials), best))
-    chosen = proposals.configuration(tuner.best())
-    if not incumbents or chosen is not incumbents[-1][1]:
-        incumbents.append((len(ledger.trials), chosen))
-    at_edge = tuple(p.name for p in task.space.free if ledger.trials and _is_at_edge(p, chosen))
-    return Tuning(chosen, at_edge, ledger.trials, incumbents)
+        note_best()
+    chosen = note_best()
+    edges = at_edge(task.space, chosen) if ledger.trials else ()
+    return Tuning(chosen, edges, ledger.trials, incumbents)
 
 
 class _Ledger:
@@ -99,28 +100,3 @@ class _Ledger:
             own = Trial(trial.configuration.copy(), trial.instance, trial.seed)
             results.append((own, self.trials[place][2]))
         return results
-
-
-def _check_interface(tuner: object) -> None:
-    for method in ("ask", "tell", "best"):
-        if not callable(getattr(tuner, method, None)):
-            raise DeadheatError(
-                f"the tuner, a {type(tuner).__name__}, has no method {method}. "
-                "Give it ask(runs_left), tell(results) and best()."
-            )
-    lookahead = getattr(tuner, "lookahead", 0)
-    if not isinstance(lookahead, int) or lookahead < 0:
-        raise DeadheatError(f"the tuner's lookahead is {lookahead!r}. Use 0, 1, 2 and so on.")
-
-
-def _is_at_edge(parameter: Parameter, configuration: Configuration) -> bool:
-    """Whether a wider range might hold a better value. With two values, both are ends."""
-    if parameter.name not in configuration:
-        return False
-    value, domain = configuration[parameter.name], parameter.domain
-    if isinstance(domain, Choices):
-        return domain.ordered and len(domain.values) > 2 and value not in domain.values[1:-1]
-    low, high = domain.bounds(configuration) or (0, 0)
-    if high - low <= (1 if domain.integer else 0):
-        return False
-    return value in (low, high) or abs(domain.position_of(value, configuration) - 0.5) > 0.5 - _EDGE

@@ -8,21 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 from deadheat.core.runs import Configuration
+from deadheat.stats.errors import Floats
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.halving import Halving
 from deadheat.tuning.model.selection import candidates, challengers
 from deadheat.tuning.model.wildcards import wildcards
-from deadheat.tuning.sampling import (
-    Block,
-    Floats,
-    fill,
-    fill_at_random,
-    fresh_blocks,
-    key_of,
-    sample,
-)
+from deadheat.tuning.sampling import Block, fill, fill_at_random, fresh_blocks, key_of
 from deadheat.tuning.task import Results, Task, Trial, Tuner
+from deadheat.tuning.untuned import Untuned
 
 ROUNDS = 25
 OPENING, WILDCARDS_END = 0.16, 0.6  # shares of the allowance
@@ -99,7 +93,7 @@ class ModelRace:
 
     def best(self) -> Configuration:
         if not self.seen:
-            return self.task.start[0] if self.task.start else sample(self.task.space, self.rng)
+            return Untuned(self.task).best()
         return self.seen[self.belief.safest()]
 
     def _promising(

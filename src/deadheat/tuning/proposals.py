@@ -1,13 +1,27 @@
-"""Checks what a tuner proposes, since it may be a user's own."""
+"""Checks a tuner and what it proposes, since it may be a user's own."""
 
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
+import numpy as np
+
 from deadheat.core.errors import DeadheatError, located
 from deadheat.core.runs import Configuration
 from deadheat.tuning.sampling import Key, key_of
 from deadheat.tuning.task import MAX_SEED, Task, Trial
+
+
+def check_interface(tuner: object) -> None:
+    for method in ("ask", "tell", "best"):
+        if not callable(getattr(tuner, method, None)):
+            raise DeadheatError(
+                f"the tuner, a {type(tuner).__name__}, has no method {method}. "
+                "Give it ask(runs_left), tell(results) and best()."
+            )
+    lookahead = getattr(tuner, "lookahead", 0)
+    if not isinstance(lookahead, int) or lookahead < 0:
+        raise DeadheatError(f"the tuner's lookahead is {lookahead!r}. Use 0, 1, 2 and so on.")
 
 
 class Proposals:
@@ -40,7 +54,7 @@ class Proposals:
                 "forbidden point, which must be skipped."
             )
         for name, value in proposed.items():
-            if not isinstance(value, float | int | str | Real):
+            if not isinstance(value, str | Real | np.bool_):
                 raise DeadheatError(f"{name} is {value!r}. Give one number, text or truth value.")
         return self.task.space.complete({str(name): value for name, value in proposed.items()})
 

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deadheat.core.runs import Configuration
-from deadheat.tuning.sampling import Block, Floats, fill_at_random, fresh_blocks
+from deadheat.stats.errors import Floats
+from deadheat.tuning.sampling import Block, fill_at_random, fresh_blocks
 from deadheat.tuning.task import Results, Task, Trial
 
 FIRST_TEST = 5

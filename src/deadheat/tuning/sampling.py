@@ -7,14 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.parameters import Choices
 from deadheat.core.runs import Configuration, Value
 from deadheat.core.space import Space
+from deadheat.stats.errors import Floats
 from deadheat.tuning.task import MAX_SEED, Task
 
 MAX_DRAWS = 20_000
 _MAX_FRUITLESS_DRAWS = 200
 
-Floats = NDArray[np.float64]
 Key = frozenset[tuple[str, Value]]
 
 
@@ -27,6 +28,11 @@ class Block(NamedTuple):
 
 def key_of(configuration: Configuration) -> Key:
     return frozenset(configuration.items())
+
+
+def unordered_axes(space: Space) -> NDArray[np.bool_]:
+    """The axes of the unit cube along which nearness means nothing."""
+    return np.array([isinstance(p.domain, Choices) and not p.domain.ordered for p in space.free])
 
 
 def sample(space: Space, rng: np.random.Generator) -> Configuration:

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from deadheat.core.measures import ErrorKind, Landmarks
-from deadheat.stats.errors import default_error, run_errors, statistic_of
-from deadheat.tuning.sampling import Floats
+from deadheat.stats.errors import Floats, default_error, run_errors, statistic_of
 from deadheat.tuning.task import Task
 
 

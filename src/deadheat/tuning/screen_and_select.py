@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from deadheat.core.runs import Configuration
+from deadheat.stats.errors import Floats
 from deadheat.tuning.race import ALPHA
-from deadheat.tuning.sampling import Floats, fill_at_random, fresh_blocks
+from deadheat.tuning.sampling import fill_at_random, fresh_blocks
 from deadheat.tuning.scoring import finite_errors_of
 from deadheat.tuning.task import Results, Task, Trial
 

@@ -3,12 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from deadheat.stats.errors import is_below
+from deadheat.stats.errors import Floats, is_below
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.process import Kernel, Observations, Posterior
 from deadheat.tuning.model.scores import Gaps, expected_scores, normal_scores, scores_of
 from deadheat.tuning.model.tails import Tails
-from deadheat.tuning.sampling import Floats
 from deadheat.tuning.scoring import errors_of
 from deadheat.tuning.task import Task
 

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from deadheat.core.parameters import Choices, Parameter
 from deadheat.core.runs import Configuration
 from deadheat.core.space import Space
-from deadheat.tuning.sampling import Floats
+from deadheat.stats.errors import Floats
+from deadheat.tuning.sampling import unordered_axes
 
 _MAX_GRID = 256
 _INACTIVE = 0.3
@@ -27,9 +28,7 @@ class Cube:
         self.space = space
         self.axes = len(space.free)
         self.grids = [_grid(parameter) for parameter in space.free]
-        self.unordered = np.array(
-            [isinstance(p.domain, Choices) and not p.domain.ordered for p in space.free]
-        )
+        self.unordered = unordered_axes(space)
         deciding = {name for parameter in space.parameters for name in parameter.parents}
         deciding |= {name for rule in space.forbidden for name in rule.names}
         self.deciding = [axis for axis, p in enumerate(space.free) if p.name in deciding]
@@ -84,7 +83,7 @@ class Cube:
         columns = []
         for axis in range(self.axes):
             if self.unordered[axis]:
-                own = [self._one_hot(points, axis) * 0.5**0.5]
+                own = [self._one_hot(points, axis)]
             else:
                 own = [np.where(inactive[:, axis], 0, points[:, axis] - 0.5)[:, None]]
             if self.space.free[axis].parents:
@@ -98,13 +97,13 @@ class Cube:
         curves = np.nan_to_num(np.stack([x, 1.5 * x * x - 0.5, (0.75 * x * x - 0.45) * x], axis=2))
         return _joined(
             [
-                self._one_hot(points, axis) * 0.5**0.5 if self.unordered[axis] else curves[:, axis]
+                self._one_hot(points, axis) if self.unordered[axis] else curves[:, axis]
                 for axis in range(self.axes)
             ]
         )
 
     def _one_hot(self, points: Floats, axis: int) -> Floats:
-        return np.asarray(points[:, axis, None] == self.grids[axis], dtype=float)
+        return np.asarray((points[:, axis, None] == self.grids[axis]) * 0.5**0.5)
 
 
 def distinct(points: Floats) -> Floats:

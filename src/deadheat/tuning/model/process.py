@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 
+from deadheat.stats.errors import Floats
 from deadheat.tuning.model.cube import Cube
-from deadheat.tuning.sampling import Floats
 
 LEVEL_VARIANCE = 10.0
 MIN_NOISE = 1e-3

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import ndtri
 
+from deadheat.stats.errors import Floats
 from deadheat.stats.ranks import mid_ranks
-from deadheat.tuning.sampling import Floats
 
 WORST_GAP = 200.0
 _DRAWS = 100

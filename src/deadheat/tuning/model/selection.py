@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 
+from deadheat.stats.errors import Floats
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import distinct
 from deadheat.tuning.model.process import LEVEL_VARIANCE
-from deadheat.tuning.sampling import Floats
 
 PARENTS = 10
 MUTANTS = 150

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import betaln, softmax
 
+from deadheat.stats.errors import Floats
 from deadheat.tuning.model.scores import normal_scores
-from deadheat.tuning.sampling import Floats
 
 DISASTER_SDS = 5.0
 CUTS = 16
@@ -44,7 +44,7 @@ class Tails:
         runs = np.bincount(rows, minlength=len(coordinates))
         bad = np.bincount(rows, is_bad, minlength=len(coordinates))
         self.rate = (bad.sum() + 0.5) / (len(rows) + 1)
-        self.columns, self.cuts, self.widths, prior = _splits(coordinates[runs > 0])
+        self.columns, self.cuts, self.widths, prior = _splits(coordinates)
         counts = np.array([bad, runs - bad])
         is_below = coordinates[:, self.columns] < self.cuts
         below, total = counts @ is_below, counts.sum(axis=1, keepdims=True)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from deadheat.stats.errors import Floats
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.process import distances
-from deadheat.tuning.sampling import Floats
 
 UPSET_SHARE, LONELY_SHARE = 0.1, 0.15
 SUSPECTS, NEARBY = 40, 0.06
