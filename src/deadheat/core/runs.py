@@ -43,6 +43,10 @@ class Trace(NamedTuple):
     cpu_seconds: list[float]
     work: list[float]
 
+    @classmethod
+    def empty(cls) -> "Trace":
+        return cls([], [], [])
+
 
 class Outcome(NamedTuple):
     """A built-in search's trace, its best solution (None if it had none), and what it spent."""

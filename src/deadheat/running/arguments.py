@@ -17,10 +17,18 @@ def margin(budget: Budget) -> float:
     return min(0.01 + 0.02 * budget.amount, 0.2 * budget.amount)
 
 
-def command_line(solver: CommandSolver, request: Request, seed: int, allowed: float) -> list[str]:
+def command_line(
+    solver: CommandSolver, request: Request, seed: int, allowed: float, scratch: str = ""
+) -> list[str]:
     """A word that names an inactive parameter is left out, with the lone option before it."""
     seconds = f"{allowed:.6f}".rstrip("0").rstrip(".")
-    own = {"instance": request.instance, "seed": seed, "cpu_seconds": seconds, "work": int(allowed)}
+    own = {
+        "instance": request.instance,
+        "seed": seed,
+        "cpu_seconds": seconds,
+        "work": int(allowed),
+        "scratch": scratch,
+    }
     configuration = request.configuration
 
     def fill(match: re.Match[str]) -> str:
@@ -45,7 +53,7 @@ def command_line(solver: CommandSolver, request: Request, seed: int, allowed: fl
     return words
 
 
-def target_runner_line(solver: TargetRunner, request: Request) -> list[str]:
+def target_runner_line(solver: TargetRunner, request: Request, scratch: str = "") -> list[str]:
     """Words that include {targetRunnerArgs} are a whole command line, as irace's targetCmdline.
 
     Runners name their scratch files by the ids, so runs that differ get ids that differ.
@@ -57,10 +65,11 @@ def target_runner_line(solver: TargetRunner, request: Request) -> list[str]:
         "{seed}": str(request.seed),
         "{instance}": request.instance,
     }
-    if "{targetRunnerArgs}" not in solver.words:
-        return [*solver.words, *values.values(), *request.arguments, *switches]
+    template = [word.replace("{scratch}", scratch) for word in solver.words]
+    if "{targetRunnerArgs}" not in template:
+        return [*template, *values.values(), *request.arguments, *switches]
     words: list[str] = []
-    for word in solver.words:
+    for word in template:
         filled = PLACEHOLDER.sub(lambda match: values.get(match[0], match[0]), word)
         words += switches if word == "{targetRunnerArgs}" else [filled]
         words += request.arguments if "{instance}" in word else ()

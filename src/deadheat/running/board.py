@@ -7,7 +7,7 @@ from array import array
 from deadheat.core.runs import Trace
 from deadheat.running.claims import MAX_IMPROVEMENTS
 
-MAX_SOLUTION_BYTES = 2**25
+MAX_SOLUTION_BYTES = 2**27
 
 _NUMBER = struct.Struct("d")
 _ROW = struct.Struct("ddd")

@@ -21,7 +21,7 @@ class Claims:
     """
 
     def __init__(self, trace: Trace | None = None) -> None:
-        self.trace = trace or Trace([], [], [])
+        self.trace = trace or Trace.empty()
         self.fault = ""
         self.before: Offer | None = None
         self.after: Offer | None = None

@@ -5,7 +5,7 @@ import shlex
 import time
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.runs import Status, Trace
+from deadheat.core.runs import Status
 from deadheat.core.seeds import derive_seed
 from deadheat.running.arguments import command_line, margin, target_runner_line
 from deadheat.running.claims import Claims
@@ -17,12 +17,15 @@ from deadheat.running.contract import (
     Rules,
     TargetRunner,
 )
+from deadheat.running.files import scratch_folder
 from deadheat.running.launcher import Launcher
 from deadheat.running.limits import Limits, grace, pause
 from deadheat.running.lines import read_last_number
 from deadheat.running.output import Output
 from deadheat.running.referee import Referee
 from deadheat.running.transcript import NO_WORK, Transcript
+
+_LONGEST_SOLUTION_SECONDS = 30
 
 
 class CommandRun:
@@ -33,7 +36,7 @@ class CommandRun:
         self._launcher, self._referee, self._output = launcher, referee, output
         self._limits = Limits(rules.budget)
         self._next_look = time.monotonic() + pause(rules.budget.amount)
-        self._result = Result(Status.OK, Trace([], [], []), 0.0, math.nan)
+        self._result = Result()
         self._words: list[str] = []
         self._late = False
 
@@ -41,8 +44,9 @@ class CommandRun:
         result, seed = self._result, self._request.seed
         while True:
             allowed = self._left()
-            self._start(solver, command_line(solver, self._request, seed, allowed))
-            self._follow(solver)
+            with scratch_folder(solver.words) as scratch:
+                self._start(solver, command_line(solver, self._request, seed, allowed, scratch))
+                self._follow(solver)
             # One that did no work with what was left would do none again, for ever.
             enough_left = RESTART_SHARE * self._budget.amount <= self._left() < allowed
             if self._late or result.status is not Status.OK or not (solver.restart and enough_left):
@@ -57,11 +61,12 @@ class CommandRun:
 
     def of_target_runner(self, solver: TargetRunner) -> Result:
         result, printed = self._result, b""
-        self._start(solver, target_runner_line(solver, self._request))
-        while self._launcher.exit_code is None and result.status is Status.OK:
-            printed = printed[-4096:] + self._launcher.wait(0.02, self._output)
-            self._look(math.inf)
-        rest, result.cpu_seconds = self._launcher.end(self._output)
+        with scratch_folder(solver.words) as scratch:
+            self._start(solver, target_runner_line(solver, self._request, scratch))
+            while self._launcher.exit_code is None and result.status is Status.OK:
+                printed = printed[-4096:] + self._launcher.wait(0.02, self._output)
+                self._look(math.inf)
+            rest, result.cpu_seconds = self._launcher.end(self._output)
         if self._launcher.exit_code:
             result.crash(self._launcher.exit_code)
         claims, cost = Claims(), read_last_number(printed + rest)
@@ -73,6 +78,7 @@ class CommandRun:
 
     def _start(self, solver: CommandSolver | TargetRunner, words: list[str]) -> None:
         self._words = words
+        self._limits.resume()
         timed = isinstance(solver, CommandSolver) and self._budget.effort == "cpu_seconds"
         try:
             self._launcher.start(
@@ -108,10 +114,24 @@ class CommandRun:
             result.fail(Status.INVALID, NO_WORK)
 
     def _collect_last_words(self, start: Transcript) -> None:
+        self._await_end_of_solution(start)
         self._launcher.terminate()
         until = time.monotonic() + grace(self._budget)
         while (left := until - time.monotonic()) > 0 and self._launcher.is_running():
             start.read(self._launcher.wait(min(left, 0.02), self._output), lambda: math.inf)
+        self._await_end_of_solution(start)
+
+    def _await_end_of_solution(self, start: Transcript) -> None:
+        """A long one takes a while to print. It gets that time for as long as it keeps coming."""
+        began = heard = time.monotonic()
+        offered = start.claims.last
+        while start.is_in_mid_solution and start.claims.last is offered:
+            now = time.monotonic()
+            if now > min(heard + grace(self._budget), began + _LONGEST_SOLUTION_SECONDS):
+                return
+            if chunk := self._launcher.wait(0.02, self._output):
+                start.read(chunk, lambda: math.inf)
+                heard = time.monotonic()
 
     def _look(self, deadline: float) -> bool:
         """Enforce the limits, if a look is due. True once the deadline has passed."""

@@ -33,11 +33,14 @@ class PythonSolver:
 
 @dataclass(frozen=True)
 class CommandSolver:
+    """`inputs` are the data files that its words name, or would name if they existed."""
+
     words: tuple[str, ...]
     directory: Path
     space: Space = field(default_factory=Space)
     pattern: re.Pattern[str] | None = None
     restart: bool = True
+    inputs: tuple[Path, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ class TargetRunner:
     words: tuple[str, ...]
     directory: Path
     space: Space = field(default_factory=Space)
+    inputs: tuple[Path, ...] = ()
 
 
 Solver = BuiltInSolver | PythonSolver | CommandSolver | TargetRunner
@@ -87,10 +91,10 @@ class Result:
     that may have come from a person or a scheduler.
     """
 
-    status: Status
-    trace: Trace
-    cpu_seconds: float
-    work: float
+    status: Status = Status.OK
+    trace: Trace = field(default_factory=Trace.empty)
+    cpu_seconds: float = 0.0
+    work: float = math.nan
     restarts: int = 0
     checked: bool = False
     solution: str = ""
@@ -117,7 +121,7 @@ class Result:
     def fail(self, status: Status, reason: str) -> None:
         """The first failure stands, unless the run turns out invalid, which voids its trace."""
         if status is Status.INVALID:
-            self.trace, self.checked, self.solution = Trace([], [], []), False, ""
+            self.trace, self.checked, self.solution = Trace.empty(), False, ""
         if self.status is Status.OK or status is Status.INVALID:
             self.status, self.reason = status, reason
 

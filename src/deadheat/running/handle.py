@@ -32,6 +32,10 @@ def process_clock() -> float:
     return seconds
 
 
+def snapshot(solution: Any) -> bytes:
+    return b"" if solution is None else pickle.dumps(solution, 5)
+
+
 class Run:
     """Report each improvement, count work if you like, and return once `done` is true."""
 
@@ -86,14 +90,13 @@ class Run:
         with self._lock:
             now = self.cpu_seconds
             in_time = now <= self._deadline and self.work <= self._work_limit
-            snapshot = b"" if solution is None else pickle.dumps(solution, 5)
             if cost < self._best and in_time:
-                self._board.improve(cost, now, self.work, snapshot)
+                self._board.improve(cost, now, self.work, snapshot(solution))
             elif cost == self._best < math.inf:
-                self._board.attach(snapshot)
+                self._board.attach(snapshot(solution))
             else:
                 return
-            self._best, self._best_has_solution = cost, bool(snapshot)
+            self._best, self._best_has_solution = cost, solution is not None
 
     def _refuse(self, fault: str) -> None:
         self.fault = fault

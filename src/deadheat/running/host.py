@@ -3,7 +3,6 @@
 import faulthandler
 import math
 import os
-import pickle
 import signal
 import sys
 import threading
@@ -24,8 +23,8 @@ from deadheat.running.contract import (
     Rules,
     Solver,
 )
-from deadheat.running.handle import NO_WORK, Run, Stopped
-from deadheat.running.referee import Packed
+from deadheat.running.handle import NO_WORK, Run, Stopped, process_clock, snapshot
+from deadheat.running.instances import Packed
 
 
 class Ending(NamedTuple):
@@ -80,9 +79,8 @@ def _isolate(channel: Channel, output: int, terminal: str) -> None:
     os.dup2(output, 2)
     os.closerange(3, channel.fileno())
     os.closerange(channel.fileno() + 1, 4096)
-    os.open(
-        terminal, os.O_RDWR
-    )  # it hangs up on the solver's children if all of deadheat is killed
+    # The terminal hangs up on the solver's children if all of deadheat is killed.
+    os.open(terminal, os.O_RDWR)
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     faulthandler.enable()
 
@@ -115,8 +113,9 @@ class _Host:
         solver = self._solvers[index]
         if isinstance(solver, PythonSolver):
             return self._run_python(solver, self._instances[path], configuration, seed)
+        self._board.started = process_clock()
         outcome = self._searches[index, path](configuration, seed, self._rules.budget)
-        solution = b"" if outcome.solution is None else pickle.dumps(outcome.solution, 5)
+        solution = snapshot(outcome.solution)
         return Ending(outcome.cpu_seconds, outcome.work, trace=outcome.trace, solution=solution)
 
     def _run_python(

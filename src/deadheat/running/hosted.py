@@ -9,15 +9,16 @@ from contextlib import suppress
 from typing import Any
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.runs import Status, Trace
+from deadheat.core.runs import Status
 from deadheat.running import host, processes
 from deadheat.running.board import Board
 from deadheat.running.channel import Channel
 from deadheat.running.claims import Claims
-from deadheat.running.contract import Request, Result, Rules, Solver
+from deadheat.running.contract import PythonSolver, Request, Result, Rules, Solver
+from deadheat.running.instances import CACHE_MB
 from deadheat.running.limits import Limits, grace
 from deadheat.running.output import Output, output_pipe
-from deadheat.running.referee import CACHE_BYTES, Referee
+from deadheat.running.referee import Referee
 
 LOADING_SECONDS = 1800
 _LONGEST_WAIT = 0.2
@@ -44,20 +45,29 @@ class HostedSolver:
         self._terminal = os.ttyname(os.openpty()[1])
         self._pid = 0
         self._exit_code: int | None = None
-        self._loaded: dict[tuple[int, str], int] = {}
-        self._resting_mb = 0.0
+        self._loaded: set[tuple[int, str]] = set()
+        self._resting_mb = self._mb_with_one_instance = 0.0
 
     def run(self, request: Request, output: Output) -> Result:
-        result = Result(Status.OK, Trace([], [], []), 0.0, math.nan)
+        result = Result()
         if not self._pid:
             self._fork()
         if (request.solver, request.instance) not in self._loaded:
             self._load(request, output)
         self._board.clear()
         self._send("run", request.solver, request.instance, request.configuration, request.seed)
-        ending = self._watch(result, output)
+        ending = self._watch(self._solvers[request.solver], result, output)
         if ending is None or not ending.reusable:
             self._end(output)
+        self._referee.judge(self._claims(ending, result), request.instance, result)
+        if not result.trace.cost and result.status is Status.OK:
+            result.fail(Status.NO_SOLUTION, "it reported no cost within the budget")
+        if result.status is not Status.OK:
+            result.output = output.tail
+        return result
+
+    def _claims(self, ending: host.Ending | None, result: Result) -> Claims:
+        """What the run left on the board or sent. What it spent goes into `result`."""
         trace, solution = self._board.read()
         claims = Claims(trace)
         if ending:
@@ -70,23 +80,24 @@ class HostedSolver:
             claims.offer(solution, late=False)
         if not (result.work > 0 or any(claims.trace.work)):
             claims.trace.work[:] = [math.nan] * len(claims.trace.work)
-        self._referee.judge(claims, request.instance, result)
-        if not result.trace.cost and result.status is Status.OK:
-            result.fail(Status.NO_SOLUTION, "it reported no cost within the budget")
-        if result.status is not Status.OK:
-            result.output = output.tail
-        return result
+        return claims
 
-    def _watch(self, result: Result, output: Output) -> host.Ending | None:
+    def _watch(self, solver: Solver, result: Result, output: Output) -> host.Ending | None:
         """Wait for the run's ending. None if the host died, or has to."""
         budget, limits = self._rules.budget, Limits(self._rules.budget)
-        last_moment = budget.limit("cpu_seconds") + grace(budget)
+        # A built-in search ends itself, and its trace would die with it.
+        overtime = grace(budget) if isinstance(solver, PythonSolver) else math.inf
+        last_moment = budget.limit("cpu_seconds") + overtime
         # The host holds claims to the deadline itself, so only memory needs a close watch.
         patience = 0.02 if budget.memory_mb else _LONGEST_WAIT
+        unpacking_seconds = 0.0
         while (answer := self._listen(patience, output)) is _NOT_YET:
             cpu_seconds, memory_mb = processes.usage([self._pid])
             if started := self._board.started:
                 result.cpu_seconds = max(result.cpu_seconds, cpu_seconds - started)
+            elif cpu_seconds > unpacking_seconds:  # still busy with its copy of the instance
+                unpacking_seconds = cpu_seconds
+                limits.resume()
             if breach := limits.breach(result.cpu_seconds, memory_mb - self._resting_mb):
                 result.fail(*breach)
             if breach or result.cpu_seconds > last_moment:
@@ -97,11 +108,11 @@ class HostedSolver:
         return host.Ending(*answer)
 
     def _load(self, request: Request, output: Output) -> None:
-        if sum(self._loaded.values()) > CACHE_BYTES:
+        if self._is_too_full_for(request.instance):
             self._send("forget")
             self._listen(LOADING_SECONDS, output)
             self._loaded.clear()
-        packed = self._referee.packed(request.instance)
+        packed = self._referee.instances.packed(request.instance)
         self._send("load", request.solver, request.instance, packed)
         if (answer := self._listen(LOADING_SECONDS, output)) is not None:
             cause = "it took half an hour"
@@ -109,8 +120,19 @@ class HostedSolver:
                 cause = processes.describe_exit(self._await_death())
             self._end(output)
             raise DeadheatError(f"the solver could not be loaded: {cause}.\n{output.tail}")
-        self._loaded[request.solver, request.instance] = packed.size
-        self._resting_mb = processes.usage([self._pid])[1]
+        self._resting_mb = self._megabytes()
+        if not self._loaded:
+            self._mb_with_one_instance = self._resting_mb
+        self._loaded.add((request.solver, request.instance))
+
+    def _is_too_full_for(self, instance: str) -> bool:
+        """Its memory is measured, since a search's tables may dwarf the instance they are for."""
+        if not self._loaded or any(instance == path for _, path in self._loaded):
+            return False
+        return self._megabytes() > self._mb_with_one_instance + CACHE_MB
+
+    def _megabytes(self) -> float:
+        return processes.usage([self._pid])[1]
 
     def _send(self, *message: object) -> None:
         with suppress(ConnectionError):  # a death shows when we listen

@@ -17,6 +17,10 @@ class Limits:
         self._last_look = time.monotonic()
         self._wall_seconds = 0.0
 
+    def resume(self) -> None:
+        """The time since the last look was ours, such as for reading the instance."""
+        self._last_look = time.monotonic()
+
     def breach(self, cpu_seconds: float, memory_mb: float) -> tuple[Status, str] | None:
         now = time.monotonic()
         # A longer gap means that we were suspended too, which is not the solver's doing.

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-MAX_LINE_BYTES = 2**24
+MAX_LINE_BYTES = 2**26
+"""A longer line is ignored."""
 MAX_PATTERN_LINE = 10_000
 """A pattern that reads no solution sees this much of a line, so that chatter cannot stall it."""
 
@@ -27,12 +28,24 @@ class LineReader:
 
     def __init__(self, pattern: re.Pattern[str] | None) -> None:
         self._pattern = pattern
+        self._reads_solutions = pattern is not None and "solution" in pattern.groupindex
         self._unfinished = bytearray()
+
+    @property
+    def is_in_mid_solution(self) -> bool:
+        """Under a pattern for solutions, any long line may turn out to be one."""
+        line = self._unfinished
+        is_long = self._reads_solutions and len(line) > 1000
+        return len(line) < MAX_LINE_BYTES and (is_long or b"solution " in line[:20])
 
     def feed(self, chunk: bytes) -> Iterator[Line]:
         whole, newline, rest = chunk.replace(b"\r", b"\n").rpartition(b"\n")
         if newline:
-            text = (self._unfinished + whole).decode(errors="replace")
+            if len(self._unfinished) >= MAX_LINE_BYTES:
+                self._unfinished.clear()
+                whole = whole.partition(b"\n")[2]
+            self._unfinished += whole
+            text = self._unfinished.decode(errors="replace")
             self._unfinished.clear()
             yield from self._parse(text)
         if len(self._unfinished) < MAX_LINE_BYTES:
@@ -43,9 +56,9 @@ class LineReader:
             if "cost" in text or "solution" in text or "work" in text:
                 yield from map(_line, _PROTOCOL.finditer(text))
             return
-        reads_solutions = "solution" in self._pattern.groupindex
+        seen = None if self._reads_solutions else MAX_PATTERN_LINE
         for line in text.split("\n"):
-            if match := self._pattern.search(line if reads_solutions else line[:MAX_PATTERN_LINE]):
+            if match := self._pattern.search(line[:seen]):
                 yield _line(match)
             elif match := _PROTOCOL.match(line):
                 yield _line(match)._replace(cost=None)

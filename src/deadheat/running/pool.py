@@ -3,7 +3,6 @@
 The queue is a socket that all workers read, so they go on while the job is busy proposing runs.
 """
 
-import math
 import os
 import pickle
 import select
@@ -18,7 +17,7 @@ from contextlib import suppress
 from typing import Self
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.runs import Status, Trace
+from deadheat.core.runs import Status
 from deadheat.running import processes
 from deadheat.running.channel import Channel
 from deadheat.running.contract import Request, Result, Rules, Solver
@@ -128,9 +127,7 @@ class Pool:
             raise DeadheatError(f"a worker was lost between runs ({cause}). Start again to go on.")
         if ticket in self._tried_again:
             reason = f"it brought down the process that supervised it, twice ({cause})"
-            self._pending.pop(ticket)[1](
-                Result(Status.CRASHED, Trace([], [], []), 0.0, math.nan, reason=reason)
-            )
+            self._pending.pop(ticket)[1](Result(Status.CRASHED, reason=reason))
         else:
             self._tried_again.add(ticket)
             self._backlog.appendleft(self._pending[ticket][0])

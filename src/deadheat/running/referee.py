@@ -2,52 +2,23 @@
 
 import math
 import pickle
-import re
-from collections import OrderedDict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from deadheat.core.errors import DeadheatError
-from deadheat.core.expressions import read_value
 from deadheat.core.runs import Status
 from deadheat.problems.lookup import find_problem
 from deadheat.running.claims import Claims, Offer
 from deadheat.running.contract import Result, Rules
-
-CACHE_BYTES = 2**28
-MAX_KEPT_SOLUTION = 5000
-
-
-class Printed(NamedTuple):
-    """A solution as a command printed it."""
-
-    text: str
-    maybe_torn: bool
-
-
-class Packed(NamedTuple):
-    """A pickled instance. Each unpacking is a fresh copy whose arrays are shared and read-only."""
-
-    body: bytes
-    arrays: list[bytes]
-
-    def unpack(self) -> Any:
-        return pickle.loads(self.body, buffers=self.arrays)
-
-    @property
-    def size(self) -> int:
-        return len(self.body) + sum(map(len, self.arrays))
+from deadheat.running.instances import Instances
+from deadheat.running.solutions import Printed, spell
 
 
 class Referee:
     def __init__(self, rules: Rules) -> None:
         self._sign = rules.sign
         self._problem = find_problem(rules.problem)
-        self._instances: OrderedDict[str, tuple[Any, Packed]] = OrderedDict()
-        self._cached_bytes = 0
-
-    def packed(self, path: str) -> Packed:
-        return self._read(path)[1]
+        self._first_label = getattr(self._problem, "first_label", 0)
+        self.instances = Instances(self._problem.read if self._problem else Path)
 
     def judge(self, claims: Claims, path: str, result: Result) -> None:
         """Add one start's claims to the run's result, or find the run invalid."""
@@ -55,13 +26,13 @@ class Referee:
         try:
             if claims.fault:
                 raise ValueError(claims.fault)
-            if self._problem and claims.trace.cost:
-                solution = self._witness(claims, self._read(path)[0])
+            if self._problem and claims.trace.cost and claims.last:
+                solution = self._witness(claims, self.instances.unpacked(path))
         except ValueError as fault:
             result.fail(Status.INVALID, str(fault))
             return
         if claims.best <= result.cost and solution is not None:
-            result.checked, result.solution = True, self._spell(solution)
+            result.checked, result.solution = True, spell(solution, self._first_label)
         elif claims.best < result.cost:
             result.checked, result.solution = False, ""
         known = result.cost
@@ -100,50 +71,12 @@ class Referee:
         assert self._problem
         try:
             if isinstance(offer.solution, Printed):
-                solution = self._parse(offer.solution.text)
+                solution = offer.solution.parse(self._first_label)
             else:
                 solution = pickle.loads(offer.solution)
             return solution, self._sign * float(self._problem.evaluate(instance, solution))
         except Exception as error:  # whatever a bad solution provokes in a user's `evaluate`
             raise ValueError(f"its solution is not valid: {error}") from None
-
-    def _parse(self, text: str) -> list[Any]:
-        first = getattr(self._problem, "first_label", 0)
-        words = re.findall(r"[^\s,;\[\]()]+", text)
-        try:
-            return [int(word) - first for word in words]
-        except ValueError:
-            return [read_value.__wrapped__(word) for word in words]
-
-    def _spell(self, solution: Any) -> str:
-        items = solution.tolist() if hasattr(solution, "tolist") else solution
-        if not isinstance(items, list | tuple) or len(items) > MAX_KEPT_SOLUTION:
-            return ""
-        first = getattr(self._problem, "first_label", 0)
-        return " ".join([str(item + first if isinstance(item, int) else item) for item in items])
-
-    def _read(self, path: str) -> tuple[Any, Packed]:
-        if path in self._instances:
-            self._instances.move_to_end(path)
-            return self._instances[path]
-        while self._cached_bytes > CACHE_BYTES:
-            self._cached_bytes -= self._instances.popitem(last=False)[1][1].size
-        packed = _pack(self._problem.read(Path(path)) if self._problem else Path(path), path)
-        self._cached_bytes += packed.size
-        self._instances[path] = packed.unpack(), packed
-        return self._instances[path]
-
-
-def _pack(instance: Any, path: str) -> Packed:
-    arrays: list[pickle.PickleBuffer] = []
-    try:
-        body = pickle.dumps(instance, 5, buffer_callback=arrays.append)
-    except (pickle.PicklingError, TypeError, AttributeError) as error:
-        raise DeadheatError(
-            f"{path}: the instance cannot be handed to a solver ({error}). "
-            "Make `read` return plain data: arrays, numbers, lists, dicts or dataclasses."
-        ) from None
-    return Packed(body, [array.raw().tobytes() for array in arrays])
 
 
 def _agree(true: float, claimed: float) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from deadheat.running.claims import Claims
 from deadheat.running.contract import CommandSolver, Result, Rules
 from deadheat.running.lines import Line, LineReader
-from deadheat.running.referee import Printed
+from deadheat.running.solutions import Printed
 
 NO_WORK = "the budget is in work, and it counts none; print `cost 123 work 456`"
 
@@ -28,6 +28,10 @@ class Transcript:
     @property
     def is_over(self) -> bool:
         return self.late or bool(self.claims.fault)
+
+    @property
+    def is_in_mid_solution(self) -> bool:
+        return self._reader.is_in_mid_solution
 
     def read(self, chunk: bytes, clock: Callable[[], float]) -> None:
         self._take(self._reader.feed(chunk), clock)

@@ -28,10 +28,12 @@ from deadheat.running.contract import (
     Rules,
     Solver,
 )
+from deadheat.running.files import left_alone
 from deadheat.running.hosted import HostedSolver
 from deadheat.running.launcher import Launcher
 from deadheat.running.output import Output
 from deadheat.running.referee import Referee
+from deadheat.running.thinning import thinned
 
 MAX_REQUEST_BYTES = 65536
 
@@ -42,6 +44,7 @@ class Worker:
         self._referee = Referee(rules)
         self._hosts: dict[int | None, HostedSolver] = {}
         self._living: set[int] = set()
+        self._tried: set[int] = set()
         if any(isinstance(solver, PythonSolver) for solver in solvers):
             import numpy.random  # noqa: F401  # once here, not in each host that is forked
 
@@ -54,7 +57,10 @@ class Worker:
         result = self._try(request)
         if result.status is Status.CRASHED:
             time.sleep(0.02)  # a scheduler ends all processes, in any order: let it reach us too
-        return self._try(request) if result.killed else result
+        if result.killed:
+            result = self._try(request)
+        result.trace = thinned(result.trace, self._rules.budget.effort)
+        return result
 
     def _try(self, request: Request) -> Result:
         solver, output = self._solvers[request.solver], Output(self._echo)
@@ -67,9 +73,12 @@ class Worker:
                 )
             return self._hosts[key].run(request, output)
         run = CommandRun(self._rules, request, self._launcher, self._referee, output)
-        if isinstance(solver, CommandSolver):
-            return run.of_command(solver)
-        return run.of_target_runner(solver)
+        watched = () if request.solver in self._tried else solver.inputs  # once is enough
+        self._tried.add(request.solver)
+        with left_alone(watched):
+            if isinstance(solver, CommandSolver):
+                return run.of_command(solver)
+            return run.of_target_runner(solver)
 
 
 def serve(channel: Channel, queue: socket.socket, claim: int) -> None:

@@ -7,13 +7,13 @@ from pathlib import Path
 from deadheat.core.errors import DeadheatError, Key, located, suggest
 from deadheat.core.space import Space
 from deadheat.experiment.reading.context import Context
-from deadheat.experiment.reading.dependencies import find_program
+from deadheat.experiment.reading.dependencies import named_data
+from deadheat.experiment.reading.programs import check_program
 from deadheat.experiment.reading.schema import AlgorithmEntry
 from deadheat.running.arguments import PLACEHOLDER
 from deadheat.running.contract import CommandSolver, TargetRunner
 
-_OWN_PLACEHOLDERS = ("instance", "seed", "cpu_seconds", "work", "parameters")
-_BINARY = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_OWN_PLACEHOLDERS = ("instance", "seed", "cpu_seconds", "work", "scratch", "parameters")
 
 
 def build_command(entry: AlgorithmEntry, space: Space, context: Context) -> CommandSolver:
@@ -23,10 +23,9 @@ def build_command(entry: AlgorithmEntry, space: Space, context: Context) -> Comm
         pattern = _pattern(entry.pattern) if entry.pattern else None
     with located(Key("command")):
         _check_placeholders(entry.command, space, context.rules.budget.effort)
-        _check_program(entry.command[0], directory)
-    return CommandSolver(
-        tuple(entry.command), directory, space, pattern, entry.restart is not False
-    )
+        check_program(entry.command[0], directory)
+    words, restart = tuple(entry.command), entry.restart is not False
+    return CommandSolver(words, directory, space, pattern, restart, named_data(words, directory))
 
 
 def build_target_runner(entry: AlgorithmEntry, space: Space, context: Context) -> TargetRunner:
@@ -38,8 +37,9 @@ def build_target_runner(entry: AlgorithmEntry, space: Space, context: Context) -
     with located(Key("target_runner")):
         if context.rules.budget.effort == "work":
             raise DeadheatError("a target-runner counts no work. Give the budget in cpu_seconds.")
-        _check_program(words[0], context.folder.path)
-    return TargetRunner(words, _directory(entry, context), space)
+        check_program(words[0], context.folder.path)
+    directory = _directory(entry, context)
+    return TargetRunner(words, directory, space, named_data(words, directory))
 
 
 def _directory(entry: AlgorithmEntry, context: Context) -> Path:
@@ -85,35 +85,3 @@ def _check_placeholders(words: list[str], space: Space, effort: str) -> None:
     for name in [] if "parameters" in used else space.by_name:
         if name not in used and name not in parents:
             raise DeadheatError(f'it never passes {name}. Add "{{{name}}}" or "{{parameters}}".')
-
-
-def _check_program(word: str, directory: Path) -> None:
-    if (program := find_program(word, directory)) is None:
-        if "/" in word:
-            way_out = (
-                "Give each argument as an item of its own." if " " in word else "Build it first."
-            )
-            raise DeadheatError(f"there is no program {directory / word}. {way_out}")
-        way_out = (
-            f"Write ./{word}." if (directory / word).is_file() else "Install it, or give its path."
-        )
-        raise DeadheatError(f"there is no program {word!r} on the PATH. {way_out}")
-    if not os.access(program, os.X_OK):
-        raise DeadheatError(f"{program} is not executable. Run chmod +x on it.")
-    with program.open("rb") as file:
-        first_line = file.readline(256)
-    if first_line.startswith(_BINARY):
-        return
-    if not first_line.startswith(b"#!"):
-        raise DeadheatError(
-            f"{program} does not start with #!. Add that line, or name its interpreter first."
-        )
-    if first_line.endswith(b"\r\n"):
-        raise DeadheatError(
-            f"{program} has Windows line ends, so it cannot start. Save it with LF."
-        )
-    interpreter = os.fsdecode(b"".join(first_line[2:].split()[:1]))
-    if find_program(interpreter, directory) is None:
-        raise DeadheatError(
-            f"{program} needs {interpreter}, which is not there. Correct its first line."
-        )

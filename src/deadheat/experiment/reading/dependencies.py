@@ -5,13 +5,13 @@ Following a file too many costs a rerun after it is edited. Missing one shows a 
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
 from deadheat.experiment.reading.imports import imported_files, module_files, outline
+from deadheat.experiment.reading.programs import find_program, is_program
 
 _MAX_SCRIPT_BYTES = 2**20
 _PATH_LIKE = re.compile(r"~?[\w./+-]+")
@@ -20,18 +20,12 @@ _SCRIPTS = {".py", ".sh", ".bash", ".r", ".jl", ".js", ".pl", ".rb", ".lua", ".m
 _LOGS = {".log", ".out", ".err"}
 
 
-def find_program(word: str, directory: Path) -> Path | None:
-    if "/" in word:
-        return directory / word if os.path.isfile(directory / word) else None
-    return Path(found) if (found := shutil.which(word)) else None
-
-
 def command_files(words: Sequence[str], directory: Path) -> list[Path]:
     """The program, each file that the command names, and the code that those call or import."""
     files = [program] if (program := find_program(words[0], directory)) else []
     for previous, word in pairwise(words):
-        named = (directory / part for part in [word, *re.split("[=:]", word)])
-        files += [p for p in named if os.path.isfile(p) and (p.suffix not in _LOGS or _is_code(p))]
+        named = filter(os.path.isfile, _named_by(word, directory))
+        files += [path for path in named if path.suffix not in _LOGS or _is_code(path)]
         if previous == "-m":
             files += module_files(directory, [*word.split("."), "__main__"])
         if previous == "-c":
@@ -39,6 +33,16 @@ def command_files(words: Sequence[str], directory: Path) -> list[Path]:
     if program and program.name == "java" and "-jar" not in words:
         files += _classes(words, directory)
     return with_their_code(files, directory)
+
+
+def named_data(words: Sequence[str], directory: Path) -> tuple[Path, ...]:
+    """What `command_files` has other than code, or would have if there were such files."""
+    named = (path for word in words[1:] for path in _named_by(word, directory))
+    return tuple(
+        path
+        for path in dict.fromkeys(named)
+        if path.suffix not in _LOGS and not (os.path.isfile(path) and _is_code(path))
+    )
 
 
 def with_their_code(first: Iterable[Path], directory: Path) -> list[Path]:
@@ -60,6 +64,10 @@ def with_their_code(first: Iterable[Path], directory: Path) -> list[Path]:
             found += imported_files(file, list(dict.fromkeys(roots)))
         files += [path for path in dict.fromkeys(found) if path not in files]
     return files
+
+
+def _named_by(word: str, directory: Path) -> list[Path]:
+    return [directory / part for part in [word, *re.split("[=:]", word)]]
 
 
 def _own_part_of_python_path(directory: Path) -> list[Path]:
@@ -119,9 +127,4 @@ def _places(words: list[str], folders: list[Path]) -> Iterator[Path]:
 
 
 def _is_code(path: Path) -> bool:
-    if path.suffix.lower() in {*_SCRIPTS, ".jar"}:
-        return True
-    if not os.access(path, os.R_OK):
-        return False
-    with path.open("rb") as file:
-        return file.read(4).startswith((b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe"))
+    return path.suffix.lower() in {*_SCRIPTS, ".jar"} or is_program(path)
