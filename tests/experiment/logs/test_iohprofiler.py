@@ -78,6 +78,7 @@ def test_algorithms_must_have_met_the_same_instances(log, read):
         ("data/f1.dat", "", "0 runs start with"),
         ("data/f1.dat", "evaluations raw_y\n1 x\n", r"f1\.dat, run 1"),
         ("data/f1.dat", "evaluations raw_y\n1 6\n", "run 1: the rows stop before evaluation 7"),
+        ("data/f1.dat", "evaluations raw_y\n7 1\n100 0", "a later row is better than evaluation 7"),
     ],
 )
 def test_a_damaged_file_is_named(log, read, name, text, message):
@@ -85,6 +86,14 @@ def test_a_damaged_file_is_named(log, read, name, text, message):
     (folder / name).write_text(text)
     with pytest.raises(DeadheatError, match=message):
         read(folder)
+
+
+@pytest.mark.parametrize("spell", [float, str])
+def test_a_json_file_that_another_program_saved_again_reads_the_same(log, read, spell):
+    index = log("a", "A", 1) / "IOHprofiler_f1_Sphere.json"
+    saved = index.with_suffix(".JSON")
+    saved.write_text(json.dumps(json.loads(index.read_text(), parse_int=spell)))
+    assert read(saved).runs.equals(read(index).runs)
 
 
 def test_a_folder_without_logs_is_refused(read, tmp_path):

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from deadheat.core.errors import DeadheatError
+from deadheat.core.errors import DeadheatError, located
 from deadheat.core.text import read_text
 from deadheat.experiment.logs.log import Log, as_names, log_rows
 
@@ -84,8 +84,8 @@ def _batch(path: Path, index: dict[str, Any], scenario: dict[str, Any]) -> _Batc
         path=data,
         algorithm=str(index["algorithm"]["name"]),
         details=", ".join(settings) or str(index["algorithm"].get("info", "")),
-        function=f"f{index['function_id']} {index['function_name']}",
-        dimension=f"{scenario['dimension']}D",
+        function=f"f{int(index['function_id'])} {index['function_name'] or ''}".strip(),
+        dimension=f"{int(scenario['dimension'])}D",
         maximize=index["maximization"],
         variants=frozenset(int(run["instance"]) for run in scenario["runs"]),
         traces=_read_traces(data, scenario["runs"], index["maximization"]),
@@ -93,7 +93,6 @@ def _batch(path: Path, index: dict[str, Any], scenario: dict[str, Any]) -> _Batc
 
 
 def _read_traces(path: Path, runs: list[dict[str, Any]], maximize: bool) -> list[np.ndarray]:
-    """Each run's evaluations and values, closed by a row at its last evaluation."""
     blocks = re.split(r"^evaluations\s+raw_y.*\n?", read_text(path), flags=re.MULTILINE)[1:]
     if len(blocks) != len(runs):
         raise DeadheatError(
@@ -102,23 +101,36 @@ def _read_traces(path: Path, runs: list[dict[str, Any]], maximize: bool) -> list
         )
     traces = []
     for number, (block, run) in enumerate(zip(blocks, runs, strict=True), 1):
-        closed, best = f"{block}\n{run['evals']} nan", float(run["best"]["y"])
-        try:
-            trace = np.loadtxt(io.StringIO(closed), usecols=(0, 1), ndmin=2)
-        except ValueError as error:
-            raise DeadheatError(f"{path}, run {number}: {error}") from None
-        if trace[:-1, 0].max(initial=0) < run["best"]["evals"]:
-            raise DeadheatError(
-                f"{path}, run {number}: the rows stop before evaluation {run['best']['evals']}, "
-                "which the json file gives as its best. Log every improvement."
-            )
-        # The .dat file rounds to ten decimals, which would tie all runs that come closer.
-        rounded = np.isclose(trace[:, 1], best, rtol=0, atol=_DAT_PRECISION)
-        early = trace[:, 0] < run["best"]["evals"]
-        trace[rounded & early, 1] = best + (-_DAT_PRECISION if maximize else _DAT_PRECISION)
-        trace[rounded & ~early, 1] = best
-        traces.append(trace)
+        with located(f"{path}, run {number}"):
+            traces.append(_trace(block, run, maximize))
     return traces
+
+
+def _trace(block: str, run: dict[str, Any], maximize: bool) -> np.ndarray:
+    """A run's evaluations and values, closed by a row at its last evaluation."""
+    best, found_at = float(run["best"]["y"]), int(run["best"]["evals"])
+    closed = f"{block}\n{int(run['evals'])} nan"
+    try:
+        trace = np.loadtxt(io.StringIO(closed), usecols=(0, 1), ndmin=2)
+    except ValueError as error:
+        raise DeadheatError(str(error)) from None
+    sign = -1 if maximize else 1
+    evaluations, values = trace[:-1].T
+    _check_best_is_logged(evaluations, sign * values, found_at)
+    # The .dat file rounds to ten decimals, which would tie all runs that come closer.
+    rounded = np.isclose(values, best, rtol=0, atol=_DAT_PRECISION)
+    values[rounded] = np.where(evaluations[rounded] < found_at, best + sign * _DAT_PRECISION, best)
+    return trace
+
+
+def _check_best_is_logged(evaluations: np.ndarray, costs: np.ndarray, found_at: int) -> None:
+    best = f"evaluation {found_at}, which the json file gives as its best"
+    if evaluations.max(initial=0) < found_at:
+        raise DeadheatError(f"the rows stop before {best}. Log every improvement.")
+    if any((costs[evaluations > found_at] < cost).any() for cost in costs[evaluations == found_at]):
+        raise DeadheatError(
+            f"a later row is better than {best}. Is the file cut short, or from another run?"
+        )
 
 
 def _check_same_variants(batches: list[_Batch], names: list[str]) -> None:

@@ -25,8 +25,9 @@ def read_logs(
 ) -> Evidence:
     """Each path is a table (CSV or Parquet), or a folder or json file of IOHprofiler's."""
     files = [file for path in paths for file in (index_files(path) if path.is_dir() else [path])]
-    logs = [log_of(read_table(file, KEYWORDS)) for file in files if file.suffix != ".json"]
-    logs += read_iohprofiler([file for file in files if file.suffix == ".json"])
+    indexes = [file for file in files if file.suffix.lower() == ".json"]
+    logs = [log_of(read_table(file, KEYWORDS)) for file in files if file not in indexes]
+    logs += read_iohprofiler(indexes)
     if not logs:
         raise DeadheatError("there is no run to compare. Name a table or an IOHprofiler folder.")
     return _evidence(logs, effort, budget, _direction(logs, maximize))
