@@ -2,11 +2,11 @@
 
 import argparse
 import shlex
-import shutil
 from pathlib import Path
 
 from deadheat.cli.bundle import bundled
 from deadheat.core.errors import DeadheatError
+from deadheat.core.text import read_text
 
 _EXAMPLE = ("experiment.yaml", "descent.py")
 
@@ -21,20 +21,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     folder = arguments.folder
     if arguments.from_irace:
-        from deadheat.experiment.irace.convert import init_from_irace
+        from deadheat.experiment.irace.convert import convert
 
-        for note in init_from_irace(folder, arguments.from_irace):
+        draft = convert(arguments.from_irace, folder)
+        _write_new(folder, draft.files)
+        for note in draft.notes:
             print(f"- {note}")
     else:
-        _copy_example(folder)
+        example = bundled("examples/python-solver")
+        _write_new(folder, {name: read_text(example / name) for name in _EXAMPLE})
     experiment = shlex.quote(str(folder / "experiment.yaml"))
     print(f"Wrote {experiment}. Next:\n  deadheat check {experiment}\n  deadheat run {experiment}")
 
 
-def _copy_example(folder: Path) -> None:
-    for name in _EXAMPLE:
+def _write_new(folder: Path, files: dict[str, str]) -> None:
+    for name in files:
         if (folder / name).exists():
             raise DeadheatError(f"{folder / name} is there already. Choose another folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in _EXAMPLE:
-        shutil.copyfile(bundled(f"examples/python-solver/{name}"), folder / name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            with (folder / name).open("x", encoding="utf-8") as file:
+                file.write(text)
+    except OSError as error:
+        raise DeadheatError(
+            f"{error.filename}: cannot be written ({error.strerror}). Choose another folder."
+        ) from None

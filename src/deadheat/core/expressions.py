@@ -86,6 +86,11 @@ class Expression:
         return bool(self.evaluate(values))
 
 
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise DeadheatError(f"an expression is longer than {MAX_LENGTH} characters. Split it.")
+
+
 @cache
 def _parse(text: str) -> tuple[_Evaluate, tuple[str, ...]]:
     names: list[str] = []
@@ -101,8 +106,7 @@ def _parse(text: str) -> tuple[_Evaluate, tuple[str, ...]]:
             names.append(name)
         return f"_{names.index(name)}"
 
-    if len(text) > MAX_LENGTH:
-        raise DeadheatError(f"an expression is longer than {MAX_LENGTH} characters. Split it.")
+    check_length(text)
     try:
         tree = ast.parse(
             _STRING_OR_NAME.sub(disguise, " ".join(text.splitlines()).strip()), mode="eval"

@@ -1,10 +1,13 @@
+import re
+from argparse import Namespace
+
 import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deadheat.cli import init
 from deadheat.core.errors import DeadheatError
-from deadheat.experiment.irace.convert import init_from_irace
 from deadheat.experiment.irace.draft import quote, quote_list
 from deadheat.experiment.irace.instances import read_instance_list
 
@@ -12,15 +15,16 @@ IDS = ["{configurationID}", "{instanceID}", "{seed}", "{instance}"]
 
 
 @pytest.fixture
-def convert(write, tmp_path):
+def convert(write, tmp_path, capsys):
     write("old/parameters.txt", 'x "--x " r (0, 1)')
     write("old/target-runner", "#!/bin/sh\necho 1\n").chmod(0o755)
     for number in range(5):
         write(f"old/Instances/size {number % 2}/{number}.txt", str(number))
 
     def converted(scenario):
-        notes = init_from_irace(tmp_path / "new", write("old/scenario.txt", scenario))
-        return yaml.safe_load((tmp_path / "new/experiment.yaml").read_text()), "\n".join(notes)
+        init.run(Namespace(folder=tmp_path / "new", from_irace=write("old/scenario.txt", scenario)))
+        notes = capsys.readouterr().out.partition("Wrote ")[0]
+        return yaml.safe_load((tmp_path / "new/experiment.yaml").read_text()), notes
 
     return converted
 
@@ -90,7 +94,7 @@ def test_each_setting_is_carried_over_or_named(convert, write):
     assert experiment["algorithms"] == {"tuned": tuned, "default": tuned | {"tuner": "none"}}
     assert experiment["seed"] == 7
     assert (experiment["tuning"]["runs"], experiment["testing"]["runs"]) == (2000, 1)
-    dropped = [line.split(":")[0] for line in notes.splitlines() if "not carried over" in line]
+    dropped = re.findall(r"^- (.*): not carried over", notes, re.MULTILINE)
     assert dropped == ["parallel", "firstTest", "tpyo", "repairConfiguration"]
 
 
@@ -156,7 +160,7 @@ def test_missing_files_are_named(convert):
 
 def test_nothing_is_overwritten(convert, write):
     mine = write("new/experiment.yaml", "mine")
-    with pytest.raises(DeadheatError, match="already there"):
+    with pytest.raises(DeadheatError, match="there already"):
         convert("")
     assert mine.read_text() == "mine"
 
@@ -188,6 +192,6 @@ def test_public_scenarios_convert(public_data, tmp_path):
     assert scenarios
     for scenario in scenarios:
         folder = tmp_path / scenario.parent.name
-        init_from_irace(folder, scenario)
+        init.run(Namespace(folder=folder, from_irace=scenario))
         tuned = yaml.safe_load((folder / "experiment.yaml").read_text())["algorithms"]["tuned"]
         assert (folder / tuned["space"]).samefile(scenario.with_name("parameters.txt"))

@@ -4,7 +4,6 @@ import re
 import textwrap
 from pathlib import Path
 
-from deadheat.core.errors import DeadheatError
 from deadheat.experiment.irace.convert_instances import class_lines
 from deadheat.experiment.irace.convert_runner import algorithm_lines, start_line
 from deadheat.experiment.irace.draft import Draft, quote
@@ -65,23 +64,12 @@ _INSTEAD_OF_CODE = {
 }
 
 
-def init_from_irace(folder: Path, scenario: Path) -> list[str]:
-    """Write folder/experiment.yaml, and return a line for each thing left out or chosen."""
+def convert(scenario: Path, folder: Path) -> Draft:
+    """The files to write in `folder`, with a note on each thing that was left out or chosen."""
     draft = Draft(Scenario(scenario), folder)
     draft.files["experiment.yaml"] = _experiment(draft)
-    for name in draft.files:
-        if (folder / name).exists():
-            raise DeadheatError(f"{folder / name} is already there. Choose another folder.")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, text in draft.files.items():
-            with (folder / name).open("x", encoding="utf-8") as file:
-                file.write(text)
-    except OSError as error:
-        raise DeadheatError(
-            f"{error.filename}: cannot be written ({error.strerror}). Choose another folder."
-        ) from None
-    return draft.notes + _not_carried_over(draft.scenario)
+    draft.notes += _not_carried_over(draft.scenario)
+    return draft
 
 
 def _experiment(draft: Draft) -> str:

@@ -1,6 +1,6 @@
 """A scenario's instances as a class, whose training and test sets are disjoint."""
 
-import hashlib
+import os
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 from deadheat.core.errors import DeadheatError
 from deadheat.experiment.irace.draft import Draft
 from deadheat.experiment.irace.instances import read_instance_list
+from deadheat.experiment.sources import sha256_of
 
 _NEW_LIST = "train-without-test.txt"
 
@@ -97,8 +98,5 @@ def _split(draft: Draft, source: _Source, directory: Path, reason: str) -> list[
 
 
 def _content(path: Path) -> str | None:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:  # an instance may be any word that the runner understands
-        return None
+    """None for an instance that is only a word which the runner understands."""
+    return sha256_of(path) if os.path.isfile(path) else None

@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from typing import NamedTuple
 
 from deadheat.core.errors import DeadheatError, suggest
-from deadheat.core.expressions import MAX_LENGTH, Expression, read_value
+from deadheat.core.expressions import Expression, check_length, read_value
 
 MAX_SEQUENCE = 1000
 
@@ -91,8 +91,7 @@ def translate_list(text: str) -> list[Expression]:
 
 
 def _parse(text: str) -> _Vector:
-    if len(text) > MAX_LENGTH:
-        raise DeadheatError(f"an expression is longer than {MAX_LENGTH} characters. Split it.")
+    check_length(text)
     parser = _Parser(text)
     try:
         terms = parser.expression(0)

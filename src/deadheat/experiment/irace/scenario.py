@@ -41,11 +41,11 @@ class Scenario:
             else:
                 self.left[key] = literal
 
-    def text(self, key: str, default: str = "") -> str:
-        return self.left.pop(key, default)
+    def text(self, key: str) -> str:
+        return self.left.pop(key, "")
 
-    def path(self, key: str, default: str = "") -> Path | None:
-        text = self.text(key, default).replace("\\", "/")
+    def path(self, key: str) -> Path | None:
+        text = self.text(key).replace("\\", "/")
         return self.folder / Path(text).expanduser() if text else None
 
     def number(self, key: str) -> float:
