@@ -9,7 +9,7 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.parameters import Range
 from deadheat.experiment.layout import Layout
 from deadheat.experiment.reading.load import load_experiment
-from deadheat.experiment.separation import record_tuning
+from deadheat.experiment.separation import record_training
 from tests.workflow.lab import EXPERIMENT, Lab
 
 SAY = ["./sayer", "{instance}"]
@@ -159,7 +159,7 @@ def test_arguments_do_not_make_one_file_two_instances_for_a_solver_that_never_se
 def test_what_was_tuned_on_is_remembered_under_another_problem(lab):
     lab.set("problem", "opaque")
     lab.set("classes.small", {"train": "data/i1.dat", "test": "data/i2.dat"})
-    record_tuning(load(lab).classes[0].train.members.read(), Layout.of("trial"))
+    record_training(load(lab).classes[0].train.members.read(), Layout.of("trial"))
     lab.set("problem", "qap")
     lab.set("classes.small", {"train": "data/i2.dat", "test": "data/i1.dat"})
     assert "has tuned on it" in refusal(lab)
