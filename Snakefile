@@ -1,5 +1,6 @@
 # One experiment: instances -> split -> tune -> test -> statistics -> report.
 # `snakemake` runs config/config.yaml, and `snakemake --configfile X.yaml` runs X.
+# The target `pilot` does the same on training instances alone.
 
 from deadheat.experiment.workflow import wire
 
@@ -15,27 +16,32 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        wiring.published,
+        target("report"),
 
 
 rule instances:
     input:
-        wiring.target("instances"),
+        target("instances"),
 
 
 rule split:
     input:
-        wiring.target("split"),
+        target("split"),
 
 
 rule tune:
     input:
-        wiring.target("tune"),
+        target("tune"),
 
 
 rule test:
     input:
-        wiring.target("test"),
+        target("test"),
+
+
+rule pilot:
+    input:
+        target("report"),
 
 
 onstart:

@@ -12,6 +12,10 @@ wildcard_constraints:
     digest="[0-9a-f]+",
 
 
+def target(stage):
+    return lambda wildcards: wiring.target(stage)
+
+
 def output_of(stage):
     return str(PATTERNS.output(stage, "{digest}"))
 

@@ -19,16 +19,26 @@ rule statistics:
 rule report:
     """Write the report, its figures and its tables."""
     input:
-        ancient(wiring.needs(wiring.published[0])),
+        lambda wildcards: ancient(wiring.needs(wiring.report.files[0])),
     output:
-        wiring.published,
+        wiring.report.files,
     log:
-        str(Path(wiring.published[0]).parent / "logs" / "report.log"),
+        wiring.report.log,
     localrule: True
     conda:
         ENVIRONMENT
     params:
         python=sys.executable,
-        spec=wiring.report_spec,
+        spec=wiring.report.spec,
     shell:
         JOB
+
+
+use rule report as pilot_report with:
+    input:
+        lambda wildcards: ancient(wiring.needs(wiring.pilot_report.files[0])),
+    output:
+        wiring.pilot_report.files,
+    params:
+        python=sys.executable,
+        spec=wiring.pilot_report.spec,

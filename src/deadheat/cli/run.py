@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "snakemake",
         nargs=argparse.REMAINDER,
-        help="a target (instances, split, tune, test) and Snakemake's own options",
+        help="a target (instances, split, tune, pilot, test) and Snakemake's own options",
     )
 
 

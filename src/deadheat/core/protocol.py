@@ -7,6 +7,9 @@ from deadheat.core.measures import Analysis
 from deadheat.core.runs import Budget, Configuration
 
 FORMAT_VERSION = 1
+PILOT_NOTICE = "Pilot on training instances: no evidence."
+
+Stage = Literal["tuning", "test", "pilot"]
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,24 @@ class AlgorithmFacts:
 
 
 @dataclass(frozen=True)
+class VersionFacts:
+    """A version of an algorithm that has met `instances` of a class's test instances.
+
+    An `earlier` one is no longer in the experiment, and has the name that it had then.
+    """
+
+    algorithm: str
+    version: str
+    role: Literal["compared", "earlier"]
+    instances: int
+
+
+@dataclass(frozen=True)
 class ClassFacts:
     """`source` is a phrase such as "drawn from the generator uniform (size from 25 to 40)".
 
-    `copies` maps each file that was left out to the file whose content it repeats.
+    `copies` maps each file that was left out to the file whose content it repeats. An `ordered`
+    class trains on its earlier files and tests on its later ones. A pilot has no `test` instances.
     """
 
     name: str
@@ -41,6 +58,8 @@ class ClassFacts:
     test: int
     copies: dict[str, str]
     digest: str
+    ordered: bool = False
+    versions: tuple[VersionFacts, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,7 +91,7 @@ class Failure:
     """A run whose status is not `ok`, with the end of its output and the command to repeat it."""
 
     run_id: str
-    stage: Literal["tuning", "test"]
+    stage: Stage
     class_name: str
     algorithm: str
     instance: str
@@ -99,4 +118,6 @@ class Protocol:
     failures: tuple[Failure, ...]
     versions: dict[str, str]
     digest: str
+    draw: int = 1
+    pilot: bool = False
     format_version: int = FORMAT_VERSION

@@ -14,9 +14,9 @@ from deadheat.stats.design import instances_needed, runs_needed
 def opening(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
     tuning = sum(job.runs for job in plan.jobs.values() if job.stage == "tune")
-    line = (
-        f"{experiment.name}: {tuning:,} tuning runs and {experiment.planned_test_runs:,} test runs"
-    )
+    kind = "pilot" if experiment.pilot else "test"
+    line = f"{experiment.name}: {tuning:,} tuning runs"
+    line += f" and {experiment.planned_test_runs:,} {kind} runs"
     is_enforced = not any(isinstance(each.solver, TargetRunner) for each in experiment.algorithms)
     if (budget := experiment.rules.budget).effort == "cpu_seconds" and is_enforced:
         seconds = (tuning + experiment.planned_test_runs) * budget.amount
@@ -29,7 +29,7 @@ def closing(plan: Plan) -> str:
     """The furthest that the experiment has come."""
     if plan.stamp.exists():
         verdict = plan.stamp.read_text(encoding="utf-8").strip()
-        return f"{verdict}\n\nReport: {plan.layout.root / 'report.html'}"
+        return f"{verdict}\n\nReport: {plan.stamp.with_name('report.html')}"
     return "\n".join([*_sets(plan), *_tunings(plan)])
 
 
@@ -39,7 +39,7 @@ def failure(plan: Plan) -> str:
     lines = [f"{plan.experiment.file}: {cause}" if cause else "The experiment did not finish."]
     if any(layout.cache.glob("journals/*/*")):
         lines.append("Finished runs are kept, and the same command goes on from them.")
-    if (report := layout.root / "report.html").exists() and not plan.stamp.exists():
+    if (report := plan.stamp.with_name("report.html")).exists() and not plan.stamp.exists():
         lines.append(f"{report} shows an earlier version of the experiment.")
     return "\n".join(lines)
 
@@ -47,15 +47,13 @@ def failure(plan: Plan) -> str:
 def _too_small_for_a_verdict(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
     algorithms, alpha = len(experiment.algorithms), experiment.analysis.alpha
+    kind = "training" if experiment.pilot else "test"
     for each in experiment.classes if algorithms > 1 else ():
-        have, needed, unit = (
-            len(each.test.members),
-            instances_needed(algorithms, alpha),
-            "test instances",
-        )
+        have, needed = len(each.test.members), instances_needed(algorithms, alpha)
+        unit = f"{kind} instances"
         if have == 1:
             have, needed = experiment.repeats * experiment.test_runs, runs_needed(algorithms, alpha)
-            unit = "runs on its one test instance"
+            unit = f"runs on its one {kind} instance"
         if have < needed:
             yield (
                 f"Too few for a verdict: {each.name} has {have} {unit}, and a winner among "

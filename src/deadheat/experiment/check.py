@@ -18,9 +18,9 @@ from deadheat.experiment.progress import duration
 from deadheat.experiment.reading.load import load_experiment
 from deadheat.experiment.runner import Runner, describe_run, held_to_optimum
 from deadheat.experiment.stages.instances import draw
-from deadheat.experiment.stages.split import check_error_is_defined
 from deadheat.problems.lookup import find_problem
 from deadheat.running.contract import BuiltInSolver, CommandSolver
+from deadheat.stats.errors import check_error_is_defined
 from deadheat.tuning.sampling import sample
 
 

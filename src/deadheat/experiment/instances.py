@@ -34,8 +34,11 @@ class Instance:
             return cls(name, str(path), sha256, digest(sha256), Landmarks())
         parsed = problem.read(path)
         content = problem.fingerprint(parsed) if hasattr(problem, "fingerprint") else sha256
-        mean = problem.random_cost(parsed)
-        landmarks = Landmarks(random_cost=None if mean is None else sign * mean)
+        highest = problem.worst_cost(parsed) if hasattr(problem, "worst_cost") else None
+        mean, worst = (
+            None if c is None else sign * c for c in (problem.random_cost(parsed), highest)
+        )
+        landmarks = Landmarks(random_cost=mean, worst_cost=worst)
         return cls(name, str(path), sha256, digest(content), landmarks)
 
     @classmethod
@@ -47,6 +50,14 @@ class Instance:
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"landmarks": vars(self.landmarks)}
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """What it is remembered by. `content` depends on the problem that reads it, and the
+        digest of the bytes does not."""
+        return (
+            (self.content, self.sha256) if self.sha256 and not self.arguments else (self.content,)
+        )
 
     @property
     def files(self) -> tuple[tuple[str, str], ...]:

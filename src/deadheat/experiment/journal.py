@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from deadheat.core.files import write_file
 from deadheat.core.runs import Budget, Configuration, Status
-from deadheat.experiment.layout import replacing
 from deadheat.running.contract import Result
 
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
@@ -79,8 +79,7 @@ def drop_failures(path: Path) -> int:
         lines = file.readlines()
         kept = [line for line in lines if any(e.result.status is Status.OK for e in _parse(line))]
         if len(kept) < len(lines):
-            with replacing(path) as temporary:
-                temporary.write_bytes(b"".join(kept))
+            write_file(path, b"".join(kept))
     return len(lines) - len(kept)
 
 

@@ -2,14 +2,12 @@
 
 import fcntl
 import json
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.files import write_file
 from deadheat.core.protocol import FORMAT_VERSION
 
 RESULTS = Path("results")
@@ -35,6 +33,17 @@ class Layout:
     def tuned_on(self) -> Path:
         """Outside the cache, because it must not be forgotten with it."""
         return self.root / "tuned-on"
+
+    @property
+    def tested_on(self) -> Path:
+        """Outside the cache too."""
+        return self.root / "tested-on"
+
+    def published(self, pilot: bool) -> Path:
+        return self.root / "pilot" if pilot else self.root
+
+    def stamp(self, digest: str, pilot: bool) -> Path:
+        return self.published(pilot) / f".stamp-{digest}"
 
     @property
     def last_error(self) -> Path:
@@ -66,8 +75,6 @@ class Layout:
         return file
 
     def output(self, stage: str, digest: str) -> Path:
-        if stage == "report":
-            return self.root / f".stamp-{digest}"
         return self.cache / stage / f"{digest}.{'npz' if stage == 'test' else 'json'}"
 
     def spec(self, stage: str, digest: str) -> Path:
@@ -90,21 +97,8 @@ class Layout:
         return self.cache / "journals" / run_digest / f"{instance_content}.jsonl"
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path, with the same suffix, that takes the place of `path` once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{os.uname().nodename}-{os.getpid()}-{path.name}")
-    try:
-        yield temporary
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
 def write_json(path: Path, content: object) -> None:
-    with replacing(path) as temporary:
-        temporary.write_text(json.dumps(content))
+    write_file(path, json.dumps(content).encode())
 
 
 def read_json(path: Path) -> Any:

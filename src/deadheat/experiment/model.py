@@ -1,13 +1,14 @@
 """An experiment once its file has been read and checked. Labels are in no digest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
 from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Configuration
 from deadheat.core.space import Space
-from deadheat.experiment.instances import TestSet, TrainingSet
+from deadheat.experiment.instances import Drawn, Given, TestSet, TrainingSet
 from deadheat.experiment.sources import Sources
 from deadheat.running.contract import Rules, Solver
 
@@ -41,17 +42,23 @@ class Algorithm:
 
 @dataclass(frozen=True)
 class InstanceClass:
-    """`copies` maps each file that was left out to the file whose content it repeats."""
+    """`copies` maps each file that was left out to the file whose content it repeats.
+
+    An `ordered` class trains on its earlier files and tests on its later ones.
+    """
 
     name: str
     origin: str
     train: TrainingSet
     test: TestSet
     copies: dict[str, str]
+    ordered: bool = False
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """In a `pilot`, each class's training instances stand in for its test instances."""
+
     name: str
     file: Path
     seed: int
@@ -62,7 +69,26 @@ class Experiment:
     tuning_runs: int
     repeats: int
     test_runs: int
+    draw: int
     analysis: Analysis
+    pilot: bool = False
+
+    @property
+    def can_be_piloted(self) -> bool:
+        return all(len(each.train.members) for each in self.classes)
+
+    def as_pilot(self) -> "Experiment":
+        for each in self.classes:
+            if not len(each.train.members):
+                raise DeadheatError(
+                    f"{self.file}: classes.{each.name}: a pilot runs on training instances, but "
+                    "`train` is 0. Give it some."
+                )
+        classes = tuple(replace(each, test=TestSet(each.train.members)) for each in self.classes)
+        return replace(self, classes=classes, draw=1, pilot=True)
+
+    def sets_of(self, each: InstanceClass) -> dict[str, Given | Drawn]:
+        return {"train": each.train.members} | ({} if self.pilot else {"test": each.test.members})
 
     @property
     def planned_test_runs(self) -> int:

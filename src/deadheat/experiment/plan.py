@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from deadheat.experiment.instances import Drawn, Given, TestSet
 from deadheat.experiment.layout import Layout
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.experiment.sources import Sources
+from deadheat.experiment.versions import others_on_record
 from deadheat.running.contract import BuiltInSolver
 
 SHARD_SECONDS = 120
@@ -50,6 +52,8 @@ class Plan:
     ) -> Path:
         name = digest(stage, depends_on)
         output = self.layout.output(stage, name)
+        if stage == "report":
+            output = self.layout.stamp(name, self.experiment.pilot)
         job = specs.Job(
             stage, name, spec(self.layout, output, subject, *fields), tuple(needs), runs
         )
@@ -68,8 +72,8 @@ class Plan:
             if isinstance(members, Drawn)
         ]  # fmt: skip
         error = experiment.analysis.error
-        depends_on = [members.digest for _, members in sets], error
-        fields = experiment.classes, error, experiment.rules.maximize
+        depends_on = [members.digest for _, members in sets], error, experiment.pilot
+        fields = experiment.classes, error, experiment.rules.maximize, experiment.pilot
         return self._add("split", depends_on, specs.SplitSpec, "", *fields, needs=needs)
 
     def _plan_class(self, each: InstanceClass) -> specs.ClassResults:
@@ -87,7 +91,7 @@ class Plan:
             self._plan_runs("test", each, entrants, members.block(start, start + size), needs)
             for start in range(0, len(members), size)
         )
-        return specs.ClassResults(tuple(repeats for _, repeats in planned), shards)
+        return specs.ClassResults(entrants, tuple(repeats for _, repeats in planned), shards)
 
     def _plan_tuning(
         self, each: InstanceClass, algorithm: Algorithm
@@ -127,12 +131,12 @@ class Plan:
         needs: Sequence[Path],
     ) -> Path:
         experiment = self.experiment
-        counts = experiment.seed, experiment.repeats, experiment.test_runs
+        design = experiment.seed, experiment.repeats, experiment.test_runs, experiment.pilot
         who = [e.tuned.stem if e.tuned else _as_given(e.algorithm) for e in entrants]
         runs = len(block) * len(entrants) * experiment.repeats * experiment.test_runs
         return self._add(
-            stage, (block.digest, who, counts, self._backstop), specs.TestSpec, each.name,
-            experiment.rules, entrants, TestSet(block), *counts,
+            stage, (block.digest, who, design, self._backstop), specs.TestSpec, each.name,
+            experiment.rules, entrants, TestSet(block), *design,
             needs=needs, runs=runs if stage == "test" else 0,
         )  # fmt: skip
 
@@ -163,6 +167,7 @@ class Plan:
             [(a.written_as, a.knowledge, repr(a.space)) for a in experiment.algorithms],
             [(c.origin, c.copies, c.train.members.labels) for c in classes],
             (str(experiment.file), experiment.problem, experiment.tuning_runs, self._split.stem),
+            [] if experiment.pilot else others_on_record(self.layout, self.jobs),
         ]
         return self._add(
             "report", (statistics.stem, told, _code_of("report")),
@@ -176,6 +181,7 @@ def _as_given(algorithm: Algorithm) -> object:
     return algorithm.run_digest, configuration, algorithm.space.arguments(configuration)
 
 
+@cache
 def _code_of(*layers: str) -> str:
     files = [path for layer in layers for path in sorted((_PACKAGE / layer).rglob("*.*"))]
     return Sources.of(path for path in files if path.suffix != ".pyc").digest

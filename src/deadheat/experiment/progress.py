@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from deadheat.experiment.specs import Job, Spec
+from deadheat.experiment.specs import Job, Spec, TestSpec
 
 _STAGES = {
     "instances": "Generating instances",
@@ -62,7 +62,7 @@ class Monitor:
                 waiting = [job for job in waiting if not job.spec.output.exists()]
             if not waiting:
                 return
-            stage, now = _STAGES[waiting[0].stage], time.monotonic()
+            stage, now = _activity(waiting[0]), time.monotonic()
             if not said.startswith(stage) or now >= next_line:
                 line = stage + (self._count(now) if waiting[0].runs else "")
                 if line != said:
@@ -83,6 +83,10 @@ class Monitor:
                 f", about {duration((now - self._first_run) / made * (self._planned - done))} left"
             )
         return line
+
+
+def _activity(job: Job) -> str:
+    return "Piloting" if isinstance(job.spec, TestSpec) and job.spec.pilot else _STAGES[job.stage]
 
 
 def _read_tally(path: Path) -> tuple[int, int]:

@@ -13,13 +13,18 @@ from deadheat.experiment.specs import InstancesSpec, TestSpec, TuneSpec
 
 def prune(file: Path, dry_run: bool) -> tuple[int, int]:
     """Returns how many files and bytes are no longer used."""
-    plan = Plan(load_experiment(file))
-    layout = plan.layout
+    experiment = load_experiment(file)
+    plans = [
+        Plan(experiment),
+        *([Plan(experiment.as_pilot())] if experiment.can_be_piloted else []),
+    ]
+    layout = plans[0].layout
     if not layout.cache.exists():
         return 0, 0
     with layout.lock():
-        used = {*_in_use(plan), layout.cache / "files"}
-        logs = {f"{job.stage}-{job.digest}" for job in plan.jobs.values()} | {"report"}
+        used = {path for plan in plans for path in _in_use(plan)} | {layout.cache / "files"}
+        logs = {f"{job.stage}-{job.digest}" for plan in plans for job in plan.jobs.values()}
+        logs.add("report")
         unused = [
             p for p in layout.cache.rglob("*") if p.is_file() and used.isdisjoint((p, *p.parents))
         ]
@@ -42,7 +47,9 @@ def forget_failures(file: Path) -> int:
         stale = [p for p in layout.cache.glob("tunings/[!.]*") if read_json(p)["failures"]]
         for stage in ("tune", "first_runs", "test", "statistics"):
             stale += layout.cache.glob(f"{stage}/*.*")
-        for path in [*layout.root.glob(".stamp-*"), *stale]:
+        for pilot in (False, True):
+            stale += layout.published(pilot).glob(".stamp-*")
+        for path in stale:
             path.unlink()
         return sum(map(drop_failures, layout.cache.glob("journals/*/[!.]*.jsonl")))
 

@@ -4,18 +4,19 @@ import platform
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from importlib.metadata import version
-from typing import Literal
 
 import pandas as pd
 
-from deadheat.core.protocol import ClassFacts, Failure, Protocol
+from deadheat.core.protocol import ClassFacts, Failure, Protocol, Stage
 from deadheat.core.seeds import digest
 from deadheat.experiment.facts import describe_algorithm
 from deadheat.experiment.model import Experiment, InstanceClass
 from deadheat.experiment.race_records import INCUMBENT_COLUMNS, RaceRecords
 from deadheat.experiment.shards import read_failures
 from deadheat.experiment.specs import ClassResults, ReportSpec
+from deadheat.experiment.versions import versions_that_met
 from deadheat.report.record import Record
 from deadheat.stats.comparison import Comparison
 
@@ -30,9 +31,10 @@ def build_record(spec: ReportSpec, comparison: Comparison) -> Record:
     experiment = spec.experiment
     kinds = dict(zip(comparison.classes["class"], comparison.classes["error"], strict=True))
     records, failures = [], list[Failure]()
+    stage: Stage = "pilot" if experiment.pilot else "test"
     for each, results in zip(experiment.classes, spec.results, strict=True):
         records.append(record := RaceRecords(spec, each, results, kinds[each.name]))
-        failures += _listed("test", _test_failures(experiment, each, results), each, experiment)
+        failures += _listed(stage, _test_failures(experiment, each, results), each, experiment)
         failures += _listed("tuning", record.failures(), each, experiment)
     protocol = Protocol(
         name=experiment.name,
@@ -44,12 +46,14 @@ def build_record(spec: ReportSpec, comparison: Comparison) -> Record:
         repeats=experiment.repeats,
         test_runs=experiment.test_runs,
         analysis=experiment.analysis,
-        classes=tuple(map(_describe_class, experiment.classes)),
+        classes=tuple(map(partial(_describe_class, spec), experiment.classes, spec.results)),
         algorithms=tuple(map(describe_algorithm, experiment.algorithms)),
         tunings=tuple(tuning for record in records for tuning in record.tunings()),
         failures=tuple(failures),
         versions={"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
         digest=spec.digest,
+        draw=experiment.draw,
+        pilot=experiment.pilot,
     )
     instances = pd.DataFrame(_instance_rows(experiment), columns=_INSTANCE_COLUMNS)
     incumbents = [row for record in records for row in record.incumbents()]
@@ -61,17 +65,24 @@ def build_record(spec: ReportSpec, comparison: Comparison) -> Record:
     )
 
 
-def _describe_class(each: InstanceClass) -> ClassFacts:
-    train, test = each.train.members, each.test.members
-    counts, origin = (len(train.read()), len(test.read())), each.origin
-    if repeated := len(train) + len(test) - sum(counts):
+def _describe_class(spec: ReportSpec, each: InstanceClass, results: ClassResults) -> ClassFacts:
+    sets = spec.experiment.sets_of(each)
+    train, test = (sets[name].read() if name in sets else [] for name in ("train", "test"))
+    origin = each.origin
+    if repeated := sum(map(len, sets.values())) - len(train) - len(test):
         origin += f", less {repeated} that were copies of earlier ones"
-    return ClassFacts(each.name, origin, *counts, each.copies, digest(train.digest, test.digest))
+    met = (
+        versions_that_met(test, results.entrants, spec.experiment.repeats, spec.layout)
+        if test
+        else ()
+    )
+    own = digest(*(members.digest for members in sets.values()))
+    return ClassFacts(each.name, origin, len(train), len(test), each.copies, own, each.ordered, met)
 
 
 def _instance_rows(experiment: Experiment) -> Iterator[tuple[object, ...]]:
     for each in experiment.classes:
-        for name, members in (("train", each.train.members), ("test", each.test.members)):
+        for name, members in experiment.sets_of(each).items():
             for instance in sorted(members.read(), key=lambda instance: instance.name):
                 costs = instance.landmarks.reference, instance.landmarks.random_cost
                 yield each.name, instance.name, name, instance.sha256, *costs
@@ -87,7 +98,7 @@ def _test_failures(
 
 
 def _listed(
-    stage: Literal["tuning", "test"],
+    stage: Stage,
     failures: Iterable[tuple[str, ...]],
     each: InstanceClass,
     experiment: Experiment,

@@ -68,10 +68,10 @@ class Results:
 
     def diagram(self, a: str, b: str, class_name: str | None = None) -> "Figure":
         """Taillard's diagram of `a` against `b`."""
-        from deadheat.report.figures.canvas import style
+        from deadheat.report.figures.canvas import mark_if_pilot, style
         from deadheat.report.figures.diagram import diagram
 
-        views = {view.name: view for view in class_views(self.comparison)}
+        views = {view.name: view for view in class_views(self.comparison, self.record)}
         view = views[_one_of("class", class_name, pd.Series(list(views)))]
         a, b = (_one_of("algorithm", name, pd.Series(list(view.standings))) for name in (a, b))
         if a == b:
@@ -79,7 +79,9 @@ class Results:
         if not view.curves:
             raise DeadheatError("final results have no diagram. Give a table of improvements.")
         with style():
-            return diagram(view, a, b)
+            figure = diagram(view, a, b)
+            mark_if_pilot(figure, view.pilot)
+        return figure
 
     def write_report(self, folder: str | PathLike[str]) -> Path:
         """Write the report, its figures and its tables, and give the page's path."""

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from deadheat.core.runs import Configuration
 from deadheat.core.seeds import derive_seed
 from deadheat.experiment.instances import Instance
-from deadheat.experiment.layout import read_json
 from deadheat.experiment.runner import Run, describe_run
 from deadheat.experiment.specs import TestSpec
 
@@ -21,12 +19,7 @@ class Schedule:
     def __init__(self, spec: TestSpec) -> None:
         self._spec = spec
         self.algorithms = [entrant.algorithm for entrant in spec.entrants]
-        self._configurations: list[list[Configuration]] = [
-            read_json(entrant.tuned)
-            if entrant.tuned
-            else [entrant.algorithm.start[0]] * spec.repeats
-            for entrant in spec.entrants
-        ]
+        self._configurations = [entrant.configurations(spec.repeats) for entrant in spec.entrants]
 
     def on(self, instance: Instance) -> Iterator[Slot]:
         """Who goes first rotates, so that neither load nor a cold cache favours anyone."""

@@ -1,4 +1,4 @@
-"""The first principle: an instance that was ever tuned on is never tested on."""
+"""The first principle: an instance that was ever tuned or piloted on is never tested on."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,23 @@ from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Drawn, Given, Instance
 from deadheat.experiment.layout import Layout, read_json, write_json
 from deadheat.experiment.model import InstanceClass
+from deadheat.experiment.specs import TestSpec
+from deadheat.experiment.versions import record_meeting
 
 
-def record_tuning(instances: Sequence[Instance], layout: Layout) -> None:
-    names = {key: instance.name for instance in instances for key in _keys(instance)}
+def admit(spec: TestSpec) -> list[Instance]:
+    """A job's instances, once what is about to happen to them is allowed and on record."""
+    instances = spec.test.members.read()
+    if spec.pilot:
+        record_training(instances, spec.layout)
+    else:
+        _check_never_trained_on(instances, spec.subject, spec.layout)
+        record_meeting(spec, instances)
+    return instances
+
+
+def record_training(instances: Sequence[Instance], layout: Layout) -> None:
+    names = {key: instance.name for instance in instances for key in instance.keys}
     write_json(layout.tuned_on / f"{digest(sorted(names))}.json", names)
 
 
@@ -34,25 +47,17 @@ def check_separation(
                     f"classes.{each.name}: the test instance {instance.name} is the same as the "
                     f"training instance {twin[1]} of {twin[0]}. {way_out}"
                 )
-        check_never_tuned_on(test, each.name, layout)
+        _check_never_trained_on(test, each.name, layout)
 
 
-def check_never_tuned_on(test: Sequence[Instance], class_name: str, layout: Layout) -> None:
+def _check_never_trained_on(test: Sequence[Instance], class_name: str, layout: Layout) -> None:
     for path in layout.tuned_on.glob("[!.]*.json"):
         tuned_on = read_json(path)
         for instance in test:
-            if earlier := next((tuned_on[key] for key in _keys(instance) if key in tuned_on), None):
+            if earlier := next((tuned_on[key] for key in instance.keys if key in tuned_on), None):
                 raise DeadheatError(
                     f"classes.{class_name}: {instance.name} would be tested on, but this "
-                    f"experiment has tuned on it (as {earlier}). Undo the "
+                    f"experiment has tuned on it, or piloted on it (as {earlier}). Undo the "
                     "change to the files or the seed, give `train` and `test` as lists that keep "
                     "it out of the test set, or start afresh under another `name`."
                 )
-
-
-def _keys(instance: Instance) -> list[str]:
-    """The content's digest depends on the problem that reads it, and the bytes' does not."""
-    return [
-        instance.content,
-        *([instance.sha256] if instance.sha256 and not instance.arguments else []),
-    ]

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from deadheat.core.files import replacing
 from deadheat.core.runs import Status, Trace
 from deadheat.experiment.journal import Entry
-from deadheat.experiment.layout import replacing
 from deadheat.experiment.runner import held_to_optimum
 from deadheat.experiment.schedule import Slot
 

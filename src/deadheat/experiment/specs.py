@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deadheat.core.measures import ErrorKind, Statistic
+from deadheat.core.runs import Configuration
 from deadheat.experiment.instances import Drawn, TestSet, TrainingSet
-from deadheat.experiment.layout import Layout
+from deadheat.experiment.layout import Layout, read_json
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.running.contract import Rules
 
@@ -33,6 +34,7 @@ class SplitSpec(Spec):
     classes: tuple[InstanceClass, ...]
     error: ErrorKind | None
     maximize: bool
+    pilot: bool
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,10 @@ class Entrant:
     algorithm: Algorithm
     tuned: Path | None
 
+    def configurations(self, repeats: int) -> list[Configuration]:
+        """One for each repeat."""
+        return list(read_json(self.tuned)) if self.tuned else [self.algorithm.start[0]] * repeats
+
 
 @dataclass(frozen=True)
 class TestSpec(Spec):
@@ -71,12 +77,14 @@ class TestSpec(Spec):
     seed: int
     repeats: int
     runs: int
+    pilot: bool
 
 
 @dataclass(frozen=True)
 class ClassResults:
     """Where a class's results lie: each algorithm's tunings (none if untuned), and the shards."""
 
+    entrants: tuple[Entrant, ...]
     tunings: tuple[tuple[Repeat, ...], ...]
     shards: tuple[Path, ...]
 

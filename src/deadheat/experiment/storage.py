@@ -11,10 +11,11 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.files import write_file
 from deadheat.core.protocol import FORMAT_VERSION, Protocol
 from deadheat.report.answer import verdict_text
-from deadheat.report.folder import replace_files, write_file
-from deadheat.report.record import Record
+from deadheat.report.folder import replace_files
+from deadheat.report.record import Record, pilot_mark
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import shown
 from deadheat.stats.evidence import Evidence
@@ -60,9 +61,12 @@ def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Re
     from deadheat.report.write import report_files  # nothing else here needs matplotlib
 
     _protect_experiment(folder, record)
+    mark = pilot_mark(record)
     files = {
-        "traces.parquet": _traces(evidence).to_parquet(index=False),
-        "protocol.json": _json(asdict(record.protocol) if record else _analysis(comparison)),
+        "traces.parquet": _traces(evidence).assign(**mark).to_parquet(index=False),
+        "protocol.json": _json(
+            mark | (asdict(record.protocol) if record else _analysis(comparison))
+        ),
     }
     parts: list[Part] = [evidence, comparison, *([record] if record else [])]
     for part in parts:
@@ -72,7 +76,8 @@ def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Re
 
 
 def _protect_experiment(folder: Path, record: Record | None) -> None:
-    if record is None and is_saved(Record, folder / SAVED):
+    """The report stage removes its stamp before it comes here."""
+    if any(folder.glob(".stamp-*")) or (record is None and is_saved(Record, folder / SAVED)):
         raise DeadheatError(
             f"{folder}: this holds an experiment's results, which the report would replace. "
             "Choose another folder."

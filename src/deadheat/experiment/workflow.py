@@ -5,12 +5,15 @@ import os
 import pickle
 import sys
 from collections import Counter
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.files import write_file
 from deadheat.experiment import announcements, resources
-from deadheat.experiment.layout import EXPERIMENT_VARIABLE, Layout, replacing
+from deadheat.experiment.layout import EXPERIMENT_VARIABLE, Layout
+from deadheat.experiment.model import Experiment
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.progress import Monitor, say
 from deadheat.experiment.reading.load import load_experiment
@@ -35,20 +38,59 @@ def wire(snakemake: Any, default_file: Path) -> "Wiring | NodeWiring":
             "Jobs must run the code that planned them. Activate its environment, not --sdm conda."
         )
     try:
-        return Wiring(snakemake, Plan(load_experiment(_experiment_file(snakemake, default_file))))
+        return Wiring(snakemake, load_experiment(_experiment_file(snakemake, default_file)))
     except (DeadheatError, OSError) as error:
         sys.exit(str(error))
 
 
+class Report(NamedTuple):
+    files: list[str]
+    spec: str
+    log: str
+
+    @classmethod
+    def of(cls, plan: Plan) -> "Report":
+        files = [plan.stamp, *(plan.stamp.parent / name for name in _PUBLISHED)]
+        spec = plan.layout.spec("report", plan.jobs[plan.stamp].digest)
+        return cls(list(map(str, files)), str(spec), str(plan.layout.root / "logs" / "report.log"))
+
+    @classmethod
+    def never(cls, pilot: bool) -> "Report":
+        """For a rule that nothing will ask for."""
+        return cls([str(Layout.of("none").stamp("0", pilot))], "", "report.log")
+
+
 class Wiring:
-    def __init__(self, snakemake: Any, plan: Plan) -> None:
-        self._snakemake, self._plan = snakemake, plan
-        self._pending = Counter(job.stage for path, job in plan.jobs.items() if not path.exists())
-        self.published = [str(plan.stamp), *(str(plan.layout.root / name) for name in _PUBLISHED)]
-        self.report_spec = str(plan.layout.spec("report", plan.jobs[plan.stamp].digest))
+    """A pilot has a plan of its own, in which no job knows of a test instance."""
+
+    def __init__(self, snakemake: Any, experiment: Experiment) -> None:
+        self._snakemake, self._real = snakemake, Plan(experiment)
+        self.report = Report.of(self._real)
+        self.pilot_report = Report.never(pilot=True)
+        if experiment.can_be_piloted:
+            self.pilot_report = Report.of(Plan(experiment.as_pilot()))
+
+    @cached_property
+    def _plan(self) -> Plan:
+        """Snakemake says what its targets are only after it has read the Snakefile."""
+        asked, pilot = self._snakemake.dag_settings, {"pilot", *self.pilot_report.files}
+        if pilot.isdisjoint({*asked.targets, *asked.forcerun, *asked.until}):
+            return self._real
+        if others := set(asked.targets) - pilot:
+            sys.exit(f"`pilot` runs on its own. Leave out `{others.pop()}`.")
+        try:
+            return Plan(self._real.experiment.as_pilot())
+        except DeadheatError as error:
+            sys.exit(str(error))
+
+    @cached_property
+    def _pending(self) -> Counter[str]:
+        return Counter(job.stage for path, job in self._plan.jobs.items() if not path.exists())
 
     def target(self, stage: str) -> list[str]:
         """With nothing to generate or to tune, the split is still checked."""
+        if stage == "report":
+            return Report.of(self._plan).files
         return [str(path) for path in self._plan.outputs(stage) or self._plan.outputs("split")]
 
     def needs(self, output: str) -> list[str]:
@@ -83,8 +125,7 @@ class Wiring:
             if j.output
         ]
         for job, threads in due:
-            with replacing(layout.spec(job.stage, job.digest)) as temporary:
-                temporary.write_bytes(pickle.dumps(job.spec))
+            write_file(layout.spec(job.stage, job.digest), pickle.dumps(job.spec))
             layout.threads(job.stage, job.digest).write_text(str(threads))
         for line in announcements.opening(self._plan):
             say(line)
@@ -114,8 +155,7 @@ class NodeWiring:
     """A job on a cluster node reads the Snakefile again. It makes no plan and needs only its
     spec, so editing the experiment while jobs are queued cannot change what they do."""
 
-    published = (str(Layout.of("none").output("report", "0")),)
-    report_spec = ""
+    report, pilot_report = Report.never(pilot=False), Report.never(pilot=True)
 
     def target(self, stage: str) -> list[str]:
         return []

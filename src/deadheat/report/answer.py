@@ -14,12 +14,16 @@ from deadheat.stats.comparison import Comparison
 def headline(views: list[ClassView], protocol: Protocol | None) -> str:
     """The verdict at the budget over all classes, within the weakest claim that any pair has."""
     openings = []
-    if any(map(is_decided, views)):
+    if any(map(is_decided, views)) and not views[0].pilot:
         openings.append(min(claims_made(views, protocol)).opening)
     if len(views) == 1 and views[0].only_instance:
         openings.append(f"on {views[0].scope} alone")
+    elif openings and protocol and all(each.ordered for each in protocol.classes):
+        openings.append("on these later instances")
     clause = _overall_finding(views)
     sentence = f"{' and '.join(openings)}, {clause}." if openings else f"{clause}."
+    if views[0].pilot:
+        return f"Pilot, no evidence: {sentence}"
     return sentence[0].upper() + sentence[1:]
 
 
@@ -54,7 +58,10 @@ def _where(classes: list[str]) -> str:
 def setting(views: list[ClassView]) -> str:
     """What was compared on what, in one line."""
     comparison = views[0].comparison
-    instances = count(int(comparison.classes["instances"].sum()), "instance")
+    instances = count(
+        int(comparison.classes["instances"].sum()),
+        "training instance" if views[0].pilot else "instance",
+    )
     parts = [
         count(len(views[0].looks), "algorithm"),
         views[0].scope if len(views) == 1 else f"{instances} in {len(views)} classes",
@@ -69,7 +76,7 @@ def setting(views: list[ClassView]) -> str:
 
 def verdict_text(comparison: Comparison, record: Record | None) -> str:
     """The answer as lines for a terminal."""
-    views, protocol = class_views(comparison), record.protocol if record else None
+    views, protocol = class_views(comparison, record), record.protocol if record else None
     lines = [headline(views, protocol)]
     for view in views:
         topics = explanation(view)

@@ -14,7 +14,7 @@ def audit_table(view: ClassView, protocol: Protocol | None) -> Table:
         {"Algorithm": name, **_tuning_effort(view, protocol, name), **_test_effort(view, row)}
         for name, row in view.audit.items()
     ]
-    return Table.of(f"What each algorithm spent on {view.scope}.", rows)
+    return Table.of(view.marked(f"What each algorithm spent on {view.scope}."), rows)
 
 
 def _tuning_effort(view: ClassView, protocol: Protocol | None, name: str) -> dict[str, str]:
@@ -30,8 +30,8 @@ def _tuning_effort(view: ClassView, protocol: Protocol | None, name: str) -> dic
 def _test_effort(view: ClassView, row: Row) -> dict[str, str]:
     rate = row.work_per_second
     return {
-        "Test runs": f"{row.runs:,}",
-        "Test CPU (s)": number(row.cpu_seconds),
+        f"{view.stage.title()} runs": f"{row.runs:,}",
+        f"{view.stage.title()} CPU (s)": number(row.cpu_seconds),
         "Restarts": UNKNOWN if math.isnan(row.restarts) else f"{row.restarts:,.0f}",
         "Overruns": UNKNOWN if math.isnan(row.most_spent) else f"{row.overruns:,}",
         "Longest run": percent(row.most_spent),
@@ -58,7 +58,7 @@ def _failures(view: ClassView, protocol: Protocol | None) -> list[str]:
         counts = {each: getattr(row, each.name.lower()) for each in Status if each != Status.OK}
         if any(counts.values()):
             kinds = listed(f"{many:,} {status}" for status, many in counts.items() if many)
-            notes.append(f"Failed test runs of {name}: {kinds}.")
+            notes.append(f"Failed {view.stage} runs of {name}: {kinds}.")
         if protocol and (failed := sum(each.failed for each in view.tunings(protocol, name))):
             notes.append(f"{count(failed, 'tuning run')} of {name} failed.")
     return notes
@@ -85,12 +85,12 @@ def processors(views: list[ClassView]) -> list[str]:
 def _processors(view: ClassView) -> list[str]:
     models = processors([view])
     if len(models) < 2:
-        return [f"Every test run was on the CPU model {model}." for model in models]
+        return [f"Every {view.stage} run was on the CPU model {model}." for model in models]
     counts = view.runs.groupby(["cpu_model", "algorithm"], sort=False, observed=True).size()
     notes = []
     for model in models:
         shares = listed(f"{many:,} of {name}" for name, many in counts[model].items())
-        notes.append(f"Test runs on {model}: {shares}.")
+        notes.append(f"{view.stage.title()} runs on {model}: {shares}.")
     return notes
 
 

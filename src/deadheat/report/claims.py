@@ -8,6 +8,7 @@ from enum import IntEnum
 from itertools import combinations
 
 from deadheat.core.protocol import Protocol
+from deadheat.report.life_cycle import caveats
 from deadheat.report.view import ClassView
 from deadheat.report.wording import agreeing, count, listed
 from deadheat.stats.design import REPEATS_NEEDED
@@ -56,6 +57,8 @@ def claim_of(view: ClassView, protocol: Protocol | None, a: str, b: str) -> Clai
 
 
 def claims_made(views: list[ClassView], protocol: Protocol | None) -> set[Claim]:
+    if views[0].pilot:
+        return set()
     return {
         claim_of(view, protocol, a, b) for view in views for a, b in combinations(view.standings, 2)
     }
@@ -72,7 +75,7 @@ def claim_sentences(views: list[ClassView], protocol: Protocol | None) -> list[s
         ]
     claims = claims_made(views, protocol)
     if not claims:
-        return conditions(protocol)
+        return [*caveats(protocol), *conditions(protocol)]
     grounds = _reasons(protocol)
     if claims == {Claim.SAME_TUNER}:
         grounds = [
@@ -81,7 +84,12 @@ def claim_sentences(views: list[ClassView], protocol: Protocol | None) -> list[s
         ]
     rank = ("the weakest", "the middle one", "the strongest")[min(claims)]
     which = f"That is {rank} of the three claims." if len(claims) == 1 else ""
-    return [f"{scope_sentence(claims)} {which}".strip(), *grounds, *conditions(protocol)]
+    return [
+        f"{scope_sentence(claims)} {which}".strip(),
+        *grounds,
+        *caveats(protocol),
+        *conditions(protocol),
+    ]
 
 
 def scope_sentence(claims: set[Claim]) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from deadheat.core.protocol import Failure, TuningFacts
 from deadheat.report.escaping import spreadsheet
-from deadheat.report.record import Record
+from deadheat.report.record import Record, pilot_mark
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import shown
 
@@ -33,22 +33,26 @@ def csv_tables(comparison: Comparison, record: Record | None) -> dict[str, bytes
             "tuning": _tunings(record),
             "races": races,
             "incumbents": record.incumbents,
+            "versions": _versions(record),
             "failures": _frame(Failure, record.protocol.failures),
         }
     return {
-        f"tables/{name}.csv": _csv(table, _PROMISED.get(name, "").split())
+        f"tables/{name}.csv": _csv(
+            table.assign(**pilot_mark(record)), _PROMISED.get(name, "").split()
+        )
         for name, table in tables.items()
         if name in _PROMISED or len(table)
     }
 
 
 def _instances(comparison: Comparison, record: Record | None) -> pd.DataFrame:
-    tested = comparison.instances.assign(set="test")
+    used = "train" if record and record.protocol.pilot else "test"
+    tested = comparison.instances.assign(set=used)
     if record is None:
         return tested
     given = record.instances.astype({"reference": float, "random_cost": float})
     costs = shown(given[["reference", "random_cost"]], comparison.maximize)
-    training = given.assign(**costs)[given["set"] != "test"]
+    training = given.assign(**costs)[given["set"] != used]
     keys = ["class", "instance", "set"]
     tested = tested.merge(given[[*keys, "sha256"]], on=keys, how="left")
     places = {name: place for place, name in enumerate(given["class"].unique())}
@@ -62,6 +66,14 @@ def _tunings(record: Record) -> pd.DataFrame:
         parameters=[json.dumps(each, ensure_ascii=False) for each in table["configuration"]],
         at_edge=[" ".join(names) for names in table["at_edge"]],
     ).drop(columns="configuration")
+
+
+def _versions(record: Record) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"class": each.name} | asdict(version)
+        for each in record.protocol.classes
+        for version in each.versions
+    )
 
 
 def _frame(kind: type, facts: tuple[Failure, ...] | tuple[TuningFacts, ...]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.files import write_file
 
 MANIFEST = ".deadheat-files.json"
 """Lists the files that deadheat wrote, which are the only ones that it replaces or deletes."""
@@ -48,10 +49,3 @@ def _is_figure_or_table(name: str) -> bool:
 
 def _write_manifest(folder: Path, names: set[str]) -> None:
     write_file(folder / MANIFEST, json.dumps(sorted(names), indent=0).encode())
-
-
-def write_file(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(path)

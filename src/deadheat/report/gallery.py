@@ -7,7 +7,7 @@ from typing import Literal
 
 from matplotlib.figure import Figure
 
-from deadheat.report.figures.canvas import COLUMN, pdf, png, style
+from deadheat.report.figures.canvas import COLUMN, mark_if_pilot, pdf, png, style
 from deadheat.report.figures.curves import error_over_time, run_time_distributions
 from deadheat.report.figures.diagram import diagram
 from deadheat.report.figures.grid import grid
@@ -45,19 +45,13 @@ def pictures(views: list[ClassView], record: Record | None) -> list[Picture]:
 
 
 def _pictures_of(view: ClassView, record: Record | None) -> list[Picture]:
+    drawn = []
     with style():
-        return [
-            Picture(
-                kind,
-                view.name,
-                "--".join([kind, view.slug, *words]),
-                caption,
-                figure.get_figwidth() > COLUMN,
-                png(figure),
-                pdf(figure),
-            )
-            for kind, words, caption, figure in _figures(view, record)
-        ]
+        for kind, words, caption, figure in _figures(view, record):
+            mark_if_pilot(figure, view.pilot)
+            name, wide = "--".join([kind, view.slug, *words]), figure.get_figwidth() > COLUMN
+            drawn.append(Picture(kind, view.name, name, caption, wide, png(figure), pdf(figure)))
+    return drawn
 
 
 def _featured_pairs(view: ClassView) -> list[tuple[str, str]]:

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from deadheat.core.protocol import Protocol
+from deadheat.core.protocol import ClassFacts, Protocol
 from deadheat.report.audit import processors
 from deadheat.report.claims import claims_made, conditions, scope_sentence
+from deadheat.report.life_cycle import caveats, versions_sentence
 from deadheat.report.results import reference_phrase
 from deadheat.report.view import ClassView
 from deadheat.report.wording import agreeing, count, effort_phrase, listed, percent
@@ -21,9 +22,11 @@ ERRORS = {
 def methods(views: list[ClassView], protocol: Protocol | None) -> str:
     design = _experiment(views, protocol) if protocol else _logs(views)
     sentences = [*design, *_measures(views)]
+    if any(view.pairs for view in views):
+        sentences += _tests(views)
     if claims := claims_made(views, protocol):
-        sentences += [*_tests(views), scope_sentence(claims)]
-    return " ".join(sentences)
+        sentences.append(scope_sentence(claims))
+    return views[0].marked(" ".join([*sentences, *(caveats(protocol) if protocol else ())]))
 
 
 def _logs(views: list[ClassView]) -> list[str]:
@@ -57,19 +60,25 @@ def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
     restarted = all(each.restart and each.kind != "target-runner" for each in protocol.algorithms)
     return [
         f"We ran {listed(views[0].looks)}{problem} with deadheat{version} (seed {protocol.seed}).",
-        *(
-            f"The class {each.name} had {each.train:,} training and "
-            f"{count(each.test, 'test instance')}, {each.source}."
-            for each in protocol.classes
-        ),
+        *map(_sets, protocol.classes),
+        *([f"The test instances were draw {protocol.draw}."] * (protocol.draw > 1)),
         *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
         f"Every run had a budget of {budget}{memory}{models}.",
         *(["A solver that finished early was restarted."] * restarted),
         *conditions(protocol),
         *_tuning(protocol),
-        f"Each configuration then had {count(protocol.test_runs, 'run')} on each test instance, "
-        "with the same seeds for all algorithms.",
+        f"Each configuration then had {count(protocol.test_runs, 'run')} on each "
+        f"{'training' if protocol.pilot else 'test'} instance, with the same seeds for all "
+        "algorithms.",
+        *filter(None, map(versions_sentence, protocol.classes)),
     ]
+
+
+def _sets(facts: ClassFacts) -> str:
+    sets = f"{facts.train:,} training and {count(facts.test, 'test instance')}"
+    if not facts.test:
+        sets = count(facts.train, "training instance")
+    return f"The class {facts.name} had {sets}, {facts.source}."
 
 
 def _tuning(protocol: Protocol) -> list[str]:

@@ -6,8 +6,8 @@ from itertools import chain, zip_longest
 
 import jinja2
 
-from deadheat.core.protocol import Failure, Protocol
-from deadheat.report import answer, audit, claims, methods, results, standings, tunings
+from deadheat.core.protocol import PILOT_NOTICE, Failure, Protocol
+from deadheat.report import answer, audit, claims, life_cycle, methods, results, standings, tunings
 from deadheat.report.escaping import latex
 from deadheat.report.explanation import explanation
 from deadheat.report.finding import finding
@@ -30,13 +30,14 @@ def page(views: list[ClassView], protocol: Protocol | None, pictures: list[Pictu
         "base64": lambda content: base64.b64encode(content).decode(),
         "latex": latex,
     }
-    writers = (answer, audit, claims, methods, results, standings, tunings)
+    writers = (answer, audit, claims, life_cycle, methods, results, standings, tunings)
     environment.globals |= {module.__name__.rpartition(".")[2]: module for module in writers}
     environment.globals |= {
         "views": views,
         "comparison": views[0].comparison,
         "looks": views[0].looks,
         "protocol": protocol,
+        "pilot_notice": PILOT_NOTICE if views[0].pilot else "",
         "pictures": pictures,
         "failures": _listed_failures(protocol) if protocol else [],
         "oriented": oriented,
@@ -49,6 +50,6 @@ def page(views: list[ClassView], protocol: Protocol | None, pictures: list[Pictu
 def _listed_failures(protocol: Protocol) -> list[Failure]:
     """Each algorithm, stage and status in turn, so that a common failure hides no rare one."""
     kinds = defaultdict(list)
-    for each in sorted(protocol.failures, key=lambda each: each.stage != "test"):
+    for each in sorted(protocol.failures, key=lambda each: each.stage == "tuning"):
         kinds[each.algorithm, each.stage, each.status].append(each)
     return list(filter(None, chain(*zip_longest(*kinds.values()))))[:MOST_FAILURES]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from deadheat.core.protocol import Protocol
+from deadheat.core.protocol import PILOT_NOTICE, Protocol
 
 
 @dataclass(frozen=True)
@@ -22,3 +22,8 @@ class Record:
     instances: pd.DataFrame
     races: pd.DataFrame
     incumbents: pd.DataFrame
+
+
+def pilot_mark(record: Record | None) -> dict[str, str]:
+    """The column or key that goes with all of a pilot's data."""
+    return {"notice": PILOT_NOTICE} if record and record.protocol.pilot else {}

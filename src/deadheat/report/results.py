@@ -33,7 +33,7 @@ def summary_table(view: ClassView) -> Table:
         }
         for name, row in view.standings.items()
     ]
-    return Table.of(f"The {view.measure} at the budget, on {view.scope}.", rows)
+    return Table.of(view.marked(f"The {view.measure} at the budget, on {view.scope}."), rows)
 
 
 def pairwise_table(view: ClassView, protocol: Protocol | None) -> Table:
@@ -49,7 +49,7 @@ def pairwise_table(view: ClassView, protocol: Protocol | None) -> Table:
         f"Verdicts at the budget on {view.scope}, by ranks, with p adjusted by Holm's method. "
         f"The difference is A's {view.measure} minus B's{unit}."
     )
-    return Table.of(caption, rows, words=3 + mixed)
+    return Table.of(view.marked(caption), rows, words=3 + mixed)
 
 
 def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
@@ -92,7 +92,7 @@ def instance_verdict_table(view: ClassView) -> Table:
         for row in view.rows(view.comparison.instance_verdicts).itertuples()
     ]
     caption = "Each instance's own verdicts, which say nothing of the class."
-    return Table.of(caption, rows, words=4)
+    return Table.of(view.marked(caption), rows, words=4)
 
 
 def friedman_sentence(view: ClassView) -> str:

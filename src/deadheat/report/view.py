@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from deadheat.core.protocol import Protocol, TuningFacts
+from deadheat.core.protocol import PILOT_NOTICE, Protocol, TuningFacts
 from deadheat.report.escaping import file_names
 from deadheat.report.palette import Look, looks
+from deadheat.report.record import Record
 from deadheat.report.wording import number, percent
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import Floats
@@ -25,6 +26,7 @@ class ClassView:
     slug: str
     looks: dict[str, Look]
     slugs: dict[str, str]
+    pilot: bool
 
     def rows(self, table: pd.DataFrame, **equal: object) -> pd.DataFrame:
         """This class's rows of `table` whose columns have the given values."""
@@ -117,11 +119,21 @@ class ClassView:
     @property
     def scope(self) -> str:
         """What this class's verdicts are about."""
+        noun = "training instance" if self.pilot else "instance"
         if self.only_instance:
-            return f"the instance {self.only_instance.instance}"
-        instances = f"{self.facts.instances:,} instances"
+            return f"the {noun} {self.only_instance.instance}"
+        instances = f"{self.facts.instances:,} {noun}s"
         unnamed = len(self.comparison.classes) == 1 and self.name == "all"
         return instances if unnamed else f"{instances} of the class {self.name}"
+
+    @property
+    def stage(self) -> str:
+        """What its runs are called."""
+        return "pilot" if self.pilot else "test"
+
+    def marked(self, text: str) -> str:
+        """For a text that may be copied out of the report."""
+        return f"{PILOT_NOTICE} {text}" if self.pilot else text
 
     @property
     def measure(self) -> str:
@@ -155,10 +167,11 @@ class ClassView:
         return f"{percent(1 - self.comparison.alpha)} interval"
 
 
-def class_views(comparison: Comparison) -> list[ClassView]:
+def class_views(comparison: Comparison, record: Record | None = None) -> list[ClassView]:
+    pilot = bool(record and record.protocol.pilot)
     names = list(comparison.summary["algorithm"].unique())
     return [
-        ClassView(comparison, name, slug, looks(names), file_names(names))
+        ClassView(comparison, name, slug, looks(names), file_names(names), pilot)
         for name, slug in file_names(comparison.classes["class"]).items()
     ]
 

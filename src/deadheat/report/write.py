@@ -13,7 +13,7 @@ from deadheat.stats.comparison import Comparison
 
 def report_files(comparison: Comparison, record: Record | None) -> dict[str, bytes]:
     """The content of each file, by its path within the report's folder."""
-    views = class_views(comparison)
+    views = class_views(comparison, record)
     protocol = record.protocol if record else None
     drawn = pictures(views, record)
     return {

@@ -64,6 +64,14 @@ def error_scale(
     return Scale(best, value)
 
 
+def check_error_is_defined(kind: ErrorKind | None, landmarks: Landmarks, maximize: bool) -> None:
+    """Before any run: refuses an error that would be undefined whatever the runs find."""
+    harmless = landmarks.worst_cost if kind == "differential" else None
+    costs = landmarks.reference, harmless, shown(1.0, maximize)
+    cost = next(each for each in costs if each is not None)
+    error_scale(cost, cost, landmarks, kind or "absolute", maximize)
+
+
 def best_cost(lowest: float, landmarks: Landmarks, maximize: bool) -> float:
     """c*: the better of the given reference and the lowest cost found."""
     given = landmarks.reference

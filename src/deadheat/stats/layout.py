@@ -1,6 +1,5 @@
 """Which run of a class belongs to which instance, algorithm and repeat."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.ordering import natural
 from deadheat.stats.design import REPEATS_NEEDED
 from deadheat.stats.errors import Integers
 
@@ -110,14 +110,7 @@ def spans(starts: Integers, sizes: Integers) -> Integers:
     return np.repeat(starts - starts_of(sizes), sizes) + np.arange(sizes.sum())
 
 
-def _natural(name: object) -> tuple[str, str]:
-    """Puts tai20a before tai100a."""
-    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), str(name)), str(name)
-
-
-def _codes(
-    column: pd.Series, key: Callable[[Any], Any] = _natural
-) -> tuple[Integers, NDArray[Any]]:
+def _codes(column: pd.Series, key: Callable[[Any], Any] = natural) -> tuple[Integers, NDArray[Any]]:
     codes, distinct = pd.factorize(column, use_na_sentinel=False)
     names = distinct.tolist()
     order = sorted(range(len(names)), key=lambda code: key(names[code]))

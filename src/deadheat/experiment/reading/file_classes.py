@@ -5,6 +5,7 @@ from pathlib import Path
 
 from deadheat.core.errors import DeadheatError, Key, located
 from deadheat.core.measures import Landmarks
+from deadheat.core.ordering import natural
 from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Given, Instance, TestSet, TrainingSet
 from deadheat.experiment.model import InstanceClass
@@ -15,30 +16,36 @@ from deadheat.experiment.reading.instance_files import (
     without_suffixes,
 )
 from deadheat.experiment.reading.schema import ClassEntry, InstanceList
+from deadheat.experiment.reading.splits import check_draw, split
 from deadheat.experiment.references import read_references
 
 
 def build_file_class(
-    name: str, entry: ClassEntry, files: InstanceFiles, context: Context
+    name: str, entry: ClassEntry, draw: int, files: InstanceFiles, context: Context
 ) -> InstanceClass:
     _check_keys(entry)
+    check_draw(entry, draw)
     table = context.folder.locate(entry.references) if entry.references else None
     found: dict[str, list[Instance]] = {}
     for key in ("files", "train", "test"):
         with located(Key(f"{key}")):
             written = getattr(entry, key)
-            found[key] = [] if isinstance(written, int | None) else files.find(written, but=table)
+            found[key] = [] if isinstance(written, int | None) else _in_order(written, files, table)
     _check_disjoint(found["train"], found["test"], context.folder.path)
     everything = [instance for instances in found.values() for instance in instances]
     originals, copies = _originals(everything, context.folder.path)
     if table:
         with located(Key("references")):
             originals = _with_references(originals, everything, table, context.rules.sign)
-    # Adding a file then moves few others, and asking for more instances only adds to each set.
-    ordered = sorted(originals, key=lambda instance: digest(context.seed, instance.content))
+    if in_order := entry.split == "ordered":
+        by_content = {instance.content: instance for instance in originals}
+        ordered = [by_content[each] for each in dict.fromkeys(i.content for i in everything)]
+    else:  # adding a file then moves few others
+        ordered = sorted(originals, key=lambda instance: digest(context.seed, instance.content))
     if entry.files:
-        train, test = _split(ordered, entry, len(copies))
-        origin = f"split at random from the {len(ordered)} files of {_describe(entry.files)}"
+        train, test = split(ordered, entry, draw, len(copies))
+        how = "taken from the start and from the end of" if in_order else "split at random from"
+        origin = f"{how} the {len(ordered)} files of {_describe(entry.files)}"
     else:
         training = {instance.content for instance in found["train"]}
         train = [instance for instance in ordered if instance.content in training]
@@ -46,12 +53,26 @@ def build_file_class(
         origin = f"given as files, to test on {_describe(entry.test)}"
         origin += f" and to train on {_describe(entry.train)}" if train else ""
     sets = TrainingSet(Given(tuple(train))), TestSet(Given(tuple(test)))
-    return InstanceClass(name, origin, *sets, copies)
+    return InstanceClass(name, origin, *sets, copies, in_order)
+
+
+def _in_order(
+    written: str | list[str] | InstanceList, files: InstanceFiles, table: Path | None
+) -> list[Instance]:
+    """In the order of a list, and within a glob or a folder in the natural order of paths."""
+    if isinstance(written, InstanceList):
+        return files.find(written, but=table)
+    parts = (
+        files.find(each, but=table) for each in ([written] if isinstance(written, str) else written)
+    )
+    return [each for part in parts for each in sorted(part, key=lambda each: natural(each.path))]
 
 
 def _check_keys(entry: ClassEntry) -> None:
     if entry.settings or entry.suffix:
         raise DeadheatError("`settings` and `suffix` go with a generator. Add one, or remove them.")
+    if entry.split and not entry.files:
+        raise DeadheatError("`split` divides `files`. Give those, or remove it.")
     if entry.files and not (isinstance(entry.train, int) and isinstance(entry.test, int)):
         raise DeadheatError(
             "with `files`, train and test are numbers. For your own split, remove `files`."
@@ -112,21 +133,9 @@ def _annotated(instance: Instance, row: Landmarks | None, sign: int) -> Instance
     if row is None:
         return instance
     reference, worst = (None if v is None else sign * v for v in (row.reference, row.worst_cost))
-    random_cost = instance.landmarks.random_cost
-    return replace(instance, landmarks=Landmarks(reference, row.proven, random_cost, worst))
-
-
-def _split(
-    ordered: list[Instance], entry: ClassEntry, copies: int
-) -> tuple[list[Instance], list[Instance]]:
-    assert isinstance(entry.train, int) and isinstance(entry.test, int)
-    if entry.train + entry.test > len(ordered):
-        besides = f" (and {copies} that only repeat them)" if copies else ""
-        raise DeadheatError(
-            f"train and test ask for {entry.train} + {entry.test} instances, but the files hold "
-            f"{len(ordered)}{besides}. Ask for fewer, or add files."
-        )
-    return ordered[: entry.train], ordered[::-1][: entry.test]
+    own = instance.landmarks
+    worst = own.worst_cost if worst is None else worst
+    return replace(instance, landmarks=Landmarks(reference, row.proven, own.random_cost, worst))
 
 
 def _shown(instance: Instance, folder: Path) -> str:

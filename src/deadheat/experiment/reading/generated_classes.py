@@ -19,10 +19,13 @@ from deadheat.experiment.sources import Sources
 from deadheat.problems.catalog import PROBLEMS
 
 
-def build_generated_class(name: str, entry: ClassEntry, context: Context) -> InstanceClass:
+def build_generated_class(
+    name: str, entry: ClassEntry, draw: int, context: Context
+) -> InstanceClass:
     assert entry.generator
-    if entry.files or entry.references:
-        raise DeadheatError("`files` and `references` do not go with a generator. Remove either.")
+    for key in ("files", "references", "split"):
+        if getattr(entry, key):
+            raise DeadheatError(f"`{key}` does not go with a generator. Remove either.")
     if not (isinstance(entry.train, int) and isinstance(entry.test, int)):
         raise DeadheatError("with a generator, train and test are numbers of instances.")
     settings = {}
@@ -35,7 +38,7 @@ def build_generated_class(name: str, entry: ClassEntry, context: Context) -> Ins
     identity = context.seed, context.problem_digest, entry.generator, sources.digest
     drawn_from = {key: repr(domain) for key, domain in settings.items()}
 
-    def draw(stream_name: str, count: int) -> Drawn:
+    def first(stream_name: str, count: int) -> Drawn:
         own = digest(identity, drawn_from, suffix, stream_name)
         stream = Stream(stream_name, context.seed, generator, settings, suffix, sources, own)
         return Drawn.first(count, stream, context.layout)
@@ -44,7 +47,8 @@ def build_generated_class(name: str, entry: ClassEntry, context: Context) -> Ins
     origin = f"drawn from the generator {entry.generator}" + (
         f" ({described})" if described else ""
     )
-    sets = TrainingSet(draw("train", entry.train)), TestSet(draw("test", entry.test))
+    test = first("test" if draw == 1 else f"test{draw}", entry.test)
+    sets = TrainingSet(first("train", entry.train)), TestSet(test)
     return InstanceClass(name, origin, *sets, copies={})
 
 

@@ -11,6 +11,7 @@ from deadheat.experiment.instances import Given
 from deadheat.experiment.layout import Layout
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.experiment.reading.algorithms import build_algorithm, build_tuner
+from deadheat.experiment.reading.archives import fetch_archive
 from deadheat.experiment.reading.context import Context, Folder, code_of
 from deadheat.experiment.reading.file_classes import build_file_class
 from deadheat.experiment.reading.generated_classes import build_generated_class
@@ -47,6 +48,7 @@ def load_experiment(path: Path) -> Experiment:
             tuning_runs=file.tuning.runs,
             repeats=file.tuning.repeats,
             test_runs=file.testing.runs,
+            draw=file.testing.draw,
             analysis=analysis,
         )
         if (runs := experiment.planned_test_runs) > MAX_TEST_RUNS:
@@ -115,10 +117,11 @@ def _classes(
     for name, entry in file.classes.items():
         with located(f"classes.{name}"):
             _check_label(name)
+            fetch_archive(entry, context.folder)
             if entry.generator:
-                built = build_generated_class(name, entry, context)
+                built = build_generated_class(name, entry, file.testing.draw, context)
             else:
-                built = build_file_class(name, entry, files, context)
+                built = build_file_class(name, entry, file.testing.draw, files, context)
             if not len(built.test.members):
                 raise DeadheatError("it has no test instance. Raise `test`.")
             if tuned and not len(built.train.members):

@@ -12,6 +12,7 @@ from deadheat.experiment.layout import write_json
 from deadheat.experiment.outcomes import all_failed
 from deadheat.experiment.runner import Runner
 from deadheat.experiment.schedule import Schedule
+from deadheat.experiment.separation import admit
 from deadheat.experiment.specs import FIRST_RUNS, TestSpec
 
 
@@ -28,7 +29,7 @@ def run(spec: TestSpec, threads: int) -> None:
         Runner(spec.rules, [algorithm], 1) as runner,
         located(f"{algorithm.name} on {spec.subject}"),
     ):
-        by_instance = map(Schedule(spec).on, spec.test.members.read())
+        by_instance = map(Schedule(spec).on, admit(spec))
         runs = list(
             islice((s.run for turn in zip(*by_instance, strict=True) for s in turn), FIRST_RUNS)
         )

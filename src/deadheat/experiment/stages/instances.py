@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from deadheat.core.errors import DeadheatError, located
+from deadheat.core.files import replacing
 from deadheat.core.plugins import Plugin
 from deadheat.core.seeds import derive_seed
 from deadheat.experiment.instances import Instance, Stream
-from deadheat.experiment.layout import Layout, read_json, replacing, write_json
+from deadheat.experiment.layout import Layout, read_json, write_json
 from deadheat.experiment.sources import Guard
 from deadheat.experiment.specs import InstancesSpec
 from deadheat.problems.catalog import PROBLEMS

@@ -1,6 +1,6 @@
 """Publish the report, its figures and its tables at their fixed paths."""
 
-from deadheat.experiment.layout import replacing
+from deadheat.core.files import write_file
 from deadheat.experiment.recording import build_record
 from deadheat.experiment.specs import ReportSpec
 from deadheat.experiment.storage import load_comparison, load_evidence, publish
@@ -11,8 +11,7 @@ def run(spec: ReportSpec, threads: int) -> None:
     folder = spec.statistics.with_suffix("")
     evidence, comparison = load_evidence(folder), load_comparison(folder)
     record = build_record(spec, comparison)
-    for stamp in spec.layout.root.glob(".stamp-*"):
+    for stamp in spec.output.parent.glob(".stamp-*"):
         stamp.unlink()
-    verdict = publish(spec.layout.root, evidence, comparison, record)
-    with replacing(spec.output) as temporary:
-        temporary.write_text(verdict, encoding="utf-8")
+    verdict = publish(spec.output.parent, evidence, comparison, record)
+    write_file(spec.output, verdict.encode())

@@ -7,14 +7,13 @@ from deadheat.experiment.journal import Entry, Journal
 from deadheat.experiment.progress import Tally
 from deadheat.experiment.runner import Runner, cpu_model
 from deadheat.experiment.schedule import Schedule, Slot
-from deadheat.experiment.separation import check_never_tuned_on
+from deadheat.experiment.separation import admit
 from deadheat.experiment.shards import ShardWriter
 from deadheat.experiment.specs import TestSpec
 
 
 def run(spec: TestSpec, threads: int) -> None:
-    instances = spec.test.members.read()
-    check_never_tuned_on(instances, spec.subject, spec.layout)
+    instances = admit(spec)
     tally, shard = Tally(spec), ShardWriter()
     schedule = Schedule(spec)
     with Runner(spec.rules, schedule.algorithms, threads) as runner:

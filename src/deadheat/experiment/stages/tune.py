@@ -14,7 +14,7 @@ from deadheat.experiment.layout import read_json, write_json
 from deadheat.experiment.outcomes import all_failed
 from deadheat.experiment.progress import Tally
 from deadheat.experiment.runner import Run, Runner, describe_run, held_to_optimum
-from deadheat.experiment.separation import record_tuning
+from deadheat.experiment.separation import record_training
 from deadheat.experiment.sources import Guard
 from deadheat.experiment.specs import Repeat, TuneSpec
 from deadheat.running.contract import Result
@@ -30,7 +30,7 @@ def run(spec: TuneSpec, threads: int) -> None:
     missing = [repeat for repeat in spec.repeats if not spec.layout.tuning(repeat.digest).exists()]
     tally = Tally(spec)
     tally.found(spec.allowance * (len(spec.repeats) - len(missing)))
-    record_tuning(instances, spec.layout)
+    record_training(instances, spec.layout)
     with Runner(spec.rules, [spec.algorithm], threads) as runner, located(spec.subject):
         for repeat in missing:
             outcome = _tune_once(spec, repeat, instances, runner, tally)

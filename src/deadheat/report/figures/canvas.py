@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
+from deadheat.core.protocol import PILOT_NOTICE
 from deadheat.report.palette import Look
 
 COLUMN, PAGE = 3.4, 7.0
@@ -59,6 +60,14 @@ def style() -> Iterator[None]:
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         yield
+
+
+def mark_if_pilot(figure: Figure, pilot: bool) -> None:
+    """A pilot's notice lies across the middle, where no cropping removes it."""
+    if pilot:
+        look: dict[str, Any] = {"color": "#b3261e", "alpha": 0.3, "weight": "bold", "rotation": 20}
+        text = PILOT_NOTICE.replace(": ", ":\n")
+        figure.text(0.5, 0.5, text, size=11, ha="center", va="center", zorder=9, **look)
 
 
 def pdf(figure: Figure) -> bytes:

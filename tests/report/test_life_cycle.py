@@ -1,0 +1,68 @@
+"""What the report says of pilots, earlier versions and instances that come in sequence."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from deadheat.core.measures import Analysis
+from deadheat.core.protocol import PILOT_NOTICE, VersionFacts
+from deadheat.report.answer import verdict_text
+from deadheat.report.gallery import pictures
+from deadheat.report.methods import methods
+from deadheat.report.view import class_views
+from deadheat.report.write import report_files
+from deadheat.stats.analyse import analyse
+from tests.report import synthetic
+from tests.report.reading import Page
+
+
+@pytest.fixture(scope="module")
+def found():
+    return synthetic.evidence({"a": (50, 1), "b": (200, 10)}, repeats=5)
+
+
+@pytest.fixture(scope="module")
+def comparison(found):
+    return analyse(found, Analysis())
+
+
+def record_of(found, pilot=False, **facts):
+    record = synthetic.record(found)
+    classes = tuple(replace(each, **facts) for each in record.protocol.classes)
+    return replace(record, protocol=replace(record.protocol, classes=classes, pilot=pilot))
+
+
+def test_every_piece_of_a_pilot_says_that_it_is_no_evidence(found, comparison):
+    record = record_of(found, pilot=True, test=0)
+    files = report_files(comparison, record)
+    for name, content in files.items():
+        if name.endswith((".tex", ".html")) or (name.endswith(".csv") and content.count(b"\n") > 1):
+            assert PILOT_NOTICE in content.decode(), name
+    assert methods(class_views(comparison, record), record.protocol).startswith(PILOT_NOTICE)
+    assert verdict_text(comparison, record).startswith("Pilot, no evidence: a beats b.")
+    text = Page(files["report.html"].decode()).text.lower()
+    for phrase in ("no tuning saw", "test instance", "test error", "test run", "claimed here"):
+        assert phrase not in text
+    unmarked = pictures(class_views(comparison), record)
+    assert np.all([each.png != files[f"figures/{each.file_name}.png"] for each in unmarked])
+
+
+def test_earlier_versions_are_counted_and_go_with_the_claim(found, comparison):
+    met = [
+        ("a", "1", "compared"),
+        ("b", "2", "compared"),
+        ("a", "3", "earlier"),
+        ("a", "4", "earlier"),
+    ]
+    record = record_of(found, versions=tuple(VersionFacts(*each, 12) for each in met))
+    assert "2 earlier versions of the algorithms met" in verdict_text(comparison, record)
+    paragraph = methods(class_views(comparison), record.protocol)
+    assert "In all, 4 versions" in paragraph and "tuned on the test set" in paragraph
+
+
+def test_an_ordered_split_narrows_the_claim(found, comparison):
+    text = verdict_text(comparison, record_of(found, ordered=True))
+    assert text.startswith("Tuned alike and on these later instances, a beats b.")
+    assert "need not be independent" in text
+    assert "independent" not in verdict_text(comparison, record_of(found))
