@@ -87,6 +87,12 @@ def optimum(problem, instance):
     return min(costs)
 
 
+def unbeatable(problem, instance):
+    if problem == "maxsat":
+        return instance.weights[np.diff(instance.starts) == 0].sum() / instance.scale
+    return instance.tables.min(axis=1).sum() if problem in BIT_STRINGS else None
+
+
 def check(outcome, problem, instance, budget):
     costs, seconds, work = outcome.trace
     assert len(costs) == len(seconds) == len(work)
@@ -94,8 +100,11 @@ def check(outcome, problem, instance, budget):
     assert np.all(np.diff([0, *seconds, outcome.cpu_seconds]) >= 0)
     assert np.all(np.diff([0, *work, outcome.work]) >= 0)
     assert all(effort <= budget.amount for effort in getattr(outcome.trace, budget.effort))
-    assert getattr(outcome, budget.effort) >= budget.amount
-    assert budget.effort != "work" or outcome.work == budget.amount
+    if costs and costs[-1] == unbeatable(problem, instance):
+        assert outcome.work == work[-1]
+    else:
+        assert getattr(outcome, budget.effort) >= budget.amount
+        assert budget.effort != "work" or outcome.work == budget.amount
     if costs:
         assert PROBLEMS[problem].evaluate(instance, outcome.solution) == costs[-1]
     else:

@@ -2,6 +2,8 @@
 
 The schedule cannot know the budget, so it cools quickly, reheats, and cools more slowly each time.
 Temperatures are relative to the mean size of a delta at the solution that it starts from.
+Where broken constraints are penalised, a cooling starts on the scale of whole deltas, at which it
+can cross between feasible regions, and ends on the scale of the deltas without their penalties.
 """
 
 from functools import cache
@@ -41,25 +43,27 @@ def _noise() -> Array:
 def search(settings: Settings, state: Any, run: Run, noise: Array) -> None:
     operations.head_start(state, run)
     operations.start_moves(state, run)
-    hottest = settings.temperature * _typical_delta(state, run)
+    whole, unpenalised = _typical_deltas(state, run)
+    hottest, cooling = settings.temperature * whole, settings.cooling * (unpenalised / whole)
     sweeps = float(settings.sweeps)
     while True:
         for sweep in range(int(sweeps)):
-            _sweep(state, run, noise, hottest * settings.cooling ** ((sweep + 0.5) / sweeps))
+            _sweep(state, run, noise, hottest * cooling ** ((sweep + 0.5) / sweeps))
         sweeps *= settings.growth
 
 
 @merged
-def _typical_delta(state: Any, run: Run) -> float:
+def _typical_deltas(state: Any, run: Run) -> tuple[float, float]:
     """Deltas of 0 are left out: on a sparse instance they would make the search too cold."""
-    total, count = 0.0, 0
+    total, count, soft_total, soft_count, penalty = 0.0, 0, 0.0, 0, run.meter.infeasible
     for drawn in range(operations.count_moves(state)):
-        change = operations.delta(state, run, operations.draw_move(state, run, drawn))
-        total += abs(change)
-        count += change != 0
+        change = abs(operations.delta(state, run, operations.draw_move(state, run, drawn)))
+        soft = min(change % penalty, -change % penalty)
+        total, count = total + change, count + (change != 0)
+        soft_total, soft_count = soft_total + soft, soft_count + (soft != 0)
         if count == _SAMPLED_MOVES:
             break
-    return total / count if count else 1.0
+    return total / count if count else 1.0, soft_total / soft_count if soft_count else 1.0
 
 
 @merged

@@ -12,16 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from deadheat.solvers.bits.journal import note
-from deadheat.solvers.bits.state import State
+from deadheat.solvers.bits.state import State, unsigned
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.chance import below, uniform
 from deadheat.solvers.engine.jit import Array, implements, merged
 from deadheat.solvers.engine.run import Run, charge, record
 from deadheat.solvers.maxsat.flips import tally_of
-from deadheat.solvers.maxsat.prefetch import prefetch
+from deadheat.solvers.maxsat.look_ahead import AHEAD, fetch_ahead, follow_plan
 
 _SPARE = 15  # tallies of several bits are spread over some slots, so that no flip queues for one
-_AHEAD = 4
 _CLAUSES_IN_CACHE = 15_000
 
 
@@ -34,7 +33,7 @@ class Walk(NamedTuple):
     soft: Array
     hard: Array
     candidates: Array
-    plans: Array  # a ring of places in `soft` drawn ahead of time, each with the length of the list
+    plans: Array
 
 
 def workspace(state: State) -> Walk:
@@ -45,7 +44,7 @@ def workspace(state: State) -> Walk:
         soft=np.zeros(len(clauses.records) + 1, np.uint32),
         hard=np.zeros(hard, np.uint32),
         candidates=np.zeros(np.diff(clauses.starts).max(initial=0) + 1, np.uint32),
-        plans=np.zeros((_AHEAD, 2), np.uint32),
+        plans=np.zeros((AHEAD, 2), np.uint32),
     )
 
 
@@ -62,8 +61,8 @@ def search(settings: Settings, state: State, run: Run, walk: Walk) -> None:
         else:
             place, turn = below(run, soft), turn + 1
             if len(records) > _CLAUSES_IN_CACHE:
-                place = _follow_plan(run, walk, turn, place, soft)
-                _fetch_ahead(state, walk, turn)
+                place = follow_plan(run, walk.plans, turn, place, soft)
+                fetch_ahead(state, walk.soft, walk.breaks, walk.plans, turn)
             clause, soft = _remove(walk.soft, place, soft), soft - 1
         sorted_up_to = soft
         records[clause].tally -= 1
@@ -78,7 +77,7 @@ def search(settings: Settings, state: State, run: Run, walk: Walk) -> None:
 def _start(state: State, run: Run, walk: Walk) -> int:
     records, count = state.objective.records, 0
     charge(run, 1 + len(walk.breaks) // 16)
-    for turn in range(_AHEAD):
+    for turn in range(AHEAD):
         walk.plans[turn, 1] = 0
     for slot in range(len(walk.breaks)):
         walk.breaks[slot] = 0
@@ -102,37 +101,9 @@ def _set_hard_apart(state: State, walk: Walk, start: int, soft: int, hard: int) 
 
 @merged
 def _remove(clauses: Array, place: int, count: int) -> int:
-    clause: int = clauses[np.uint32(place)]
-    clauses[np.uint32(place)] = clauses[np.uint32(count - 1)]
+    clause: int = clauses[unsigned(place)]
+    clauses[unsigned(place)] = clauses[unsigned(count - 1)]
     return clause
-
-
-@merged
-def _follow_plan(run: Run, walk: Walk, turn: int, fresh: int, count: int) -> int:
-    """A uniform place, which is the planned one unless the list's change of length forbids it."""
-    planned, count_then = walk.plans[turn % _AHEAD, 0], walk.plans[turn % _AHEAD, 1]
-    walk.plans[turn % _AHEAD, 0], walk.plans[turn % _AHEAD, 1] = below(run, count), count
-    return fresh if fresh >= count_then or planned >= count else int(planned)
-
-
-@merged
-def _fetch_ahead(state: State, walk: Walk, turn: int) -> None:
-    """A flip follows a chain of reads. Each planned clause gets one link nearer in each turn."""
-    clauses, size = state.objective, len(state.solution)
-    literals, starts = clauses.literals, clauses.starts
-    clause = walk.soft[walk.plans[turn % _AHEAD, 0]]
-    prefetch(starts, clause)
-    prefetch(clauses.records, clause)
-    prefetch(literals, starts[walk.soft[walk.plans[(turn + 3) % _AHEAD, 0]]])
-    clause = walk.soft[walk.plans[(turn + 2) % _AHEAD, 0]]
-    for place in range(starts[clause], starts[clause + 1]):
-        prefetch(walk.breaks, size + (literals[place] >> 1))
-        prefetch(clauses.firsts, literals[place])
-    clause = walk.soft[walk.plans[(turn + 1) % _AHEAD, 0]]
-    for place in range(starts[clause], starts[clause + 1]):
-        middle = clauses.firsts[literals[place] | 1]
-        prefetch(clauses.occurrences, middle - 6)
-        prefetch(clauses.occurrences, middle + 6)
 
 
 @merged
@@ -140,13 +111,14 @@ def _choose(state: State, run: Run, walk: Walk, clause: int, noise: float) -> in
     literals, size = state.objective.literals, len(state.solution)
     start, end = state.objective.starts[clause], state.objective.starts[clause + 1]
     least = state.ranking.ceiling
+    charge(run, end - start >> 1)
     for place in range(start, end):
-        least = min(least, walk.breaks[np.uint32(size + (literals[place] >> 1))])
+        least = min(least, walk.breaks[unsigned(size + (literals[place] >> 1))])
     noisy, count = (least > 0) & (uniform(run) < noise), 0
     for place in range(start, end):
-        walk.candidates[np.uint32(count)] = bit = literals[place] >> 1
-        count += noisy | (walk.breaks[np.uint32(size + bit)] == least)
-    chosen: int = walk.candidates[np.uint32(below(run, count))]
+        walk.candidates[unsigned(count)] = bit = literals[place] >> 1
+        count += noisy | (walk.breaks[unsigned(size + bit)] == least)
+    chosen: int = walk.candidates[unsigned(below(run, count))]
     return chosen
 
 
@@ -155,8 +127,8 @@ def _flip(state: State, run: Run, walk: Walk, bit: int, count: int) -> int:
     """Returns the new length of the list of false clauses."""
     clauses, breaks, size = state.objective, walk.breaks, len(state.solution)
     records, firsts = clauses.records, clauses.firsts
-    lost = np.uint32(2 * bit + state.solution[bit])
-    gained, slot = np.uint32(lost ^ 1), np.uint32(size + bit)
+    lost = unsigned(2 * bit + state.solution[bit])
+    gained, slot = unsigned(lost ^ 1), unsigned(size + bit)
     charge(run, 6 + (firsts[2 * bit + 2] - firsts[2 * bit]) // 3)
     state.solution[bit] ^= 1
     note(state.counters, state.journal, bit)
@@ -166,14 +138,14 @@ def _flip(state: State, run: Run, walk: Walk, bit: int, count: int) -> int:
         clause = clauses.occurrences[place]
         tally = records[clause].tally
         records[clause].tally = tally + 2 * slot
-        breaks[np.uint32(min(tally >> 1, 2 * size + (place & _SPARE)))] -= records[clause].weight
+        breaks[unsigned(min(tally >> 1, 2 * size + (place & _SPARE)))] -= records[clause].weight
     mended = -breaks[0]
     for place in range(firsts[lost], firsts[lost + 1]):
         clause = clauses.occurrences[place]
         tally = records[clause].tally - 2 * slot
         records[clause].tally = tally + (tally == 0)
-        breaks[np.uint32(min(tally >> 1, 2 * size + (place & _SPARE)))] += records[clause].weight
-        walk.soft[np.uint32(count)] = clause
+        breaks[unsigned(min(tally >> 1, 2 * size + (place & _SPARE)))] += records[clause].weight
+        walk.soft[unsigned(count)] = clause
         count += tally == 0
     state.cost[0] += breaks[slot] - mended
     breaks[slot] = mended

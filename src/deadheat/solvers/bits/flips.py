@@ -1,11 +1,9 @@
 """Flips, one at a time. Every delta is kept, so only making a move takes work."""
 
-import numpy as np
-
 from deadheat.solvers import operations
 from deadheat.solvers.bits.journal import note, replay
 from deadheat.solvers.bits.objective import add_deltas, follow_flip
-from deadheat.solvers.bits.state import State
+from deadheat.solvers.bits.state import State, unsigned
 from deadheat.solvers.engine.chance import below, draw
 from deadheat.solvers.engine.jit import Array, implements, inlined
 from deadheat.solvers.engine.run import Run, charge
@@ -16,7 +14,7 @@ BITS_PER_WORK = 8
 @inlined
 def flip(state: State, run: Run, move: int) -> int:
     """Returns how many bits are listed in `state.changed`."""
-    bit = np.uint32(move)
+    bit = unsigned(move)
     change, value = state.deltas[bit], state.solution[bit] ^ 1
     state.solution[bit] = value
     state.cost[0] += change
@@ -88,7 +86,7 @@ def improve(state: State, run: Run) -> bool:
 
 @implements(operations.kick, State)
 def kick(state: State, run: Run) -> None:
-    _flip_and_queue(state, run, np.uint32(below(run, len(state.solution))))
+    _flip_and_queue(state, run, unsigned(below(run, len(state.solution))))
 
 
 @inlined
@@ -111,7 +109,7 @@ def _scan(state: State, run: Run) -> None:
     charge(run, 2 + size // 3)
     first = below(run, size)
     for step in range(first, first + size):
-        bit = np.uint32(step - size * (step >= size))
+        bit = unsigned(step - size * (step >= size))
         state.queued[bit] = False
         tail = _enqueue(state.queue, state.queued, state.deltas, tail, bit)
     state.counters.unscanned, state.counters.head, state.counters.tail = False, 0, tail
@@ -142,7 +140,7 @@ def roll_back(state: State, run: Run) -> None:
     count = counters.flips - since if noted else len(state.solution)
     charge(run, 2 + count // 2)
     for step in range(count):
-        bit = np.uint32(journal[since + step & len(journal) - 1] if noted else step)
+        bit = unsigned(journal[since + step & len(journal) - 1] if noted else step)
         if state.solution[bit] != state.saved[bit]:
             flip(state, run, bit)
     counters.flips_at_checkpoint = counters.flips

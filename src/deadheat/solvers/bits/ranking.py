@@ -1,16 +1,12 @@
-"""The best of all flips, from trees of minima: a move costs O(log n) for each delta that it changes.
+"""The best of all flips, from trees of minima: a move costs O(log n) for each changed delta.
 
 A bit's delta is in one tree while the bit is free, and in another while it is tabu. Changed leaves
 are listed and taken in together, a level at a time, which keeps the processor from waiting on each.
 """
 
-from typing import Any
-
-import numpy as np
-
 from deadheat.solvers import operations
 from deadheat.solvers.bits.flips import flip
-from deadheat.solvers.bits.state import DATES, FREE, TABU, Ranking, State
+from deadheat.solvers.bits.state import DATES, FREE, TABU, Ranking, State, unsigned
 from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.run import Run, charge
@@ -28,7 +24,7 @@ def start_ranking(state: State, run: Run) -> None:
 def apply_ranked(state: State, run: Run, move: int) -> None:
     ranking, changed = state.ranking, state.changed
     count = flip(state, run, move)
-    changed[np.uint32(count)] = move
+    changed[unsigned(count)] = move
     for place in range(count + 1):
         bit = changed[place]
         changed[place] = leaf = ranking.leaves[bit]
@@ -82,9 +78,9 @@ def earliest_date(state: State, run: Run) -> int:
 
 @implements(operations.forbid_return, State)
 def forbid_return(state: State, run: Run, move: int, date: int, other_date: int) -> None:
-    bit, links = np.uint32(move), state.ranking.links
+    bit, links = unsigned(move), state.ranking.links
     _transfer(state, bit, TABU)
-    _set_leaf(state, np.uint32(DATES * state.ranking.width + bit), date)
+    _set_leaf(state, unsigned(DATES * state.ranking.width + bit), date)
     day = _day(state.ranking, date)
     links[bit].next, links[bit].previous = links[day].next, day
     links[links[day].next].previous = bit
@@ -102,14 +98,14 @@ def _release(state: State, run: Run, before: int) -> None:
         following = ranking.links[day].next
         while following != day:
             bit, following = following, ranking.links[following].next
-            if ranking.nodes[np.uint32(DATES * ranking.width + bit)] < before:
+            if ranking.nodes[unsigned(DATES * ranking.width + bit)] < before:
                 _transfer(state, bit, FREE)
 
 
 @inlined
-def _day(ranking: Ranking, date: int) -> Any:
+def _day(ranking: Ranking, date: int) -> int:
     size = len(ranking.leaves)
-    return np.uint32(size + (date & len(ranking.links) - size - 1))
+    return unsigned(size + (date & len(ranking.links) - size - 1))
 
 
 @inlined
@@ -127,7 +123,7 @@ def _transfer(state: State, bit: int, root: int) -> None:
 @inlined
 def _set_leaf(state: State, leaf: int, value: int) -> None:
     state.ranking.nodes[leaf] = value
-    state.changed[np.uint32(state.counters.pending)] = leaf
+    state.changed[unsigned(state.counters.pending)] = leaf
     state.counters.pending += 1
 
 
@@ -140,7 +136,7 @@ def _take_in(state: State, run: Run) -> None:
         charge(run, 2 + count // 3)
         width //= LANES
         for place in range(count):
-            state.changed[place] = parent = np.uint32(state.changed[place] // LANES)
+            state.changed[place] = parent = unsigned(state.changed[place] // LANES)
             nodes[parent] = _least(nodes, parent)
 
 
@@ -165,7 +161,7 @@ def _find(run: Run, ranking: Ranking, root: int, least: int) -> int:
 def _free_all(run: Run, ranking: Ranking, deltas: Array) -> None:
     charge(run, 4 + len(deltas) // 4)
     for bit in range(len(deltas)):
-        ranking.leaves[bit] = leaf = np.uint32(FREE * ranking.width + bit)
+        ranking.leaves[bit] = leaf = unsigned(FREE * ranking.width + bit)
         ranking.nodes[leaf] = deltas[bit]
     _build(ranking, FREE)
 

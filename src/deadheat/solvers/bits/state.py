@@ -1,11 +1,15 @@
 """The arrays of a search on bit strings. Only `objective` differs from problem to problem."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from deadheat.solvers.engine.jit import Array
 from deadheat.solvers.engine.vectors import LANES
+
+unsigned = cast(Callable[[int], int], np.uint32)
+"""An index without a sign spares numba a test at each use."""
 
 _COUNTERS = np.dtype(
     [

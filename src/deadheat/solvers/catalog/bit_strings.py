@@ -100,7 +100,7 @@ _CROSS_ENTROPY = _model_based(
 _GRADIENT_ASCENT = _model_based(
     "gradient-ascent",
     "Stochastic gradient ascent on each bit's log-odds. "
-    "A sample's quality is its standard score in the iteration, so the scale of costs is of no account.",
+    "A sample's quality is its standard score in the iteration, whatever the scale of costs.",
     "Meuleau and Dorigo (2002), Ant colony optimization and stochastic gradient descent",
     _samples(20),
     Option("rate", Range(0.01, 30, log=True), 1.0, "The step, as a multiple of the gradient."),

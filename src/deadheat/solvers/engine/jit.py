@@ -10,6 +10,8 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.extending import overload
 
+from deadheat.solvers.engine.fragments import FragmentCompiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Array = Any
@@ -20,6 +22,7 @@ _OPTIONS = {
     "error_model": "numpy",
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
+    "pipeline_class": FragmentCompiler,
 }
 
 

@@ -1,4 +1,4 @@
-"""A landscape laid out for flips. A flip changes the deltas of the bits that share a table with it."""
+"""A landscape laid out for flips, which change the deltas of the bits that share a table."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from deadheat.problems.landscape.instance import Landscape
 from deadheat.solvers.bits import objective
-from deadheat.solvers.bits.state import State, entry_type, group_by, state_for
+from deadheat.solvers.bits.state import State, entry_type, group_by, state_for, unsigned
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.run import UNLIMITED, Run, charge
 
@@ -37,8 +37,8 @@ def new_state(instance: Landscape) -> State:
 def _selected(tables: Tables, solution: Array, table: int) -> int:
     arity, index = tables.bits.shape[1], table
     for place in range(arity):
-        index = 2 * index + solution[tables.bits[table, np.uint32(arity - 1 - place)]]
-    return np.uint32(index)  # type: ignore[return-value]
+        index = 2 * index + solution[tables.bits[table, unsigned(arity - 1 - place)]]
+    return unsigned(index)
 
 
 @implements(objective.evaluate, Tables)
@@ -68,7 +68,7 @@ def _add_deltas(tables: Tables, run: Run, solution: Array, deltas: Array) -> Non
         tables.current[table] = here = _selected(tables, solution, table)
         for place in range(arity):
             deltas[tables.bits[table, place]] += (
-                entries[np.uint32(here ^ 1 << place)] - entries[here]
+                entries[unsigned(here ^ 1 << place)] - entries[here]
             )
 
 
@@ -85,8 +85,8 @@ def follow_flip(
         tables.current[table] = new = old ^ tables.uses[use].mask
         shift = entries[new] - entries[old]
         for place in range(arity):
-            other, mask = tables.bits[table, place], np.uint32(1 << place)
+            other, mask = tables.bits[table, place], unsigned(1 << place)
             deltas[other] += entries[new ^ mask] - entries[old ^ mask] - shift
-            changed[np.uint32(count)] = other
+            changed[unsigned(count)] = other
             count += other != bit
     return count

@@ -1,8 +1,9 @@
-"""What flips do to clauses. A bit's delta is the weight that it holds up, less what it would mend."""
+"""What flips do to clauses. A bit's delta is what it would break, less what it would mend."""
 
 import numpy as np
 
 from deadheat.solvers.bits import objective
+from deadheat.solvers.bits.state import unsigned
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.maxsat.clauses import Clauses
@@ -48,7 +49,7 @@ def _add_deltas(clauses: Clauses, run: Run, solution: Array, deltas: Array) -> N
                 deltas[clauses.literals[place] >> 1] -= weight
         else:
             alone = tally < 2 * size
-            deltas[np.uint32((tally - size) * alone)] += weight * alone
+            deltas[unsigned((tally - size) * alone)] += weight * alone
 
 
 @implements(objective.follow_flip, Clauses)
@@ -65,10 +66,10 @@ def follow_flip(
         sign, tally = 1 - 2 * lost, records[clause].tally
         records[clause].tally = tally + sign * (size + bit)
         others = tally - lost * (size + bit)
-        changed[np.uint32(held)] = others - size
-        clauses.amounts[np.uint32(held)] = sign * records[clause].weight
-        held += np.uint64(others - size) < np.uint64(size)
-        clauses.turned[np.uint32(turned)] = 2 * clause + lost
+        changed[unsigned(held)] = others - size
+        clauses.amounts[unsigned(held)] = sign * records[clause].weight
+        held += int(np.uint64(others - size) < np.uint64(size))
+        clauses.turned[unsigned(turned)] = 2 * clause + lost
         turned += others == 0
 
     for index in range(held):
@@ -80,7 +81,7 @@ def follow_flip(
         for place in range(clauses.starts[clause], clauses.starts[clause + 1]):
             other = clauses.literals[place] >> 1
             deltas[other] += amount
-            changed[np.uint32(count)] = other
+            changed[unsigned(count)] = other
             count += other != bit
     charge(run, 6 + (last - first + count >> 1))
     return count
