@@ -10,9 +10,10 @@ import pandas as pd
 from pydantic import ValidationError
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.measures import Analysis, ErrorKind, Landmarks, Statistic
+from deadheat.core.measures import Analysis, ErrorKind, Landmarks
 from deadheat.core.runs import Effort
 from deadheat.experiment.logs.read import evidence_from_frame, read_logs
+from deadheat.experiment.reading.analysis import build_analysis
 from deadheat.experiment.reading.instance_files import without_suffixes
 from deadheat.experiment.reading.schema import AnalysisEntry
 from deadheat.experiment.references import read_references
@@ -59,7 +60,9 @@ def compare(
 def _analysis(**settings: Any) -> Analysis:
     """Within the same limits as the `analysis` of an experiment file."""
     try:
-        entry = AnalysisEntry.model_validate(_as_typed(settings))
+        return build_analysis(AnalysisEntry.model_validate(_as_typed(settings)))
+    except DeadheatError:
+        raise _no_such_statistic(settings["statistic"]) from None
     except ValidationError as failure:
         complaint = failure.errors()[0]
         name = str(complaint["loc"][0])
@@ -67,13 +70,6 @@ def _analysis(**settings: Any) -> Analysis:
             raise _no_such_statistic(settings[name]) from None
         should = complaint["msg"].partition(" should ")[2]
         raise DeadheatError(f"{name} is {settings[name]!r}, but it should {should}.") from None
-    statistic = Statistic("quantile", 0.5) if entry.statistic == "median" else Statistic()
-    if not isinstance(entry.statistic, str):
-        levels: dict[Any, float] = entry.statistic.model_dump(exclude_none=True)
-        if len(levels) != 1:
-            raise _no_such_statistic(settings["statistic"])
-        statistic = Statistic(*levels.popitem())
-    return Analysis(entry.error, statistic, entry.alpha, entry.speed_factor, entry.margin)
 
 
 def _as_typed(settings: Mapping[str, Any]) -> dict[str, Any]:
