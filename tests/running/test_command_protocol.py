@@ -99,7 +99,7 @@ def test_an_inactive_parameter_is_left_out_with_its_option(tmp_path):
     space = Space((Parameter("mode", Choices(("a", "b"))), depth))
     words = ("go", "-v", "--depth={depth}", "--depth", "{depth}", "{mode}", "${HOME}", "{{x}}")
     line = command_line(
-        CommandSolver(words, tmp_path, space), Request(0, {"mode": "b"}, "i", 1), 1, 1, ""
+        CommandSolver(words, tmp_path, space), Request(0, {"mode": "b"}, "i", 1), 1, 1
     )
     assert line == ["go", "-v", "b", "${HOME}", "{x}"]
 
@@ -140,7 +140,7 @@ def test_a_target_runner_is_called_as_irace_calls_it_and_runs_to_its_end(bench):
 def test_a_target_runner_may_have_a_command_line_of_its_own(tmp_path):
     words = ("run", "{targetRunnerArgs}", "-i={instance}", "--seed", "{seed}", "60")
     runner = TargetRunner(words, tmp_path, Space((Parameter("a", Range(0, 1), switch="-a "),)))
-    line = target_runner_line(runner, Request(0, {"a": 1.0}, "x.txt", 7, ("--big",)), "")
+    line = target_runner_line(runner, Request(0, {"a": 1.0}, "x.txt", 7, ("--big",)))
     assert line == ["run", "-a", "1", "-i=x.txt", "--big", "--seed", "7", "60"]
 
 
@@ -159,3 +159,8 @@ def test_lines_read_the_same_wherever_the_chunks_end(cuts):
     reader, ends = LineReader(None), [0, *sorted(cuts), len(printed)]
     lines = [line for a, b in pairwise(ends) for line in reader.feed(printed[a:b])]
     assert lines == [(12, 3, None), (10, None, None), (None, None, " 2 1"), (None, 9, None)]
+
+
+def test_a_line_for_pasting_writes_in_the_current_folder(tmp_path):
+    solver = CommandSolver(("go", "{scratch}/best.sol"), tmp_path)
+    assert command_line(solver, Request(0, {}, "i", 1), 1, 1) == ["go", "./best.sol"]

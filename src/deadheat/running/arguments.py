@@ -18,7 +18,7 @@ def margin(budget: Budget) -> float:
 
 
 def command_line(
-    solver: CommandSolver, request: Request, seed: int, allowed: float, scratch: str
+    solver: CommandSolver, request: Request, seed: int, allowed: float, scratch: str = "."
 ) -> list[str]:
     """A word that names an inactive parameter is left out, with the lone option before it."""
     seconds = f"{allowed:.6f}".rstrip("0").rstrip(".")
@@ -53,7 +53,7 @@ def command_line(
     return words
 
 
-def target_runner_line(solver: TargetRunner, request: Request, scratch: str) -> list[str]:
+def target_runner_line(solver: TargetRunner, request: Request, scratch: str = ".") -> list[str]:
     """Words that include {targetRunnerArgs} are a whole command line, as irace's targetCmdline.
 
     Runners name their scratch files by the ids, so runs that differ get ids that differ.
