@@ -37,6 +37,10 @@ def recombine(state: Any, run: Run, mother: Array, father: Array) -> None:
     """Take a random child that has all that its parents share."""
 
 
+def same(state: Any, run: Run, other: Array) -> bool:
+    """Whether this is the state's solution, however it is written."""
+
+
 # Moves, one at a time
 
 
