@@ -90,7 +90,7 @@ def text_of(found, **changes):
     protocol = synthetic.record(found).protocol
     changes = {name: change(getattr(protocol, name)) for name, change in changes.items()}
     views = class_views(analyse(found, Analysis()))
-    return Page(page(views, replace(protocol, **changes), [])).text
+    return Page(page(views, replace(protocol, **changes), [], [])).text
 
 
 def test_the_audit_says_what_was_taken_on_trust():

@@ -9,7 +9,9 @@ from deadheat.core.runs import Budget, Configuration
 FORMAT_VERSION = 1
 PILOT_NOTICE = "Pilot on training instances: no evidence."
 
-Stage = Literal["tuning", "test", "pilot"]
+StudyKind = Literal["sweep", "robustness"]
+Stage = Literal["tuning", "test", "pilot", "study"]
+Axis = Literal["linear", "log", "levels", "choices"]
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,13 @@ class AlgorithmFacts:
 class VersionFacts:
     """A version of an algorithm that has met `instances` of a class's test instances.
 
-    An `earlier` one is no longer in the experiment, and has the name that it had then.
+    A `studied` one is a setting of a parameter study. An `earlier` one is no longer in the
+    experiment, and has the name that it had then.
     """
 
     algorithm: str
     version: str
-    role: Literal["compared", "earlier"]
+    role: Literal["compared", "studied", "earlier"]
     instances: int
 
 
@@ -60,6 +63,21 @@ class ClassFacts:
     digest: str
     ordered: bool = False
     versions: tuple[VersionFacts, ...] = ()
+
+
+@dataclass(frozen=True)
+class StudyFacts:
+    """`settings` are a sweep's values as spelled, or the numbers of sampled configurations.
+
+    The later fields concern a sweep. `retuned` says that the others were tuned for each value.
+    """
+
+    kind: StudyKind
+    algorithm: str
+    settings: tuple[str, ...]
+    parameter: str = ""
+    axis: Axis = "linear"
+    retuned: bool = False
 
 
 @dataclass(frozen=True)
@@ -118,6 +136,7 @@ class Protocol:
     failures: tuple[Failure, ...]
     versions: dict[str, str]
     digest: str
+    studies: tuple[StudyFacts, ...] = ()
     draw: int = 1
     pilot: bool = False
     format_version: int = FORMAT_VERSION

@@ -7,20 +7,22 @@ from deadheat.experiment.instances import Drawn
 from deadheat.experiment.layout import read_json
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.progress import duration
+from deadheat.report.wording import listed
 from deadheat.running.contract import TargetRunner
 from deadheat.stats.design import instances_needed, runs_needed
 
 
 def opening(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
-    tuning = sum(job.runs for job in plan.jobs.values() if job.stage == "tune")
-    kind = "pilot" if experiment.pilot else "test"
-    line = f"{experiment.name}: {tuning:,} tuning runs"
-    line += f" and {experiment.planned_test_runs:,} {kind} runs"
+    counts = [
+        f"{plan.tuning_runs:,} tuning runs",
+        f"{experiment.planned_test_runs:,} {'pilot' if experiment.pilot else 'test'} runs",
+        *([f"{experiment.planned_study_runs:,} study runs"] if experiment.studies else []),
+    ]
+    line = f"{experiment.name}: {listed(counts)}"
     is_enforced = not any(isinstance(each.solver, TargetRunner) for each in experiment.algorithms)
     if (budget := experiment.rules.budget).effort == "cpu_seconds" and is_enforced:
-        seconds = (tuning + experiment.planned_test_runs) * budget.amount
-        line += f", {duration(seconds)} of CPU time in all"
+        line += f", {duration(plan.runs * budget.amount)} of CPU time in all"
     yield f"{line}."
     yield from _too_small_for_a_verdict(plan)
 
@@ -63,7 +65,9 @@ def _too_small_for_a_verdict(plan: Plan) -> Iterator[str]:
 
 def _sets(plan: Plan) -> Iterator[str]:
     for each in plan.experiment.classes:
-        for name, members in (("training", each.train.members), ("test", each.test.members)):
+        for name, members in zip(
+            ("training", "test"), plan.experiment.sets_of(each).values(), strict=False
+        ):
             if isinstance(members, Drawn):
                 where = f"in {plan.layout.generated(members.stream.digest)}"
             else:
@@ -75,7 +79,8 @@ def _sets(plan: Plan) -> Iterator[str]:
 
 def _tunings(plan: Plan) -> Iterator[str]:
     for each, results in zip(plan.experiment.classes, plan.results, strict=True):
-        for algorithm, repeats in zip(plan.experiment.algorithms, results.tunings, strict=True):
+        tunings = results.comparison.tunings
+        for algorithm, repeats in zip(plan.experiment.algorithms, tunings, strict=True):
             for path in (plan.layout.tuning(repeat.digest) for repeat in repeats):
                 if path.exists():
                     chosen = json.dumps(read_json(path)["configuration"], ensure_ascii=False)

@@ -40,8 +40,11 @@ def check(file: Path) -> Iterator[str]:
     seconds, failed = yield from _try_solvers(experiment, trials[0][1])
     if failed:
         raise DeadheatError(f"Mend {', '.join(failed)} before running the experiment.")
-    total = seconds * sum(job.runs for job in plan.jobs.values())
+    total = seconds * plan.runs
     yield f"At that pace it takes {total / 3600:.3g} CPU hours ({duration(total)} on one core)."
+    if experiment.can_be_piloted:
+        extra = Plan(experiment.as_pilot()).runs - plan.tuning_runs
+        yield f"A pilot shares its tunings, and adds {extra:,} runs ({duration(seconds * extra)})."
 
 
 def _first_instance(each: InstanceClass, plan: Plan) -> Instance:

@@ -6,6 +6,7 @@ from pathlib import Path
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
 from deadheat.core.plugins import Plugin
+from deadheat.core.protocol import StudyFacts
 from deadheat.core.runs import Configuration
 from deadheat.core.space import Space
 from deadheat.experiment.instances import Drawn, Given, TestSet, TrainingSet
@@ -41,6 +42,21 @@ class Algorithm:
 
 
 @dataclass(frozen=True)
+class Setting:
+    """One point of a study: values that replace those of `tuned_as`, once that has been tuned."""
+
+    changes: Configuration
+    tuned_as: Algorithm | None
+
+
+@dataclass(frozen=True)
+class Study:
+    facts: StudyFacts
+    algorithm: Algorithm
+    settings: tuple[Setting, ...]
+
+
+@dataclass(frozen=True)
 class InstanceClass:
     """`copies` maps each file that was left out to the file whose content it repeats.
 
@@ -66,6 +82,7 @@ class Experiment:
     rules: Rules
     classes: tuple[InstanceClass, ...]
     algorithms: tuple[Algorithm, ...]
+    studies: tuple[Study, ...]
     tuning_runs: int
     repeats: int
     test_runs: int
@@ -92,5 +109,13 @@ class Experiment:
 
     @property
     def planned_test_runs(self) -> int:
-        instances = sum(len(each.test.members) for each in self.classes)
-        return instances * len(self.algorithms) * self.repeats * self.test_runs
+        return len(self.algorithms) * self._runs_of_each
+
+    @property
+    def planned_study_runs(self) -> int:
+        """Without their tunings."""
+        return sum(len(study.settings) for study in self.studies) * self._runs_of_each
+
+    @property
+    def _runs_of_each(self) -> int:
+        return sum(len(each.test.members) for each in self.classes) * self.repeats * self.test_runs

@@ -1,8 +1,8 @@
 """An experiment's jobs. Each output is named by a digest of just what it depends on."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from deadheat.core.seeds import derive_seed, digest
 from deadheat.experiment import specs
 from deadheat.experiment.instances import Drawn, Given, TestSet
 from deadheat.experiment.layout import Layout
-from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
+from deadheat.experiment.model import Algorithm, Experiment, InstanceClass, Study
 from deadheat.experiment.sources import Sources
 from deadheat.experiment.versions import others_on_record
 from deadheat.running.contract import BuiltInSolver
@@ -20,6 +20,8 @@ SHARD_SECONDS = 120
 MAX_SHARDS = 200
 SECONDS_PER_WORK = 1e-8
 """A guess, used to size jobs and never to judge a run."""
+
+Planned = tuple[specs.Entrant, tuple[specs.Repeat, ...]]
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -39,6 +41,15 @@ class Plan:
 
     def outputs(self, stage: str) -> list[Path]:
         return [path for path, job in self.jobs.items() if job.stage == stage]
+
+    @property
+    def tuning_runs(self) -> int:
+        return sum(job.runs for job in self.jobs.values() if job.stage == "tune")
+
+    @property
+    def runs(self) -> int:
+        experiment = self.experiment
+        return self.tuning_runs + experiment.planned_test_runs + experiment.planned_study_runs
 
     def _add(
         self,
@@ -78,24 +89,38 @@ class Plan:
 
     def _plan_class(self, each: InstanceClass) -> specs.ClassResults:
         planned = [self._plan_tuning(each, algorithm) for algorithm in self.experiment.algorithms]
-        entrants = tuple(entrant for entrant, _ in planned)
-        needs = [self._split, *(entrant.tuned for entrant in entrants if entrant.tuned)]
-        members = each.test.members
-        for entrant in entrants:
+        first, rehearsals = each.test.members.block(0, specs.FIRST_RUNS), []
+        for entrant, _ in planned:
             if not isinstance(entrant.algorithm.solver, BuiltInSolver):
-                first = members.block(0, specs.FIRST_RUNS)
-                ready = [self._split, entrant.tuned] if entrant.tuned else [self._split]
-                needs.append(self._plan_runs("first_runs", each, (entrant,), first, ready))
-        size = self._shard_size(len(members))
+                rehearsals.append(self._plan_runs("first_runs", each, (entrant,), first, ()))
+        comparison = self._plan_contest(each, planned, after=rehearsals)
+        # Studies come last, so that the comparison's runs are made side by side, as without them.
+        studies = tuple(
+            self._plan_contest(each, list(self._plan_settings(each, study)), comparison.shards)
+            for study in self.experiment.studies
+        )
+        return specs.ClassResults(comparison, studies)
+
+    def _plan_settings(self, each: InstanceClass, study: Study) -> Iterator[Planned]:
+        yield self._plan_tuning(each, study.algorithm)
+        for setting in study.settings:
+            base = setting.tuned_as or replace(study.algorithm, tuner=None)
+            entrant, repeats = self._plan_tuning(each, base)
+            yield specs.Entrant(study.algorithm, entrant.tuned, setting.changes), repeats
+
+    def _plan_contest(
+        self, each: InstanceClass, planned: list[Planned], after: Sequence[Path]
+    ) -> specs.Contest:
+        entrants, tunings = zip(*planned, strict=True)
+        members = each.test.members
+        size = self._shard_size(len(members), len(entrants))
         shards = tuple(
-            self._plan_runs("test", each, entrants, members.block(start, start + size), needs)
+            self._plan_runs("test", each, entrants, members.block(start, start + size), after)
             for start in range(0, len(members), size)
         )
-        return specs.ClassResults(entrants, tuple(repeats for _, repeats in planned), shards)
+        return specs.Contest(entrants, tunings, shards)
 
-    def _plan_tuning(
-        self, each: InstanceClass, algorithm: Algorithm
-    ) -> tuple[specs.Entrant, tuple[specs.Repeat, ...]]:
+    def _plan_tuning(self, each: InstanceClass, algorithm: Algorithm) -> Planned:
         if (tuner := algorithm.tuner) is None:
             return specs.Entrant(algorithm, None), ()
         experiment, analysis = self.experiment, self.experiment.analysis
@@ -128,11 +153,12 @@ class Plan:
         each: InstanceClass,
         entrants: tuple[specs.Entrant, ...],
         block: Given | Drawn,
-        needs: Sequence[Path],
+        after: Sequence[Path],
     ) -> Path:
         experiment = self.experiment
         design = experiment.seed, experiment.repeats, experiment.test_runs, experiment.pilot
-        who = [e.tuned.stem if e.tuned else _as_given(e.algorithm) for e in entrants]
+        who = list(map(_identity, entrants))
+        needs = [self._split, *dict.fromkeys(e.tuned for e in entrants if e.tuned), *after]
         runs = len(block) * len(entrants) * experiment.repeats * experiment.test_runs
         return self._add(
             stage, (block.digest, who, design, self._backstop), specs.TestSpec, each.name,
@@ -140,22 +166,22 @@ class Plan:
             needs=needs, runs=runs if stage == "test" else 0,
         )  # fmt: skip
 
-    def _shard_size(self, instances: int) -> int:
+    def _shard_size(self, instances: int, entrants: int) -> int:
         """Long enough to be worth a job, and few enough not to flood a scheduler."""
         experiment = self.experiment
-        runs = len(experiment.algorithms) * experiment.repeats * experiment.test_runs
-        worth_a_job = max(
-            SHARD_SECONDS, experiment.planned_test_runs * self.seconds_per_run / MAX_SHARDS
-        )
+        runs = entrants * experiment.repeats * experiment.test_runs
+        in_all = experiment.planned_test_runs + experiment.planned_study_runs
+        worth_a_job = max(SHARD_SECONDS, in_all * self.seconds_per_run / MAX_SHARDS)
         shards = math.ceil(instances * runs * self.seconds_per_run / worth_a_job)
         return math.ceil(instances / shards)
 
     def _plan_report(self) -> Path:
         experiment, classes = self.experiment, self.experiment.classes
-        shards = [shard for results in self.results for shard in results.shards]
+        shards = [s for results in self.results for each in results.contests for s in each.shards]
         labels = (
             [a.name for a in experiment.algorithms],
             [(c.name, c.test.members.labels) for c in classes],
+            [asdict(study.facts) for study in experiment.studies],
         )
         judged = asdict(experiment.analysis), _code_of("stats", "experiment")
         fields, needs = (experiment, self.results), [self._split, *shards]
@@ -176,9 +202,11 @@ class Plan:
         )  # fmt: skip
 
 
-def _as_given(algorithm: Algorithm) -> object:
-    configuration = algorithm.start[0]
-    return algorithm.run_digest, configuration, algorithm.space.arguments(configuration)
+def _identity(entrant: specs.Entrant) -> object:
+    """All that decides its runs. The space says how values are spelled, and which go together."""
+    algorithm = entrant.algorithm
+    tuning = entrant.tuned and entrant.tuned.stem
+    return algorithm.run_digest, repr(algorithm.space), algorithm.start[:1], tuning, entrant.changes
 
 
 @cache

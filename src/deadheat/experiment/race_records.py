@@ -12,7 +12,7 @@ from deadheat.core.protocol import TuningFacts
 from deadheat.experiment.facts import line_to_paste
 from deadheat.experiment.layout import read_json
 from deadheat.experiment.model import Algorithm, InstanceClass
-from deadheat.experiment.specs import ClassResults, Repeat, ReportSpec
+from deadheat.experiment.specs import Contest, Repeat, ReportSpec
 from deadheat.stats.errors import run_errors, statistic_of
 
 RACE_COLUMNS = [
@@ -30,7 +30,7 @@ INCUMBENT_COLUMNS = ["class", "algorithm", "repeat", "runs", "configuration"]
 
 class RaceRecords:
     def __init__(
-        self, spec: ReportSpec, each: InstanceClass, results: ClassResults, error: ErrorKind
+        self, spec: ReportSpec, each: InstanceClass, results: Contest, error: ErrorKind
     ) -> None:
         self._experiment, self._class_name, self._error = spec.experiment, each.name, error
         self._train = each.train.members.read()

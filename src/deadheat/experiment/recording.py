@@ -3,7 +3,7 @@
 import platform
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from importlib.metadata import version
 
@@ -15,7 +15,7 @@ from deadheat.experiment.facts import describe_algorithm
 from deadheat.experiment.model import Experiment, InstanceClass
 from deadheat.experiment.race_records import INCUMBENT_COLUMNS, RaceRecords
 from deadheat.experiment.shards import read_failures
-from deadheat.experiment.specs import ClassResults, ReportSpec
+from deadheat.experiment.specs import ClassResults, Contest, ReportSpec
 from deadheat.experiment.versions import versions_that_met
 from deadheat.report.record import Record
 from deadheat.stats.comparison import Comparison
@@ -27,14 +27,18 @@ _LIBRARIES = ("deadheat", "snakemake", "numpy", "numba", "scipy", "pandas")
 _INSTANCE_COLUMNS = ["class", "instance", "set", "sha256", "reference", "random_cost"]
 
 
-def build_record(spec: ReportSpec, comparison: Comparison) -> Record:
+def build_record(
+    spec: ReportSpec, comparison: Comparison, studies: Mapping[str, pd.DataFrame]
+) -> Record:
     experiment = spec.experiment
     kinds = dict(zip(comparison.classes["class"], comparison.classes["error"], strict=True))
     records, failures = [], list[Failure]()
     stage: Stage = "pilot" if experiment.pilot else "test"
     for each, results in zip(experiment.classes, spec.results, strict=True):
-        records.append(record := RaceRecords(spec, each, results, kinds[each.name]))
-        failures += _listed(stage, _test_failures(experiment, each, results), each, experiment)
+        records.append(record := RaceRecords(spec, each, results.comparison, kinds[each.name]))
+        failures += _listed(stage, _failures(each, results.comparison), each, experiment)
+        for contest in results.studies:
+            failures += _listed("study", _failures(each, contest, first=1), each, experiment)
         failures += _listed("tuning", record.failures(), each, experiment)
     protocol = Protocol(
         name=experiment.name,
@@ -52,6 +56,7 @@ def build_record(spec: ReportSpec, comparison: Comparison) -> Record:
         failures=tuple(failures),
         versions={"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
         digest=spec.digest,
+        studies=tuple(study.facts for study in experiment.studies),
         draw=experiment.draw,
         pilot=experiment.pilot,
     )
@@ -62,6 +67,7 @@ def build_record(spec: ReportSpec, comparison: Comparison) -> Record:
         instances.astype({"reference": float, "random_cost": float}),
         pd.concat([record.races for record in records], ignore_index=True),
         pd.DataFrame(incumbents, columns=INCUMBENT_COLUMNS),
+        **studies,
     )
 
 
@@ -71,11 +77,8 @@ def _describe_class(spec: ReportSpec, each: InstanceClass, results: ClassResults
     origin = each.origin
     if repeated := sum(map(len, sets.values())) - len(train) - len(test):
         origin += f", less {repeated} that were copies of earlier ones"
-    met = (
-        versions_that_met(test, results.entrants, spec.experiment.repeats, spec.layout)
-        if test
-        else ()
-    )
+    entrants = [entrant for contest in results.contests for entrant in contest.entrants if test]
+    met = tuple(versions_that_met(test, entrants, spec.experiment.repeats, spec.layout))
     own = digest(*(members.digest for members in sets.values()))
     return ClassFacts(each.name, origin, len(train), len(test), each.copies, own, each.ordered, met)
 
@@ -88,13 +91,13 @@ def _instance_rows(experiment: Experiment) -> Iterator[tuple[object, ...]]:
                 yield each.name, instance.name, name, instance.sha256, *costs
 
 
-def _test_failures(
-    experiment: Experiment, each: InstanceClass, results: ClassResults
-) -> Iterator[tuple[str, ...]]:
+def _failures(each: InstanceClass, contest: Contest, first: int = 0) -> Iterator[tuple[str, ...]]:
+    """Those of the entrants from `first` on."""
     names = {instance.content: instance.name for instance in each.test.members.read()}
-    for shard in results.shards:
+    for shard in contest.shards:
         for who, content, _, _, *details in read_failures(shard):
-            yield experiment.algorithms[who].name, names[content], *details
+            if who >= first:
+                yield contest.entrants[who].algorithm.name, names[content], *details
 
 
 def _listed(

@@ -35,14 +35,14 @@ def minutes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
     runs = job.runs or (len(job.spec.test.members) if isinstance(job.spec, TestSpec) else 0)
     seconds = 1.5 * runs * (plan.seconds_per_run + 0.002) / threads + plan.seconds_per_run
     if job.stage == "statistics":
-        seconds = plan.experiment.planned_test_runs * 5e-4
+        seconds = (plan.runs - plan.tuning_runs) * 5e-4
     return math.ceil((seconds / 60 + 10) * attempt)
 
 
 def megabytes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
     experiment = plan.experiment
     if not isinstance(job.spec, TuneSpec | TestSpec):
-        runs = experiment.planned_test_runs if job.stage == "statistics" else 0
+        runs = plan.runs - plan.tuning_runs if job.stage == "statistics" else 0
         return (1000 + runs // 200) * attempt
     algorithms = [job.spec.algorithm] if isinstance(job.spec, TuneSpec) else experiment.algorithms
     has_own = not all(isinstance(algorithm.solver, BuiltInSolver) for algorithm in algorithms)

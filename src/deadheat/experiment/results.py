@@ -46,6 +46,14 @@ class Results:
         return self.comparison.runs
 
     @property
+    def sweeps(self) -> pd.DataFrame:
+        return self.record.sweeps if self.record else pd.DataFrame()
+
+    @property
+    def robustness(self) -> pd.DataFrame:
+        return self.record.robustness if self.record else pd.DataFrame()
+
+    @property
     def verdict(self) -> str:
         return verdict_text(self.comparison, self.record)
 
@@ -123,6 +131,7 @@ def _narrowed(record: Record, class_name: str, instance: str) -> Record:
     return Record(
         replace(
             protocol,
+            studies=(),
             classes=tuple(each for each in protocol.classes if each.name == class_name),
             tunings=tuple(each for each in protocol.tunings if each.class_name == class_name),
             failures=tuple(

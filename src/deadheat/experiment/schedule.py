@@ -1,4 +1,4 @@
-"""The test runs on one instance. Every algorithm gets the same seeds, and they take turns."""
+"""The test runs on one instance. Every entrant gets the same seeds, and they take turns."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -10,28 +10,33 @@ from deadheat.experiment.specs import TestSpec
 
 
 class Slot(NamedTuple):
+    entrant: int
     repeat: int
     number: int
     run: Run
 
 
 class Schedule:
+    """A study's entrants share one algorithm, and so one solver's process."""
+
     def __init__(self, spec: TestSpec) -> None:
         self._spec = spec
-        self.algorithms = [entrant.algorithm for entrant in spec.entrants]
-        self._configurations = [entrant.configurations(spec.repeats) for entrant in spec.entrants]
+        by_name = {entrant.algorithm.name: entrant.algorithm for entrant in spec.entrants}
+        self.algorithms = list(by_name.values())
+        self._turns = [
+            (who, list(by_name).index(entrant.algorithm.name), configurations)
+            for who, entrant in enumerate(spec.entrants)
+            if (configurations := entrant.configurations(spec.repeats))
+        ]
 
     def on(self, instance: Instance) -> Iterator[Slot]:
         """Who goes first rotates, so that neither load nor a cold cache favours anyone."""
-        spec, count = self._spec, len(self._spec.entrants)
+        spec = self._spec
         for repeat in range(1, spec.repeats + 1):
             for number in range(1, spec.runs + 1):
                 seed = derive_seed(spec.seed, instance.content, repeat, number)
-                for turn in range(count):
-                    who = (seed + turn) % count
-                    configuration = self._configurations[who][repeat - 1]
-                    yield Slot(
-                        repeat,
-                        number,
-                        describe_run(self.algorithms, who, configuration, instance, seed),
-                    )
+                first = seed % len(self._turns)
+                for who, place, configurations in self._turns[first:] + self._turns[:first]:
+                    configuration = configurations[repeat - 1]
+                    run = describe_run(self.algorithms, place, configuration, instance, seed)
+                    yield Slot(who, repeat, number, run)

@@ -18,7 +18,7 @@ RUN_COLUMNS = (
     "run_id", "algorithm", "repeat", "instance", "run", "seed", "status", "cost", "cpu_seconds",
     "work", "restarts", "checked", "cpu_model", "improvements",
 )  # fmt: skip
-"""`algorithm` is a position, `instance` a content's digest, and `improvements` a count."""
+"""`algorithm` is an entrant's place, `instance` a content's digest, and `improvements` a count."""
 
 
 class ShardWriter:
@@ -30,14 +30,14 @@ class ShardWriter:
     def add(self, slot: Slot, entry: Entry) -> None:
         run, result = slot.run, held_to_optimum(entry.result, slot.run.instance)
         self._rows.append((
-            run.id, run.algorithm, slot.repeat, entry.instance, slot.number, run.seed,
+            run.id, slot.entrant, slot.repeat, entry.instance, slot.number, run.seed,
             result.status.value, result.cost, result.cpu_seconds, result.work, result.restarts,
             result.checked, entry.cpu, len(result.trace.cost),
         ))  # fmt: skip
         for all_runs, this_run in zip(self._traces, result.trace, strict=True):
             all_runs.extend(this_run)
         if result.status is not Status.OK:
-            where = run.algorithm, entry.instance, slot.repeat, slot.number
+            where = slot.entrant, entry.instance, slot.repeat, slot.number
             self._failures.append((*where, run.id, result.status, result.reason, result.output))
 
     def save(self, path: Path) -> None:

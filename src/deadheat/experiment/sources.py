@@ -63,6 +63,6 @@ class Guard:
             if not signature or sha256_of(Path(path)) != sha256:
                 raise DeadheatError(
                     f"{path} changed while the experiment was under way. Start again to use it as "
-                    "it is now. If a solver writes to it, delete it, and put {seed} in its name."
+                    'it is now. If a solver writes to it, name it "{scratch}/NAME".'
                 )
             self._seen[path] = signature

@@ -1,13 +1,15 @@
 """What each stage's job is told. A job reads its spec, never the experiment file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import ErrorKind, Statistic
 from deadheat.core.runs import Configuration
 from deadheat.experiment.instances import Drawn, TestSet, TrainingSet
 from deadheat.experiment.layout import Layout, read_json
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
+from deadheat.experiment.variation import varied
 from deadheat.running.contract import Rules
 
 FIRST_RUNS = 8
@@ -59,14 +61,37 @@ class TuneSpec(Spec):
 
 @dataclass(frozen=True)
 class Entrant:
-    """`tuned` is the tune stage's output, or None for an algorithm that runs as it was given."""
+    """`tuned` is the tune stage's output, or None for an algorithm that runs as it was given.
+
+    A study's setting has `changes`, which replace those values.
+    """
 
     algorithm: Algorithm
     tuned: Path | None
+    changes: Configuration = field(default_factory=dict)
 
     def configurations(self, repeats: int) -> list[Configuration]:
-        """One for each repeat."""
-        return list(read_json(self.tuned)) if self.tuned else [self.algorithm.start[0]] * repeats
+        """One for each repeat, or none if there is an `obstacle`."""
+        try:
+            return self._configurations(repeats)
+        except DeadheatError:
+            return []
+
+    @property
+    def obstacle(self) -> str:
+        """Why the space does not allow `changes` beside some repeat's tuned values."""
+        try:
+            self._configurations(1)
+        except DeadheatError as error:
+            return str(error)
+        return ""
+
+    def _configurations(self, repeats: int) -> list[Configuration]:
+        start = self.algorithm.start[0] if self.algorithm.start else {}
+        usual = read_json(self.tuned) if self.tuned else [start] * repeats
+        if not self.changes:
+            return list(usual)
+        return [varied(self.algorithm.space, start | each, self.changes) for each in usual]
 
 
 @dataclass(frozen=True)
@@ -81,12 +106,24 @@ class TestSpec(Spec):
 
 
 @dataclass(frozen=True)
-class ClassResults:
-    """Where a class's results lie: each algorithm's tunings (none if untuned), and the shards."""
+class Contest:
+    """Who runs on one class, each one's tunings (none if untuned), and the shards of their runs."""
 
     entrants: tuple[Entrant, ...]
     tunings: tuple[tuple[Repeat, ...], ...]
     shards: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class ClassResults:
+    """In a study's contest, the algorithm as it is compared comes first, and then each setting."""
+
+    comparison: Contest
+    studies: tuple[Contest, ...]
+
+    @property
+    def contests(self) -> tuple[Contest, ...]:
+        return self.comparison, *self.studies
 
 
 @dataclass(frozen=True)

@@ -33,12 +33,21 @@ def save_comparison(comparison: Comparison, folder: Path) -> None:
     _save(comparison, folder)
 
 
-def load_comparison(folder: Path) -> Comparison:
-    return _load(Comparison, folder)
-
-
 def save_evidence(evidence: Evidence, folder: Path) -> None:
     _save(evidence, folder)
+
+
+def save_studies(tables: dict[str, pd.DataFrame], folder: Path) -> None:
+    for name, table in tables.items():
+        write_file(folder / "studies" / f"{name}.parquet", table.to_parquet())
+
+
+def load_studies(folder: Path) -> dict[str, pd.DataFrame]:
+    return {path.stem: pd.read_parquet(path) for path in folder.glob("studies/[!.]*.parquet")}
+
+
+def load_comparison(folder: Path) -> Comparison:
+    return _load(Comparison, folder)
 
 
 def load_evidence(folder: Path) -> Evidence:

@@ -4,7 +4,7 @@ A version is a solver's code and budget with the configurations that it was test
 kept for the reader, and is no part of it.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,30 +16,36 @@ from deadheat.experiment.specs import Entrant, TestSpec
 
 
 class Version(NamedTuple):
-    code: str
-    configurations: tuple[str, ...]
+    """`studied` says that it met the instances as a setting of a parameter study."""
 
-    @classmethod
-    def of(cls, entrant: Entrant, repeats: int) -> "Version":
-        configurations = {digest(each) for each in entrant.configurations(repeats)}
-        return cls(entrant.algorithm.run_digest, tuple(sorted(configurations)))
+    code: str
+    configurations: frozenset[str]
+    studied: bool
+
+    @property
+    def digest(self) -> str:
+        return digest(self.code, sorted(self.configurations))
 
     def is_part_of(self, other: "Version") -> bool:
-        """More repeats add configurations, and that makes no new version."""
-        return self.code == other.code and set(self.configurations) <= set(other.configurations)
+        """More repeats add configurations, and that makes no new version. But one that was
+        compared and is now only studied has been replaced, perhaps because of its results."""
+        is_demoted = other.studied and not self.studied
+        return (
+            self.code == other.code
+            and self.configurations <= other.configurations
+            and not is_demoted
+        )
 
 
 def record_meeting(spec: TestSpec, instances: Sequence[Instance]) -> None:
     """The file's name starts with the job's digest."""
-    versions = [Version.of(entrant, spec.repeats) for entrant in spec.entrants]
+    named = list(_versions(spec.entrants, spec.repeats))
     meeting = {
         "instances": [key for instance in instances for key in instance.keys],
-        "versions": [
-            (entrant.algorithm.name, *version)
-            for entrant, version in zip(spec.entrants, versions, strict=True)
-        ],
+        "versions": [(name, v.code, sorted(v.configurations), v.studied) for name, v in named],
     }
-    write_json(spec.layout.tested_on / f"{spec.output.stem}-{digest(versions)}.json", meeting)
+    who = digest([version.digest for _, version in named])
+    write_json(spec.layout.tested_on / f"{spec.output.stem}-{who}.json", meeting)
 
 
 def others_on_record(layout: Layout, outputs: Iterable[Path]) -> list[str]:
@@ -50,23 +56,32 @@ def others_on_record(layout: Layout, outputs: Iterable[Path]) -> list[str]:
 
 def versions_that_met(
     instances: Sequence[Instance], entrants: Sequence[Entrant], repeats: int, layout: Layout
-) -> tuple[VersionFacts, ...]:
-    """Those of `entrants`, and then all others that have met any of `instances`."""
-    current = [Version.of(entrant, repeats) for entrant in entrants]
+) -> Iterator[VersionFacts]:
+    """Those of `entrants`, and all others that have met any of `instances`."""
+    current = list(_versions(entrants, repeats))
     names, met = _on_record(instances, layout)
-    earlier = [
-        version
-        for version in met
-        if not any(map(version.is_part_of, current))
-        and not any(version.is_part_of(other) for other in met if other != version)
-    ]
-    return (
-        *(
-            VersionFacts(entrant.algorithm.name, digest(version), "compared", len(instances))
-            for entrant, version in zip(entrants, current, strict=True)
-        ),
-        *(VersionFacts(names[each], digest(each), "earlier", len(met[each])) for each in earlier),
-    )
+    gone = [each for each in met if not any(each.is_part_of(now) for _, now in current)]
+    earlier = [each for each in gone if not any(each.is_part_of(o) for o in gone if o != each)]
+    compared = dict.fromkeys((name, each) for name, each in current if not each.studied)
+    for name, version in compared:
+        yield VersionFacts(name, version.digest, "compared", len(instances))
+    counted = [*earlier, *(version for _, version in compared)]
+    for name, version in current:
+        if not any(map(version.is_part_of, counted)):
+            counted.append(version)
+            yield VersionFacts(name, version.digest, "studied", len(instances))
+    for version in earlier:
+        yield VersionFacts(names[version], version.digest, "earlier", len(met[version]))
+
+
+def _versions(entrants: Sequence[Entrant], repeats: int) -> Iterator[tuple[str, Version]]:
+    for entrant in entrants:
+        if configurations := frozenset(map(digest, entrant.configurations(repeats))):
+            algorithm = entrant.algorithm
+            yield (
+                algorithm.name,
+                Version(algorithm.run_digest, configurations, bool(entrant.changes)),
+            )
 
 
 def _on_record(
@@ -78,8 +93,8 @@ def _on_record(
     met: dict[Version, set[str]] = {}
     for meeting in map(read_json, _meetings(layout)):
         shared = {contents[key] for key in meeting["instances"] if key in contents}
-        for name, code, configurations in meeting["versions"] if shared else ():
-            version = Version(code, tuple(configurations))
+        for name, code, configurations, studied in meeting["versions"] if shared else ():
+            version = Version(code, frozenset(configurations), studied)
             names.setdefault(version, name)
             met.setdefault(version, set()).update(shared)
     return names, met

@@ -1,11 +1,13 @@
 """The first thing that a reader sees, in the page and in the terminal."""
 
 from deadheat.core.protocol import Protocol
+from deadheat.report import studies
 from deadheat.report.claims import claim_sentences, claims_made
 from deadheat.report.escaping import printable
 from deadheat.report.explanation import explanation
 from deadheat.report.finding import finding, is_decided
 from deadheat.report.record import Record
+from deadheat.report.study_view import study_views
 from deadheat.report.view import ClassView, class_views
 from deadheat.report.wording import count, effort_phrase, listed
 from deadheat.stats.comparison import Comparison
@@ -86,4 +88,10 @@ def verdict_text(comparison: Comparison, record: Record | None) -> str:
         else:
             lines += [f"  {text}" for text in topics.values()]
     lines.append(" ".join(claim_sentences(views, protocol)))
+    for view in views:
+        where = f", on {view.name}" * (len(views) > 1)
+        for study in study_views(view, record):
+            lines.append(f"  {studies.title(study.facts)}{where}. {studies.finding(study)}")
+    if protocol and protocol.studies:
+        lines.append(studies.warning(protocol))
     return "\n".join(map(printable, filter(None, lines)))

@@ -23,16 +23,14 @@ _PROMISED = {
 
 
 def csv_tables(comparison: Comparison, record: Record | None) -> dict[str, bytes]:
-    tables = {
-        name: table for name, table in vars(comparison).items() if isinstance(table, pd.DataFrame)
-    }
+    parts = vars(comparison) | (vars(record) if record else {})
+    tables = {name: table for name, table in parts.items() if isinstance(table, pd.DataFrame)}
     tables |= {"instances": _instances(comparison, record), "tuning": pd.DataFrame()}
     if record:
         races = record.races.assign(cost=shown(record.races["cost"], comparison.maximize))
         tables |= {
             "tuning": _tunings(record),
             "races": races,
-            "incumbents": record.incumbents,
             "versions": _versions(record),
             "failures": _frame(Failure, record.protocol.failures),
         }

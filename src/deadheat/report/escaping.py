@@ -58,7 +58,8 @@ def _latex_character(character: str) -> str:
 def spreadsheet(text: str) -> str:
     """Spreadsheets run a cell that starts like a formula, unless an apostrophe comes first."""
     text = re.sub("\r\n?", "\n", text)  # a lone return would be left unquoted, and start a row
-    return "'" + text if text.startswith(("=", "+", "-", "@", "\t")) else text
+    is_number = re.fullmatch(r"-[0-9]+(\.[0-9]+)?", text)
+    return "'" + text if text.startswith(("=", "+", "-", "@", "\t")) and not is_number else text
 
 
 def printable(text: str) -> str:

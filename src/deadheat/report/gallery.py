@@ -13,11 +13,24 @@ from deadheat.report.figures.diagram import diagram
 from deadheat.report.figures.grid import grid
 from deadheat.report.figures.instances import errors_per_instance
 from deadheat.report.figures.races import races
+from deadheat.report.figures.studies import robustness, sweep
 from deadheat.report.record import Record
+from deadheat.report.studies import title
+from deadheat.report.study_view import StudyView, study_views
 from deadheat.report.view import ClassView
 from deadheat.report.wording import listed
 
-Kind = Literal["error", "grid", "diagram", "instances", "run-times", "tuning"]
+Kind = Literal[
+    "error",
+    "grid",
+    "diagram",
+    "instances",
+    "run-times",
+    "tuning",
+    "sweep",
+    "sweep-grid",
+    "robustness",
+]
 
 _MOST_DIAGRAMS = 3
 _TUNINGS_IN_A_FIGURE = 6
@@ -74,7 +87,12 @@ def _figures(
         yield "error", [], f"The {view.measure} over time.", error_over_time(view)
         yield "run-times", [], "Run-time distributions.", run_time_distributions(view)
         if len(view.pairs) > 1:
-            yield "grid", [], "Every pair: the row against the column.", grid(view)
+            yield (
+                "grid",
+                [],
+                "Every pair: the row against the column.",
+                grid(view, list(view.standings)),
+            )
         for first, second in _featured_pairs(view):
             words = [view.slugs[first], view.slugs[second]]
             yield "diagram", words, f"{first} against {second}.", diagram(view, first, second)
@@ -86,3 +104,24 @@ def _figures(
             words = [str(1 + start // _TUNINGS_IN_A_FIGURE)] if start else []
             caption = f"The first tuning of {listed(names)}."
             yield "tuning", words, caption, races(view, record, names)
+    for study in study_views(view, record):
+        for kind, caption, figure in _study_figures(study):
+            yield kind, [view.slugs[study.facts.algorithm]], caption, figure
+
+
+def _study_figures(study: StudyView) -> Iterator[tuple[Kind, str, Figure]]:
+    facts, names = study.facts, study.duellists
+    if study.settings:
+        draw = sweep if facts.kind == "sweep" else robustness
+        yield facts.kind, f"{title(facts)}, with {study.view.interval}s.", draw(study)
+    if names and not study.duels.comparison.over_time.empty:
+        some = f"{len(names)} evenly spaced " * (len(names) < len(study.settings))
+        caption = f"Every pair of {some}values of {facts.parameter}: the row against the column."
+        yield "sweep-grid", caption, grid(study.duels, names, title(facts))
+
+
+def pictures_of_study(drawn: list[Picture], study: StudyView) -> list[Picture]:
+    ending = f"--{study.view.slug}--{study.view.slugs[study.facts.algorithm]}"
+    return [
+        p for p in drawn if p.kind.startswith(study.facts.kind) and p.file_name.endswith(ending)
+    ]

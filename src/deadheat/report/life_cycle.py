@@ -35,14 +35,16 @@ def versions_sentence(facts: ClassFacts) -> str:
     """Empty for a pilot."""
     if not facts.versions:
         return ""
-    compared = {each.version for each in facts.versions if each.role == "compared"}
-    earlier = _earlier(facts)
-    total = count(len(compared) + earlier.total(), "version")
-    opening = f"In all, {total} of the algorithms met the test set of {facts.name}"
-    if not earlier:
-        return f"{opening}: none but those reported here."
-    others = listed((f"{many:,} of {name}" for name, many in earlier.items()), 12)
-    return f"{opening}: {len(compared)} reported here, and earlier {others}."
+    compared = len({each.version for each in facts.versions if each.role == "compared"})
+    studied, earlier = sum(each.role == "studied" for each in facts.versions), _earlier(facts)
+    total = count(compared + studied + earlier.total(), "version")
+    parts = [f"{compared:,} in this comparison"] if studied or earlier else ["those compared here"]
+    if studied:
+        parts.append(f"{studied:,} in parameter studies")
+    if earlier:
+        names = listed((f"{many:,} of {name}" for name, many in earlier.items()), 12)
+        parts.append(f"{earlier.total():,} earlier ({names})")
+    return f"In all, {total} of the algorithms met the test set of {facts.name}: {listed(parts)}."
 
 
 def _earlier(facts: ClassFacts) -> Counter[str]:

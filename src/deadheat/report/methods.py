@@ -8,6 +8,7 @@ from deadheat.report.audit import processors
 from deadheat.report.claims import claims_made, conditions, scope_sentence
 from deadheat.report.life_cycle import caveats, versions_sentence
 from deadheat.report.results import reference_phrase
+from deadheat.report.studies import design
 from deadheat.report.view import ClassView
 from deadheat.report.wording import agreeing, count, effort_phrase, listed, percent
 
@@ -20,8 +21,8 @@ ERRORS = {
 
 
 def methods(views: list[ClassView], protocol: Protocol | None) -> str:
-    design = _experiment(views, protocol) if protocol else _logs(views)
-    sentences = [*design, *_measures(views)]
+    setup = _experiment(views, protocol) if protocol else _logs(views)
+    sentences = [*setup, *_measures(views)]
     if any(view.pairs for view in views):
         sentences += _tests(views)
     if claims := claims_made(views, protocol):
@@ -70,6 +71,7 @@ def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
         f"Each configuration then had {count(protocol.test_runs, 'run')} on each "
         f"{'training' if protocol.pilot else 'test'} instance, with the same seeds for all "
         "algorithms.",
+        *(design(facts, protocol) for facts in protocol.studies),
         *filter(None, map(versions_sentence, protocol.classes)),
     ]
 

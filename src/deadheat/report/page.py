@@ -7,18 +7,34 @@ from itertools import chain, zip_longest
 import jinja2
 
 from deadheat.core.protocol import PILOT_NOTICE, Failure, Protocol
-from deadheat.report import answer, audit, claims, life_cycle, methods, results, standings, tunings
+from deadheat.report import (
+    answer,
+    audit,
+    claims,
+    life_cycle,
+    methods,
+    results,
+    standings,
+    studies,
+    tunings,
+)
 from deadheat.report.escaping import latex
 from deadheat.report.explanation import explanation
 from deadheat.report.finding import finding
-from deadheat.report.gallery import Picture
+from deadheat.report.gallery import Picture, pictures_of_study
+from deadheat.report.study_view import StudyView
 from deadheat.report.view import ClassView, oriented
 
 MOST_FAILURES = 200
 """Further failed runs are listed in tables/failures.csv alone."""
 
 
-def page(views: list[ClassView], protocol: Protocol | None, pictures: list[Picture]) -> str:
+def page(
+    views: list[ClassView],
+    protocol: Protocol | None,
+    studied: list[StudyView],
+    pictures: list[Picture],
+) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("deadheat.report"),
         autoescape=True,
@@ -30,7 +46,7 @@ def page(views: list[ClassView], protocol: Protocol | None, pictures: list[Pictu
         "base64": lambda content: base64.b64encode(content).decode(),
         "latex": latex,
     }
-    writers = (answer, audit, claims, life_cycle, methods, results, standings, tunings)
+    writers = (answer, audit, claims, life_cycle, methods, results, standings, studies, tunings)
     environment.globals |= {module.__name__.rpartition(".")[2]: module for module in writers}
     environment.globals |= {
         "views": views,
@@ -38,7 +54,9 @@ def page(views: list[ClassView], protocol: Protocol | None, pictures: list[Pictu
         "looks": views[0].looks,
         "protocol": protocol,
         "pilot_notice": PILOT_NOTICE if views[0].pilot else "",
+        "studied": studied,
         "pictures": pictures,
+        "pictures_of_study": pictures_of_study,
         "failures": _listed_failures(protocol) if protocol else [],
         "oriented": oriented,
         "finding": finding,

@@ -1,12 +1,14 @@
 """The way in: from a comparison to the page, the figures and the tables."""
 
 from deadheat.core.protocol import Protocol
+from deadheat.report import studies
 from deadheat.report.audit import audit_table
 from deadheat.report.csv_tables import csv_tables
 from deadheat.report.gallery import pictures
 from deadheat.report.page import page
 from deadheat.report.record import Record
 from deadheat.report.results import pairwise_table, summary_table
+from deadheat.report.study_view import StudyView, study_views
 from deadheat.report.view import ClassView, class_views
 from deadheat.stats.comparison import Comparison
 
@@ -15,21 +17,26 @@ def report_files(comparison: Comparison, record: Record | None) -> dict[str, byt
     """The content of each file, by its path within the report's folder."""
     views = class_views(comparison, record)
     protocol = record.protocol if record else None
+    studied = [study for view in views for study in study_views(view, record)]
     drawn = pictures(views, record)
     return {
         **{f"figures/{picture.file_name}.pdf": picture.pdf for picture in drawn},
         **{f"figures/{picture.file_name}.png": picture.png for picture in drawn},
         **csv_tables(comparison, record),
-        **_latex_tables(views, protocol),
-        "report.html": page(views, protocol, drawn).encode(),
+        **_latex_tables(views, protocol, studied),
+        "report.html": page(views, protocol, studied, drawn).encode(),
     }
 
 
-def _latex_tables(views: list[ClassView], protocol: Protocol | None) -> dict[str, bytes]:
+def _latex_tables(
+    views: list[ClassView], protocol: Protocol | None, studied: list[StudyView]
+) -> dict[str, bytes]:
     tables = {
         "summary": [summary_table(view) for view in views],
         "pairwise": [pairwise_table(view, protocol) for view in views],
         "audit": [audit_table(view, protocol) for view in views],
+        "sweeps": [studies.table(each) for each in studied if each.facts.kind == "sweep"],
+        "robustness": [studies.table(each) for each in studied if each.facts.kind != "sweep"],
     }
     texts = {name: "".join(each.latex() for each in parts) for name, parts in tables.items()}
     return {f"tables/{name}.tex": text.encode() for name, text in texts.items() if text}

@@ -54,7 +54,7 @@ def analyse(evidence: Evidence, analysis: Analysis, seed: int = 0) -> Comparison
         speed_factor=analysis.speed_factor,
         margin=analysis.margin,
         seed=seed,
-        runs=_shown_runs(evidence, errors),
+        runs=shown_runs(evidence, errors),
         **{name: _joined(tables) for name, tables in parts.items()},
     )
 
@@ -74,6 +74,7 @@ def _findings(evidence: Evidence, analysis: Analysis, seed: int) -> Iterator[tup
     for name, runs in keys.groupby("class", sort=False, observed=True):
         with located(f"class '{name}'"):
             found = Findings(evidence, runs, analysis, seed)
+            found.refuse_excess()
         yield name, found
 
 
@@ -89,7 +90,7 @@ def _refuse_nonsense(evidence: Evidence) -> None:
         )
 
 
-def _shown_runs(evidence: Evidence, errors: Floats) -> pd.DataFrame:
+def shown_runs(evidence: Evidence, errors: Floats) -> pd.DataFrame:
     runs = evidence.runs.drop(columns="error", errors="ignore")
     runs = runs.assign(cost=shown(runs["cost"], evidence.maximize))
     runs.insert(runs.columns.get_loc("cost") + 1, "error", errors)

@@ -37,6 +37,9 @@ class Evidence:
         chosen = _matching(self.runs["class"], class_name)
         if instance is not None:
             chosen[chosen] = _matching(self.runs["instance"][chosen], instance)
+        return self.of_runs(chosen)
+
+    def of_runs(self, chosen: np.ndarray) -> "Evidence":
         if chosen.all():
             return self
         improvements = self.improvements

@@ -34,7 +34,6 @@ class Findings:
         self.layout, self.names = lay_out(runs, pd.Index(evidence.runs["algorithm"].unique()))
         self.family = Family(len(self.layout.pairs), analysis.alpha, seed)
         self.traces = Traces(evidence, self.names.rows)
-        self._refuse_excess()
         self.samples = [Sample(self.layout, each) for each in range(self.layout.algorithms)]
         given = evidence.instances[evidence.instances["class"] == runs["class"].iloc[0]]
         self.references = References(
@@ -122,7 +121,8 @@ class Findings:
             won, np.append(1.0, factors)[self.verdicts.slowdowns_survived(slowed)], np.nan
         )
 
-    def _refuse_excess(self) -> None:
+    def refuse_excess(self) -> None:
+        """Before any pair is tested."""
         layout, family = self.layout, self.family
         if family.draws > MOST_PERMUTATIONS:
             raise DeadheatError(

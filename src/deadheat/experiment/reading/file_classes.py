@@ -1,6 +1,7 @@
 """A class made of the user's files: copies, references and the split."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError, Key, located
@@ -26,18 +27,20 @@ def build_file_class(
     _check_keys(entry)
     check_draw(entry, draw)
     table = context.folder.locate(entry.references) if entry.references else None
+    in_order = entry.split == "ordered"
+    find = partial(_in_order, files) if in_order else files.find
     found: dict[str, list[Instance]] = {}
     for key in ("files", "train", "test"):
         with located(Key(f"{key}")):
             written = getattr(entry, key)
-            found[key] = [] if isinstance(written, int | None) else _in_order(written, files, table)
+            found[key] = [] if isinstance(written, int | None) else find(written, table)
     _check_disjoint(found["train"], found["test"], context.folder.path)
     everything = [instance for instances in found.values() for instance in instances]
     originals, copies = _originals(everything, context.folder.path)
     if table:
         with located(Key("references")):
             originals = _with_references(originals, everything, table, context.rules.sign)
-    if in_order := entry.split == "ordered":
+    if in_order:
         by_content = {instance.content: instance for instance in originals}
         ordered = [by_content[each] for each in dict.fromkeys(i.content for i in everything)]
     else:  # adding a file then moves few others
@@ -57,7 +60,7 @@ def build_file_class(
 
 
 def _in_order(
-    written: str | list[str] | InstanceList, files: InstanceFiles, table: Path | None
+    files: InstanceFiles, written: str | list[str] | InstanceList, table: Path | None
 ) -> list[Instance]:
     """In the order of a list, and within a glob or a folder in the natural order of paths."""
     if isinstance(written, InstanceList):

@@ -4,19 +4,20 @@ import re
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError, located, suggest
-from deadheat.core.measures import Analysis, Statistic
 from deadheat.core.runs import Budget
 from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Given
 from deadheat.experiment.layout import Layout
-from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
+from deadheat.experiment.model import Algorithm, Experiment, InstanceClass, Study
 from deadheat.experiment.reading.algorithms import build_algorithm, build_tuner
+from deadheat.experiment.reading.analysis import build_analysis
 from deadheat.experiment.reading.archives import fetch_archive
 from deadheat.experiment.reading.context import Context, Folder, code_of
 from deadheat.experiment.reading.file_classes import build_file_class
 from deadheat.experiment.reading.generated_classes import build_generated_class
 from deadheat.experiment.reading.instance_files import InstanceFiles
-from deadheat.experiment.reading.schema import AnalysisEntry, BudgetEntry, ExperimentFile
+from deadheat.experiment.reading.schema import BudgetEntry, ExperimentFile
+from deadheat.experiment.reading.studies import build_studies
 from deadheat.experiment.reading.validation import validate
 from deadheat.experiment.reading.yaml_file import read_yaml
 from deadheat.experiment.separation import check_separation
@@ -35,7 +36,7 @@ def load_experiment(path: Path) -> Experiment:
         file = validate(content)
         context = _context(file, Folder(path.parent.resolve()))
         with located("analysis.statistic"):
-            analysis = _analysis(file.analysis)
+            analysis = build_analysis(file.analysis)
         algorithms = _algorithms(file, context)
         experiment = Experiment(
             name=file.name,
@@ -45,13 +46,14 @@ def load_experiment(path: Path) -> Experiment:
             rules=context.rules,
             classes=_classes(file, algorithms, context),
             algorithms=algorithms,
+            studies=_studies(file, algorithms),
             tuning_runs=file.tuning.runs,
             repeats=file.tuning.repeats,
             test_runs=file.testing.runs,
             draw=file.testing.draw,
             analysis=analysis,
         )
-        if (runs := experiment.planned_test_runs) > MAX_TEST_RUNS:
+        if (runs := experiment.planned_test_runs + experiment.planned_study_runs) > MAX_TEST_RUNS:
             raise DeadheatError(f"it plans {runs:,} test runs, and {MAX_TEST_RUNS:,} is the most.")
         check_separation(experiment.classes, context.layout, given_only=True)
     return experiment
@@ -84,19 +86,6 @@ def _budget(entry: BudgetEntry) -> Budget:
     raise DeadheatError("give it exactly one of cpu_seconds and work.")
 
 
-def _analysis(entry: AnalysisEntry) -> Analysis:
-    given = entry.statistic
-    if isinstance(given, str):
-        statistic = Statistic() if given == "mean" else Statistic("quantile", 0.5)
-    elif given.quantile is not None and given.below is None:
-        statistic = Statistic("quantile", given.quantile)
-    elif given.below is not None and given.quantile is None:
-        statistic = Statistic("below", given.below)
-    else:
-        raise DeadheatError("give it exactly one of quantile and below.")
-    return Analysis(entry.error, statistic, entry.alpha, entry.speed_factor, entry.margin)
-
-
 def _algorithms(file: ExperimentFile, context: Context) -> tuple[Algorithm, ...]:
     if file.tuning.tuner:
         with located("tuning.tuner"):
@@ -107,6 +96,14 @@ def _algorithms(file: ExperimentFile, context: Context) -> tuple[Algorithm, ...]
             _check_label(name)
             algorithms.append(build_algorithm(name, entry, file.tuning, context))
     return tuple(algorithms)
+
+
+def _studies(file: ExperimentFile, algorithms: tuple[Algorithm, ...]) -> tuple[Study, ...]:
+    studies: list[Study] = []
+    for algorithm in algorithms:
+        with located(f"algorithms.{algorithm.name}"):
+            studies += build_studies(algorithm, file.algorithms[algorithm.name], file.seed)
+    return tuple(studies)
 
 
 def _classes(

@@ -3,14 +3,14 @@
 from deadheat.core.files import write_file
 from deadheat.experiment.recording import build_record
 from deadheat.experiment.specs import ReportSpec
-from deadheat.experiment.storage import load_comparison, load_evidence, publish
+from deadheat.experiment.storage import load_comparison, load_evidence, load_studies, publish
 
 
 def run(spec: ReportSpec, threads: int) -> None:
     """The stamp says which plan the fixed paths show, and holds the verdict for the terminal."""
     folder = spec.statistics.with_suffix("")
     evidence, comparison = load_evidence(folder), load_comparison(folder)
-    record = build_record(spec, comparison)
+    record = build_record(spec, comparison, load_studies(folder))
     for stamp in spec.output.parent.glob(".stamp-*"):
         stamp.unlink()
     verdict = publish(spec.output.parent, evidence, comparison, record)

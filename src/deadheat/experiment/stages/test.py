@@ -6,7 +6,7 @@ from deadheat.experiment.instances import Instance
 from deadheat.experiment.journal import Entry, Journal
 from deadheat.experiment.progress import Tally
 from deadheat.experiment.runner import Runner, cpu_model
-from deadheat.experiment.schedule import Schedule, Slot
+from deadheat.experiment.schedule import Schedule
 from deadheat.experiment.separation import admit
 from deadheat.experiment.shards import ShardWriter
 from deadheat.experiment.specs import TestSpec
@@ -19,7 +19,7 @@ def run(spec: TestSpec, threads: int) -> None:
     with Runner(spec.rules, schedule.algorithms, threads) as runner:
         # Every job takes its locks in the same order, so none can wait for another in a circle.
         for instance in sorted(instances, key=lambda each: each.content):
-            _InstanceRuns(spec, instance, list(schedule.on(instance)), shard, tally).start(runner)
+            _InstanceRuns(spec, instance, schedule, shard, tally).start(runner)
             while runner.pool.pending > 2 * threads:
                 runner.pool.collect()
         while runner.pool.pending:
@@ -34,18 +34,18 @@ class _InstanceRuns:
         self,
         spec: TestSpec,
         instance: Instance,
-        slots: list[Slot],
+        schedule: Schedule,
         shard: ShardWriter,
         tally: Tally,
     ) -> None:
-        self._slots, self._shard, self._tally = slots, shard, tally
-        digests = [entrant.algorithm.run_digest for entrant in spec.entrants]
+        self._slots, self._shard, self._tally = list(schedule.on(instance)), shard, tally
+        digests = [algorithm.run_digest for algorithm in schedule.algorithms]
         self._journals = {
             each: Journal(spec.layout.test_journal(each, instance.content), spec.rules.budget)
             for each in sorted(set(digests))
         }
         self._journal_of = [self._journals[each] for each in digests]
-        self._needed = {slot.run.id: slot.run for slot in slots}
+        self._needed = {slot.run.id: slot.run for slot in self._slots}
         self._entries = self._usable(timed=spec.rules.budget.effort == "cpu_seconds")
 
     def start(self, runner: Runner) -> None:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.figure import Figure
 
-from deadheat.report.escaping import labels
+from deadheat.report.escaping import labels, printable
 from deadheat.report.figures.canvas import CHARACTER, COLUMN, FAINT, GREY, PAGE, panel
 from deadheat.report.figures.diagram import BOLD, LEVEL, SHADE, THIN, key_of, stretches
 from deadheat.report.figures.scales import CLOCKS
@@ -19,9 +19,8 @@ _FILL = 0.9
 """The share of its cell that a diagram takes."""
 
 
-def grid(view: ClassView) -> Figure:
+def grid(view: ClassView, names: list[str], title: str = "") -> Figure:
     """All cells share one Axes: 66 Axes of their own would take many seconds to draw."""
-    names = list(view.standings)
     side = len(names) - 1
     width = COLUMN if side <= 4 else PAGE
     short = labels(view.looks, 12 if side <= 4 else 18)
@@ -31,7 +30,7 @@ def grid(view: ClassView) -> Figure:
     )
     cell = (width - left - 0.1) / side
     slanted = longest > cell * _FILL
-    top = 0.2 + (0.55 * longest if slanted else 0)
+    top = 0.2 + (0.55 * longest if slanted else 0) + 0.16 * bool(title)
     key = key_of(view, effect=False)
     height = side * min(0.72 * cell, 0.7)
     figure = Figure((width, key.height + 0.2 + height + top))
@@ -43,20 +42,21 @@ def grid(view: ClassView) -> Figure:
         axes.text(place - 0.04 / cell, -middle, short[names[place]], ha="right", va="center")
         turn = {"rotation": 30, "rotation_mode": "anchor"} if slanted else {"ha": "center"}
         axes.text(middle, 0.08, short[names[place + 1]], turn)
-    _draw_cells(axes, view, names)
-    efforts, effort = view.efforts, view.comparison.effort
+    efforts, effort = view.course(*names[:2])["effort"].to_numpy(), view.comparison.effort
+    _draw_cells(axes, view, names, np.log(efforts))
     span = f"{amount(efforts[0], effort)} to {amount(efforts[-1], effort)}"
     note = f"across: {CLOCKS[effort]}, {span} (log scale); up: the row is better"
     figure.text(
         0.5, (key.height + 0.04) / figure.get_figheight(), note, ha="center", color=GREY, size=6.5
     )
+    figure.text(0.5, 1 - 0.04 / figure.get_figheight(), printable(title), ha="center", va="top")
     key.draw(figure, "lower center")
     return figure
 
 
-def _draw_cells(axes: Axes, view: ClassView, names: list[str]) -> None:
+def _draw_cells(axes: Axes, view: ClassView, names: list[str], logs: Floats) -> None:
     frames, shades, colours, levels, thin, bold = [], [], [], [], [], []
-    alpha, logs = view.comparison.alpha, np.log(view.efforts)
+    alpha = view.comparison.alpha
     for (row, first), (column, second) in combinations(enumerate(names), 2):
         course = view.course(first, second)
         confidence = course["confidence"].to_numpy()

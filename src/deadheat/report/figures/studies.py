@@ -1,0 +1,90 @@
+"""The error against a parameter's value, and over sampled configurations."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from deadheat.report.escaping import labels, printable
+from deadheat.report.figures.canvas import CHARACTER, COLUMN, GREY, INK, Legend, panel
+from deadheat.report.figures.curves import label_values, values_margin
+from deadheat.report.figures.scales import value_scale
+from deadheat.report.study_view import StudyView
+from deadheat.report.view import Row
+from deadheat.stats.errors import Floats
+
+_COMPARED: dict[str, Any] = {"color": INK, "linewidth": 0.7, "linestyle": (0, (4, 2))}
+_CROWD = 60
+
+
+def sweep(study: StudyView) -> Figure:
+    facts, rows = study.facts, study.settings
+    if facts.axis in ("linear", "log"):
+        places = np.array([float(row.setting) for row in rows])
+        places = np.log10(places) if facts.axis == "log" else places
+    else:
+        places = np.arange(len(rows), dtype=float)
+    others = "retuned" if facts.retuned else f"as {study.baseline}"
+    figure, axes = _against(study, rows, places, f"others {others}", facts.axis != "choices")
+    _label_settings(axes, places, list(labels((row.setting for row in rows), 14).values()))
+    axes.set_xlabel(printable(facts.parameter) + " (log scale)" * (facts.axis == "log"))
+    return figure
+
+
+def robustness(study: StudyView) -> Figure:
+    rows = study.ranked
+    figure, axes = _against(
+        study, rows, np.arange(1, len(rows) + 1, dtype=float), "sampled", joined=False
+    )
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
+    axes.set_xlabel("configurations, from the best to the worst")
+    return figure
+
+
+def _against(
+    study: StudyView, rows: list[Row], places: Floats, label: str, joined: bool
+) -> tuple[Figure, Axes]:
+    """Each setting with its interval, over a band for the algorithm as it is compared."""
+    view, compared, look = study.view, study.compared, study.view.looks[study.facts.algorithm]
+    value, low, high = np.array([(row.value, row.low, row.high) for row in rows]).T
+    scale = value_scale(view, [*value, *high, compared.value, compared.high])
+    dots: dict[str, Any] = {"color": look.colour, "marker": look.marker, "ls": "-" * joined}
+    entries: dict[str, Artist] = {f"{look.label}, {label}": Line2D([], [], **dots)}
+    legend = Legend(entries | {f"as {study.baseline}": Line2D([], [], **_COMPARED)})
+    figure = Figure((COLUMN, 2.3 + legend.height))
+    axes = panel(figure, values_margin(scale, view.measure), 0.38, 1.85)
+    axes.axhspan(*scale.bound([compared.low, compared.high]), color=GREY, alpha=0.14, linewidth=0)
+    axes.axhline(float(scale.bound(compared.value)), **_COMPARED)
+    crowded = len(rows) > _CROWD
+    axes.vlines(
+        places,
+        scale.bound(low),
+        scale.bound(high),
+        look.colour,
+        lw=0.8,
+        alpha=0.3 if crowded else 0.7,
+    )
+    axes.plot(places, scale.place(value), markersize=1.5 if crowded else 3.6, **dots)
+    for place in places[np.isinf(value)]:
+        axes.text(place, scale.limits[1], "∞", ha="center", va="center", color=look.colour)
+    room = (0.06 if len(places) > 3 else 0.25) * (np.ptp(places) or 1)
+    axes.set_xlim(places[0] - room, places[-1] + room)
+    scale.apply(axes, axes.yaxis)
+    label_values(axes, view.measure)
+    legend.draw(figure)
+    return figure, axes
+
+
+def _label_settings(axes: Axes, places: Floats, texts: list[str]) -> None:
+    """Every value has a tick, and a label where there is room."""
+    per_character = np.ptp(axes.get_xlim()) * CHARACTER / (axes.get_position().width * COLUMN)
+    shown, free_from = [], -np.inf
+    for place, text in zip(places, texts, strict=True):
+        half = per_character * (len(text) + 1) / 2
+        shown.append(text if place - half >= free_from else "")
+        free_from = place + half if shown[-1] else free_from
+    axes.set_xticks(places, shown)

@@ -1,0 +1,131 @@
+"""The sentences and tables of the parameter studies."""
+
+import json
+import math
+
+from deadheat.core.protocol import Protocol, StudyFacts
+from deadheat.report.study_view import StudyView
+from deadheat.report.table import UNKNOWN, Table
+from deadheat.report.view import Row, loser
+from deadheat.report.wording import count, listed
+from deadheat.stats.design import instances_needed, runs_needed
+
+_LONGEST_SETTING = 70
+"""A longer configuration is shown by its number in tables/robustness.csv."""
+
+
+def title(facts: StudyFacts) -> str:
+    what = f"Sweep of {facts.parameter} in" if facts.kind == "sweep" else "Robustness of"
+    return f"{what} {facts.algorithm}"
+
+
+def warning(protocol: Protocol) -> str:
+    if protocol.pilot:
+        return "The studies ran on training instances, so values may be chosen from them."
+    return (
+        "The studies ran on the test instances and have no part in the verdicts. Choosing a value "
+        "from them is tuning on the test set: choose from a pilot instead."
+    )
+
+
+def design(facts: StudyFacts, protocol: Protocol) -> str:
+    """For the methods."""
+    many = len(facts.settings)
+    if facts.kind == "robustness":
+        return f"We also ran {many:,} configurations of {facts.algorithm}, sampled from its space."
+    tuner = next(each.tuner for each in protocol.algorithms if each.name == facts.algorithm)
+    others = f"held at their {'given' if tuner == 'none' else 'tuned'} values"
+    if facts.retuned:
+        others = "tuned again for each, with the same allowance"
+    return (
+        f"We also swept {facts.parameter} in {facts.algorithm} over {many} values, with any other "
+        f"parameters {others}."
+    )
+
+
+def finding(study: StudyView) -> str:
+    sentences = _sweep_finding(study) if study.facts.kind == "sweep" else _spread_finding(study)
+    if not math.isclose(study.compared.value, study.view.standings[study.facts.algorithm].value):
+        sentences.append(
+            "The study's runs moved the reference, so errors differ from the comparison's."
+        )
+    if failed := sum(row.failed for row in study.settings):
+        sentences.append(f"{failed:,} of {sum(row.runs for row in study.settings):,} runs failed.")
+    if left_out := [row.setting for row in study.left_out]:
+        sentences.append(f"Not run, for the tuned values rule it out: {listed(left_out)}.")
+    return " ".join(sentences)
+
+
+def _sweep_finding(study: StudyView) -> list[str]:
+    view, ranked = study.view, study.ranked
+    if not ranked:
+        return []
+    ends = (
+        f"{view.value(row.value)} at {row.setting}"
+        for row in dict.fromkeys([ranked[0], ranked[-1]])
+    )
+    sentences = [
+        f"The {view.measure} {'goes from' if ranked[1:] else 'is'} {' to '.join(ends)}, against "
+        f"{view.value(study.compared.value)} with the {study.baseline} values."
+    ]
+    beaten = {loser(pair) for pair in study.pairs if pair.winner}
+    if beaten:
+        unbeaten = listed(value for value in study.duellists if value not in beaten) or "none"
+        sentences.append(f"Of the {len(study.duellists)} values compared, unbeaten: {unbeaten}.")
+    elif study.pairs:
+        sentences.append(f"No value is shown to beat another{_shortfall(study)}.")
+    return sentences
+
+
+def _shortfall(study: StudyView) -> str:
+    facts, values = study.view.facts, len(study.duellists)
+    needs = runs_needed if facts.unit == "runs" else instances_needed
+    have, needed = getattr(facts, facts.unit), needs(values, study.view.comparison.alpha)
+    return (
+        f": among {values}, that needs {needed} {facts.unit}, not {have}" if have < needed else ""
+    )
+
+
+def _spread_finding(study: StudyView) -> list[str]:
+    view, spread = study.view, next(study.rows(study.record.robustness_spread).itertuples())
+    return [
+        f"Over {count(spread.configurations, 'sampled configuration')}, the {view.measure} goes "
+        f"from {view.span(spread.lowest, spread.highest)}; the median is "
+        f"{view.value(spread.median)} and the middle half lies from "
+        f"{view.span(spread.lower_quartile, spread.upper_quartile)}.",
+        f"With the {study.baseline} values it is {view.value(spread.compared)}, and "
+        f"{spread.better or 'none'} of the sampled did better"
+        f"{', perhaps by luck' * bool(spread.better)}.",
+    ]
+
+
+def table(study: StudyView) -> Table:
+    view, facts = study.view, study.facts
+    rows = [study.compared, *(study.settings if facts.kind == "sweep" else study.ranked)]
+    caption = f"{title(facts)}: the {view.measure} at the budget, on {view.scope}."
+    if not view.pilot:
+        caption += " Choosing a setting from it is tuning on the test set."
+    return Table.of(view.marked(caption), [_row(study, row) for row in rows])
+
+
+def _row(study: StudyView, row: Row) -> dict[str, str]:
+    view, is_duellist = study.view, not row.compared and row.setting in study.duellists
+    wins = sum(pair.winner == row.setting for pair in study.pairs)
+    losses = sum(bool(pair.winner) and loser(pair) == row.setting for pair in study.pairs)
+    return {
+        "Setting": f"as {study.baseline}" if row.compared else _setting(study, row),
+        "Value": view.value(row.value),
+        view.interval: view.span(row.low, row.high),
+        "Wins": str(wins) if is_duellist else UNKNOWN,
+        "Losses": str(losses) if is_duellist else UNKNOWN,
+        "Tuning runs": f"{row.tuning_runs:,}" if study.facts.retuned else UNKNOWN,
+        "Failed runs": f"{row.failed:,} of {row.runs:,}",
+    }
+
+
+def _setting(study: StudyView, row: Row) -> str:
+    if study.facts.kind == "sweep":
+        return f"{study.facts.parameter} = {row.setting}"
+    values = json.loads(row.parameters)[0]
+    text = ", ".join(f"{name} = {value}" for name, value in values.items())
+    return f"{row.setting}: {text}" if len(text) <= _LONGEST_SETTING else str(row.setting)

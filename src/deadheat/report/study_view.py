@@ -1,0 +1,72 @@
+"""One parameter study in one class, as the report's sentences, tables and figures need it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import pandas as pd
+
+from deadheat.core.protocol import StudyFacts
+from deadheat.report.record import Record
+from deadheat.report.view import ClassView, Row
+
+
+@dataclass(frozen=True)
+class StudyView:
+    view: ClassView
+    facts: StudyFacts
+    record: Record
+
+    def rows(self, table: pd.DataFrame) -> pd.DataFrame:
+        return self.view.rows(table, algorithm=self.facts.algorithm)
+
+    @cached_property
+    def _all(self) -> list[Row]:
+        table = self.record.sweeps if self.facts.kind == "sweep" else self.record.robustness
+        return list(self.rows(table).itertuples())
+
+    @property
+    def compared(self) -> Row:
+        """The algorithm as the comparison has it."""
+        return self._all[0]
+
+    @property
+    def settings(self) -> list[Row]:
+        return [row for row in self._all[1:] if not row.left_out]
+
+    @property
+    def left_out(self) -> list[Row]:
+        return [row for row in self._all if row.left_out]
+
+    @property
+    def ranked(self) -> list[Row]:
+        """The best first."""
+        higher_is_better = self.view.comparison.statistic == "below"
+        return sorted(self.settings, key=lambda row: row.value, reverse=higher_is_better)
+
+    @property
+    def baseline(self) -> str:
+        """What the compared values are called."""
+        return "tuned" if self.compared.tuning_runs else "given"
+
+    @cached_property
+    def pairs(self) -> list[Row]:
+        rows = self.rows(self.record.sweep_pairwise)
+        return list(rows.itertuples()) if self.facts.kind == "sweep" else []
+
+    @property
+    def duellists(self) -> list[str]:
+        """The values of a sweep that were tested against each other."""
+        tested = {value for pair in self.pairs for value in (pair.a, pair.b)}
+        return [value for value in self.facts.settings if value in tested]
+
+    @property
+    def duels(self) -> ClassView:
+        """The class with those values in the place of its algorithms."""
+        over_time = self.rows(self.record.sweep_over_time)
+        comparison = replace(self.view.comparison, over_time=over_time)
+        looks = dict.fromkeys(self.duellists, self.view.looks[self.facts.algorithm])
+        return replace(self.view, comparison=comparison, looks=looks)
+
+
+def study_views(view: ClassView, record: Record | None) -> list[StudyView]:
+    return [StudyView(view, facts, record) for facts in record.protocol.studies] if record else []

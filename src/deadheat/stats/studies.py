@@ -1,0 +1,68 @@
+"""Parameter studies, whose evidence has one algorithm's settings in the place of algorithms."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.measures import Analysis, ErrorKind, Statistic
+from deadheat.stats.analyse import analyse, shown_runs
+from deadheat.stats.comparison import Comparison
+from deadheat.stats.errors import Floats, shown, statistic_of
+from deadheat.stats.evidence import Evidence
+from deadheat.stats.findings import Findings
+from deadheat.stats.table import table
+
+MOST_IN_DUELS = 12
+"""The grid of their diagrams fills a page."""
+
+_SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "highest": 1}
+
+
+def on_the_scale_of(
+    comparison: Comparison, evidence: Evidence, class_name: str
+) -> tuple[Evidence, ErrorKind]:
+    """With the comparison's references, so that its errors and the study's can be set side by
+    side unless the study finds better solutions still."""
+    settled = comparison.instances[comparison.instances["class"] == class_name]
+    best = evidence.instances["instance"].map(settled.set_index("instance")["reference"])
+    instances = evidence.instances.assign(reference=shown(best, evidence.maximize))
+    kind = comparison.classes.set_index("class")["error"][class_name]
+    return replace(evidence, instances=instances), kind
+
+
+def levels(evidence: Evidence, analysis: Analysis) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Each setting's value at the budget, and the runs with their errors. No pair is tested."""
+    finals = replace(evidence, improvements=evidence.improvements[:0])
+    found = Findings(finals, finals.runs, analysis, seed=0)
+    value, low, high = np.array([each[:3] for each in found.estimates])[:, :, -1].T
+    errors = np.empty(len(finals.runs))
+    errors[found.names.rows] = found.errors[-1]
+    settings = table(
+        algorithm=found.names.algorithms,
+        value=value,
+        low=low,
+        high=high,
+        failed=found.count(found.failed),
+        runs=found.layout.runs.sum(axis=0),
+    )
+    return settings, shown_runs(finals, errors)
+
+
+def duels(evidence: Evidence, settings: list[str], analysis: Analysis, seed: int) -> Comparison:
+    """Every pair of `settings` or, if they are too many, of some that are evenly spaced."""
+    places = np.linspace(0, len(settings) - 1, min(len(settings), MOST_IN_DUELS)).round()
+    chosen = evidence.runs["algorithm"].isin([settings[int(place)] for place in places])
+    return analyse(evidence.of_runs(chosen.to_numpy()), analysis, seed)
+
+
+def spread(values: Floats, statistic: Statistic) -> pd.DataFrame:
+    """Of sampled configurations' values, which follow that of the compared one."""
+    compared, sampled = values[0], values[1:]
+    better = sampled > compared if statistic.kind == "below" else sampled < compared
+    return table(
+        configurations=len(sampled),
+        compared=compared,
+        better=better.sum(),
+        **{name: statistic_of(sampled, Statistic("quantile", at)) for name, at in _SPREAD.items()},
+    )

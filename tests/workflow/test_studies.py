@@ -1,0 +1,118 @@
+"""Sweeps and robustness, through the real Snakemake."""
+
+import json
+
+import pandas as pd
+import pytest
+
+import deadheat
+from deadheat.core.protocol import PILOT_NOTICE
+from tests.report.reading import page_in
+
+KNOWN = """
+def solve(instance, params, rng, run):
+    with open("calls", "a") as calls:
+        calls.write("known\\n")
+    run.charge(30)
+    if params["x"] == 9:
+        raise RuntimeError("nine")
+    run.report(100 + abs(params["x"] - 3) + 10 * abs(params["y"] - (params["x"] > 4)))
+"""
+SPACE = {"x": {"range": [-1, 8], "integer": True}, "y": {"choices": [0, 1]}}
+RUNS = 6 * 2
+
+
+@pytest.fixture
+def known(lab):
+    """A solver whose cost is a known function of its parameters."""
+    lab.write("known.py", KNOWN)
+    (lab.folder / "data").mkdir()
+    for number in range(12):
+        lab.write(f"data/i{number}.txt", str(number))
+    lab.write("best.csv", "instance,best_known\n" + "".join(f"i{n},100\n" for n in range(12)))
+    lab.set("problem", "opaque")
+    lab.set("classes.small", {"files": "data", "references": "best.csv", "train": 4, "test": 6})
+    lab.set("analysis.error", "absolute")
+    lab.set("algorithms", {"known": {"solver": "known.py:solve", "space": SPACE}})
+    return lab
+
+
+def untuned(lab, x):
+    lab.set("algorithms.known.tuner", "none")
+    lab.set("algorithms.known.start", [{"x": x, "y": 0}])
+
+
+@pytest.mark.slow
+def test_studies_leave_the_comparison_as_it_was(finished, reference):
+    finished.set("algorithms.guesser.sweep", {"parameter": "x", "values": [0.3, 1]})
+    finished.set("algorithms.guesser.robustness", {"configurations": 3})
+    assert "tuning on the test set" in finished.run()
+    assert finished.calls() == {"guesser": (2 + 3) * RUNS}
+    assert finished.timeless_tables() == reference.timeless_tables()
+    assert finished.table("versions").role.value_counts().to_dict() == {"compared": 2, "studied": 5}
+    assert "Deleted 0 " not in finished.deadheat("prune", finished.file.name)
+    assert "Nothing to be done" in finished.run()
+    run = finished.table("study_runs").iloc[-1]
+    replayed = finished.deadheat("replay", finished.file.name, run.run_id)
+    assert replayed.count(f"ok, cost {run.cost:.0f} (checked)") == 2
+
+
+def test_a_sweep_and_a_sample_show_the_true_errors(known):
+    untuned(known, x=2)
+    known.set("algorithms.known.sweep", {"parameter": "x", "values": [6, 2, -1]})
+    known.set("algorithms.known.robustness", {"configurations": 50})
+    known.run()
+    assert known.calls() == {"known": 20 * RUNS}  # the whole space, and nothing twice
+    swept = known.table("sweeps")
+    assert list(swept.setting[1:]) == [-1, 2, 6] and list(swept.value) == [1, 4, 1, 13]
+    assert list(deadheat.load(known.results).sweeps.value) == list(swept.value)
+    spread = known.table("robustness_spread").iloc[0]
+    assert (spread.configurations, spread.better, spread.lowest, spread.highest) == (20, 1, 0, 15)
+    for name in ("sweep", "sweep-grid", "robustness"):
+        assert (known.results / "figures" / f"{name}--small--known.pdf").exists()
+    text = page_in(known.results).text
+    assert "from 1.00 at 2 to 13.0 at 6" in text and "that needs 7 instances, not 6" in text
+    assert "20 versions" in text and "19 in parameter studies" in text
+    assert "tuning on the test set" in (known.results / "tables" / "sweeps.tex").read_text()
+
+
+@pytest.mark.slow
+def test_retuning_finds_what_holding_misses_and_works_in_a_pilot(known):
+    known.set("tuning", {"runs": 80, "tuner": "brute-force"})
+    values = {}
+    for others in ("fixed", "retuned"):
+        known.set("algorithms.known.sweep", {"parameter": "x", "values": [3, 6], "others": others})
+        assert "tuning on the test set" not in known.run("pilot")
+        swept = pd.read_csv(known.results / "pilot" / "tables" / "sweeps.csv")
+        values[others] = list(swept.value[1:])
+    assert values == {"fixed": [0, 13], "retuned": [0, 3]}
+    assert json.loads(swept.parameters[2]) == [{"x": 6, "y": 1}]
+    assert PILOT_NOTICE in (known.results / "pilot" / "tables" / "sweeps.tex").read_text()
+    assert not (known.results / "tested-on").exists()
+
+
+@pytest.mark.slow
+def test_a_value_chosen_from_a_sweep_is_on_record(known):
+    untuned(known, x=2)
+    known.set("algorithms.known.sweep", {"parameter": "x", "values": [2, 3, 4]})
+    known.run("test")
+    known.calls()
+    untuned(known, x=3)
+    assert "1 earlier version" in known.run()
+    known.set("algorithms.known.sweep", None)
+    assert "2 earlier versions" in known.run()
+    assert known.calls() == {}
+    assert not list(known.results.glob("*/sweep*"))
+
+
+@pytest.mark.slow
+def test_values_that_fail_or_that_the_tuning_rules_out_are_shown_as_such(known):
+    known.set("algorithms.known.space.x.range", [0, 9])
+    known.set("algorithms.known.start", [{"x": 3, "y": 0}])
+    known.set("algorithms.known.forbidden", ["x == 8 and y == 0"])
+    known.set("algorithms.known.sweep", {"parameter": "x", "values": [3, 8, 9]})
+    printed = known.run()
+    assert "12 of 24 runs failed" in printed and "the tuned values rule it out: 8" in printed
+    assert list(known.table("sweeps").runs) == [RUNS, RUNS, 0, RUNS]
+    assert (known.table("failures").stage == "study").sum() == RUNS
+    assert known.table("summary").failed.sum() == 0
