@@ -7,6 +7,8 @@ from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import merged
 from deadheat.solvers.engine.run import Run, record
 
+_RESOLUTION = 100
+
 
 class LocalSearch(IntEnum):
     NONE = 0
@@ -28,12 +30,22 @@ def settle(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
     """Improve a solution that is ready for moves."""
     record(run, state)
     if kind == LocalSearch.NEARBY:
-        while operations.improve(state, run):
-            record(run, state)
+        _nearby_improvement(state, run)
     elif kind == LocalSearch.FIRST:
         _first_improvement(state, run, scans)
     elif kind == LocalSearch.BEST:
         _best_improvement(state, run)
+
+
+@merged
+def _nearby_improvement(state: Any, run: Run) -> None:
+    """A record costs more than a move, so the way down is recorded only as the work grows."""
+    due, improved = 0, True
+    while improved:
+        improved = operations.improve(state, run)
+        if run.meter.work >= due or not improved:
+            record(run, state)
+            due = run.meter.work + run.meter.work // _RESOLUTION
 
 
 @merged

@@ -69,6 +69,14 @@ def construct(state: State, run: Run, trails: Array, greed: float) -> None:
     state.cost[0] = _evaluate(run, state.flow, state.distance, state.solution)
 
 
+@implements(operations.same, State)
+def same(state: State, run: Run, other: Array) -> bool:
+    differences = 0
+    for item in range(len(other)):
+        differences += state.solution[item] != other[item]
+    return differences == 0
+
+
 @implements(operations.deposit, State)
 def deposit(state: State, run: Run, trails: Array, solution: Array, amount: float) -> None:
     charge(run, 1 + len(solution) // 4)

@@ -6,12 +6,10 @@ the nearest of the rest. A matrix gets the nearest alone.
 
 import math
 
-import numpy as np
-
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import compiled, implements
 from deadheat.solvers.engine.run import UNLIMITED, Run, charge
-from deadheat.solvers.tsp.state import CANDIDATES, Map, State, Tree, distance
+from deadheat.solvers.tsp.state import CANDIDATES, Map, State, Tree, distance, signed
 from deadheat.solvers.tsp.tree import ANYWHERE, find_nearest, free_all, insert, plant
 
 
@@ -28,7 +26,7 @@ def _list_candidates(layout: Map, tree: Tree, run: Run) -> None:
     free_all(tree, run)
     for leaf_order in range(len(tree.cities)):
         charge(run, 60)
-        city, listed = np.int64(tree.cities[leaf_order]), 0
+        city, listed = signed(tree.cities[leaf_order]), 0
         near, lengths = layout.near[city], layout.lengths[city]
         for slot in range(CANDIDATES):
             near[slot], lengths[slot] = city, UNLIMITED

@@ -1,9 +1,9 @@
 """The local search: Lin and Kernighan's (1973) chains, with a 3-opt move as each link.
 
-A chain cuts one edge of a waking city, and `gain` is what it has removed less what it has added.
-A link joins the path's first city to a candidate, cuts an edge there, and does so once more from the
-city thus freed. The first link that closes to a shorter tour ends the chain. If there is none, the
-chain goes on from the link with the most gain.
+A chain cuts one edge of a city that is awake. Its `gain` is the length removed less that added.
+A link joins the path's first city to a candidate, cuts an edge there, and does so once more from
+the city thus freed. The first link that closes to a shorter tour ends the chain. If there is none,
+the chain goes on from the link with the most gain.
 """
 
 from deadheat.solvers import operations

@@ -16,7 +16,7 @@ from deadheat.solvers.tsp.tour import (
     swap_spans,
 )
 
-_WALK = 25
+_SHORTEST_WALK, _DOUBLINGS = 4, 6
 
 
 @implements(operations.kick, State)
@@ -26,13 +26,14 @@ def kick(state: State, run: Run) -> None:
 
 @compiled
 def _double_bridge(layout: Map, tour: Tour, run: Run) -> int:
-    """Spans A B C become C B A. The cuts are a random walk apart (Applegate, Cook and Rohe 2003)."""
-    charge(run, 16 + 2 * _WALK)
+    """Spans A B C become C B A. Random walks part the cuts (Applegate, Cook and Rohe 2003)."""
+    steps = _SHORTEST_WALK << below(run, _DOUBLINGS)
+    charge(run, 16 + 2 * steps)
     start = below(run, len(tour.order))
     open_path(tour, start, BACKWARD)
-    a = _walk(layout, run, start)
-    b = _walk(layout, run, a)
-    c = _walk(layout, run, b)
+    a = _walk(layout, run, start, steps)
+    b = _walk(layout, run, a, steps)
+    c = _walk(layout, run, b, steps)
     a, b, c = rank_of(tour, a), rank_of(tour, b), rank_of(tour, c)
     first, third = min(a, b, c), max(a, b, c)
     second, change = a + b + c - first - third, 0
@@ -45,8 +46,8 @@ def _double_bridge(layout: Map, tour: Tour, run: Run) -> int:
 
 
 @inlined
-def _walk(layout: Map, run: Run, city: int) -> int:
-    for _ in range(_WALK):
+def _walk(layout: Map, run: Run, city: int, steps: int) -> int:
+    for _ in range(steps):
         city = layout.near[city, below(run, CANDIDATES)]
     return city
 
@@ -77,7 +78,7 @@ def copy_changes(state: State, run: Run) -> None:
     _update(state.tour.changed, SINCE_BEST, state.solution, run.best)
 
 
-@compiled
+@inlined
 def _update(changed: Array, since: int, order: Array, copy: Array) -> int:
     """Returns how many blocks it copied."""
     copied = 0

@@ -30,7 +30,6 @@ from deadheat.solvers.tsp.tour import (
     wrapped,
 )
 
-WORK_PER_DELTA = 2
 RULED_OUT = 0
 
 
@@ -54,7 +53,7 @@ def draw_move(state: State, run: Run, drawn: int) -> int:
 
 @implements(operations.delta, State)
 def delta(state: State, run: Run, move: int) -> int:
-    charge(run, WORK_PER_DELTA)
+    charge(run, work_per_delta(state.map))
     segment, rank = locate(state.map, state.tour, move)
     return delta_at(state.map, state.tour, segment, rank) if rank != RULED_OUT else 0
 
@@ -67,6 +66,11 @@ def apply(state: State, run: Run, move: int) -> None:
 
 
 @inlined
+def work_per_delta(layout: Map) -> int:
+    return 4 if len(layout.points) else 3
+
+
+@inlined
 def ends(layout: Map, move: int) -> tuple[int, int]:
     """The city and its candidate."""
     city = move // MOVES_PER_CITY
@@ -75,7 +79,7 @@ def ends(layout: Map, move: int) -> tuple[int, int]:
 
 @inlined
 def locate(layout: Map, tour: Tour, move: int) -> tuple[int, int]:
-    """Open the path at the city. Returns the segment's size, 0 for 2-opt, and the candidate's rank."""
+    """Open the path at the city. Returns the segment (0 for 2-opt) and the candidate's rank."""
     (city, candidate), kind = ends(layout, move), move % MOVES_PER_CANDIDATE
     segment = kind // 2 if layout.symmetric else kind + 1
     open_path(tour, city, BACKWARD + 2 * (kind & layout.symmetric))

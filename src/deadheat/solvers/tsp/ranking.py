@@ -1,9 +1,9 @@
 """The best move, from a tournament over each city's own best.
 
 A reversal changes moves all round the tour, so an exact ranking would cost O(n) at each step.
-Here a city is ranked again when it or a city that has it as a candidate gets a new edge or comes of
-date, when it is about to win, and in its turn. The winner is thus always allowed and its delta is
-true, but a better move may wait a while. NO_MOVE is said only after ranking every city afresh.
+Here a city and its candidates are ranked again when it gets a new edge or its date passes. A city
+is also ranked when it is about to win, and in its turn. The winner is thus always allowed and its
+delta is true, but a better move may wait a while. NO_MOVE comes only from ranking all afresh.
 
 Dates are on cities. A move dates each city that it gives a new edge, and is tabu while both the
 city and the candidate that it would join are.
@@ -13,8 +13,8 @@ from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.run import UNLIMITED, Run, charge
 from deadheat.solvers.operations import NO_MOVE
-from deadheat.solvers.tsp.moves import RULED_OUT, WORK_PER_DELTA, delta_at, ends, locate
-from deadheat.solvers.tsp.state import CANDIDATES, MOVES_PER_CITY, Map, Ranking, State, Tour
+from deadheat.solvers.tsp.moves import RULED_OUT, delta_at, ends, locate, work_per_delta
+from deadheat.solvers.tsp.state import CANDIDATES, MOVES_PER_CITY, Map, Ranking, State, Tour, signed
 from deadheat.solvers.tsp.tour import next_awake, wake, wrapped
 
 _BITS = 24
@@ -37,7 +37,7 @@ def apply_ranked(state: State, run: Run, move: int) -> None:
 
 @implements(operations.best_improving_move, State)
 def best_improving_move(state: State, run: Run) -> int:
-    return _best(state.map, state.tour, state.ranking, run, -UNLIMITED, 0)
+    return _best(state.map, state.tour, state.ranking, run, signed(-UNLIMITED), signed(0))
 
 
 @implements(operations.best_allowed_move, State)
@@ -111,7 +111,7 @@ def _best(layout: Map, tour: Tour, ranking: Ranking, run: Run, before: int, belo
 def _rank(
     layout: Map, tour: Tour, ranking: Ranking, run: Run, city: int, before: int, below: int
 ) -> None:
-    _enter(ranking.moves, city, _entry(layout, tour, ranking.dates, run, int(city), before, below))
+    _enter(ranking.moves, city, _entry(layout, tour, ranking.dates, run, city, before, below))
 
 
 @compiled
@@ -119,7 +119,7 @@ def _entry(
     layout: Map, tour: Tour, dates: Array, run: Run, city: int, before: int, below: int
 ) -> int:
     """The city's best allowed move."""
-    charge(run, WORK_PER_DELTA * MOVES_PER_CITY)
+    charge(run, work_per_delta(layout) * MOVES_PER_CITY)
     least = UNLIMITED
     for move in range(city * MOVES_PER_CITY, (city + 1) * MOVES_PER_CITY):
         segment, rank = locate(layout, tour, move)
@@ -155,7 +155,7 @@ def _clear(tournament: Array, run: Run) -> None:
 @inlined
 def _most_neglected(dates: Array, run: Run) -> int:
     charge(run, 1 + len(dates) // 6)
-    earliest = UNLIMITED
+    earliest: int = UNLIMITED
     for city in range(len(dates)):
         earliest = min(earliest, dates[city] << _BITS | city)
     return earliest & _LOW

@@ -4,8 +4,9 @@ Functions take only the parts that they use, since numba's time grows with each 
 """
 
 import math
+from collections.abc import Callable
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -15,11 +16,14 @@ from deadheat.solvers.engine.jit import Array, inlined
 CANDIDATES = 8
 MOVES_PER_CANDIDATE = 8
 MOVES_PER_CITY = CANDIDATES * MOVES_PER_CANDIDATE
-LONGEST_CHAIN = 6
+LONGEST_CHAIN = 12
 BLOCK = 64
 """Changes to the tour are tracked in blocks of this many places."""
 
 _CITIES_PER_LEAF = 8
+
+signed = cast(Callable[[int], int], np.int64)
+"""For arguments too: numba compiles a function again for each type of integer and each constant."""
 
 
 class Metric(IntEnum):
@@ -136,7 +140,9 @@ def new_state(instance: TspInstance) -> State:
         map=layout,
         tour=tour,
         tree=Tree(_zeros(np.uint32, size), nodes, _zeros(np.uint8, size), search),
-        ranking=Ranking(*_zeros(np.int64, 2, 2 * size), _zeros(np.int64, size)),
+        ranking=Ranking(
+            _zeros(np.int64, 2 * size), _zeros(np.int64, 2 * size), _zeros(np.int64, size)
+        ),
         kept=_zeros(np.uint32, size),
         links=_zeros(np.uint32, size, 4),
         appeal=_zeros(np.float64, size, CANDIDATES),
@@ -147,7 +153,7 @@ def new_state(instance: TspInstance) -> State:
 @inlined
 def distance(layout: Map, start: int, end: int) -> int:
     if layout.metric == Metric.MATRIX.value:
-        return np.int64(layout.matrix[start, end])  # type: ignore[return-value]
+        return signed(layout.matrix[start, end])
     points = layout.points
     across, up = points[start, 0] - points[end, 0], points[start, 1] - points[end, 1]
     square = across * across + up * up

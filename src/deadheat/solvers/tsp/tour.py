@@ -11,7 +11,7 @@ import numpy as np
 
 from deadheat.solvers.engine.jit import compiled, inlined
 from deadheat.solvers.engine.run import Run, charge
-from deadheat.solvers.tsp.state import BLOCK, Map, Tour, distance
+from deadheat.solvers.tsp.state import BLOCK, Map, Tour, distance, signed
 
 BACKWARD, FORWARD = -1, 1
 SINCE_CHECKPOINT, SINCE_BEST = 1, 2
@@ -122,7 +122,7 @@ def wake(tour: Tour, city: int) -> None:
 @inlined
 def next_awake(tour: Tour) -> int:
     """Take a city off the queue."""
-    city: int = tour.queue[tour.notes.head]
+    city = signed(tour.queue[tour.notes.head])
     tour.awake[city] = False
     tour.notes.head = wrapped(tour.notes.head + 1, len(tour.queue))
     tour.notes.waiting -= 1

@@ -5,7 +5,7 @@ import math
 from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, compiled, inlined, merged
 from deadheat.solvers.engine.run import Run, charge
-from deadheat.solvers.tsp.state import Map, Tree
+from deadheat.solvers.tsp.state import Map, Tree, signed
 
 ANYWHERE = 4
 """In place of a quadrant, of which there are 0 to 3."""
@@ -58,6 +58,13 @@ def free_all(tree: Tree, run: Run) -> None:
         tree.free[city] = 1
     for index in range(len(tree.nodes)):
         tree.nodes[index].empty = 0
+
+
+@inlined
+def nearest_free(layout: Map, tree: Tree, run: Run, city: int) -> int:
+    """The city itself if no other is free."""
+    count = find_nearest(layout, tree, run, signed(city), signed(ANYWHERE), signed(1))
+    return signed(tree.search.found[0] if count else city)
 
 
 @compiled
@@ -113,7 +120,7 @@ def insert(cities: Array, keys: Array, slot: int, city: int, key: float) -> None
 
 @inlined
 def _meets(quadrant: int, left: float, right: float, bottom: float, top: float) -> bool:
-    """Whether a box reaches into a quadrant. Each has one of its two borders, and not the origin."""
+    """Whether a box reaches into a quadrant. Each has one of its borders, but not the origin."""
     first, second = (right > 0) & (top >= 0), (left <= 0) & (top > 0)
     third, fourth = (left < 0) & (bottom <= 0), (right >= 0) & (bottom < 0)
     return (first | second << 1 | third << 2 | fourth << 3 | 1 << ANYWHERE) >> quadrant & 1 > 0
