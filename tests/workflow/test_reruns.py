@@ -89,7 +89,8 @@ def test_a_setting_changed_and_changed_back_is_free_until_pruned(finished):
     assert "Report:" not in finished.run("test")
     assert finished.calls() == FIRST_CALLS
     finished.set("budget.work", 30)
-    assert "Nothing to be done" in finished.run()
+    assert "2 earlier versions" in finished.run()
+    assert finished.calls() == {}
 
     finished.deadheat("prune", finished.file.name)
     for stage in ("test", "tune", "tunings"):  # what is left of the journals must be enough

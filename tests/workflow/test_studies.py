@@ -9,6 +9,8 @@ import deadheat
 from deadheat.core.protocol import PILOT_NOTICE
 from tests.report.reading import page_in
 
+pytestmark = pytest.mark.slow
+
 KNOWN = """
 def solve(instance, params, rng, run):
     with open("calls", "a") as calls:
@@ -42,7 +44,6 @@ def untuned(lab, x):
     lab.set("algorithms.known.start", [{"x": x, "y": 0}])
 
 
-@pytest.mark.slow
 def test_studies_leave_the_comparison_as_it_was(finished, reference):
     finished.set("algorithms.guesser.sweep", {"parameter": "x", "values": [0.3, 1]})
     finished.set("algorithms.guesser.robustness", {"configurations": 3})
@@ -76,7 +77,6 @@ def test_a_sweep_and_a_sample_show_the_true_errors(known):
     assert "tuning on the test set" in (known.results / "tables" / "sweeps.tex").read_text()
 
 
-@pytest.mark.slow
 def test_retuning_finds_what_holding_misses_and_works_in_a_pilot(known):
     known.set("tuning", {"runs": 80, "tuner": "brute-force"})
     values = {}
@@ -91,7 +91,6 @@ def test_retuning_finds_what_holding_misses_and_works_in_a_pilot(known):
     assert not (known.results / "tested-on").exists()
 
 
-@pytest.mark.slow
 def test_a_value_chosen_from_a_sweep_is_on_record(known):
     untuned(known, x=2)
     known.set("algorithms.known.sweep", {"parameter": "x", "values": [2, 3, 4]})
@@ -105,7 +104,6 @@ def test_a_value_chosen_from_a_sweep_is_on_record(known):
     assert not list(known.results.glob("*/sweep*"))
 
 
-@pytest.mark.slow
 def test_values_that_fail_or_that_the_tuning_rules_out_are_shown_as_such(known):
     known.set("algorithms.known.space.x.range", [0, 9])
     known.set("algorithms.known.start", [{"x": 3, "y": 0}])

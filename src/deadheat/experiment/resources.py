@@ -11,6 +11,7 @@ from deadheat.experiment.instances import Given
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.specs import Job, TestSpec, TuneSpec
 from deadheat.running.contract import BuiltInSolver
+from deadheat.running.instances import CACHE_MB
 
 CLUSTER_RACE_THREADS = 8
 _SOLVER_MB = 1000
@@ -47,7 +48,7 @@ def megabytes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
     algorithms = [job.spec.algorithm] if isinstance(job.spec, TuneSpec) else experiment.algorithms
     has_own = not all(isinstance(algorithm.solver, BuiltInSolver) for algorithm in algorithms)
     solver = experiment.rules.budget.memory_mb or (_SOLVER_MB if has_own else 0)
-    worker = 400 + solver + 20 * _largest_instance_mb(job.spec)
+    worker = 400 + 2 * CACHE_MB + solver + 20 * _largest_instance_mb(job.spec)
     # Most retries are for time, and asking for more memory then could outgrow every node.
     return math.ceil(500 + job.runs / 200 + threads * worker)
 
