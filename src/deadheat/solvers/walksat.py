@@ -14,13 +14,14 @@ import numpy as np
 from deadheat.solvers.bits.journal import note
 from deadheat.solvers.bits.state import State, unsigned
 from deadheat.solvers.engine import driver
-from deadheat.solvers.engine.chance import below, uniform
-from deadheat.solvers.engine.jit import Array, implements, merged
+from deadheat.solvers.engine.chance import below
+from deadheat.solvers.engine.jit import Array, implements, inlined, merged
 from deadheat.solvers.engine.run import Run, charge, record
 from deadheat.solvers.maxsat.flips import tally_of
+from deadheat.solvers.maxsat.hints import short_loop
 from deadheat.solvers.maxsat.look_ahead import AHEAD, fetch_ahead, follow_plan
 
-_SPARE = 15  # tallies of several bits are spread over some slots, so that no flip queues for one
+_MOST_SLOTS = 2**21
 _CLAUSES_IN_CACHE = 15_000
 
 
@@ -30,6 +31,7 @@ class Settings(NamedTuple):
 
 class Walk(NamedTuple):
     breaks: Array  # by tally: bit v's is at n + v, and those of other tallies are never read
+    last_slot: int | None  # shared by all higher tallies, where there are too many for a slot each
     soft: Array
     hard: Array
     candidates: Array
@@ -39,18 +41,22 @@ class Walk(NamedTuple):
 def workspace(state: State) -> Walk:
     clauses = state.objective
     hard = np.count_nonzero(clauses.records["weight"] >= state.infeasible)
+    longest, size = int(np.diff(clauses.starts).max(initial=1)), len(state.solution)
+    last_slot = None if 2 * size * longest <= _MOST_SLOTS else 2 * size
     return Walk(
-        breaks=np.zeros(2 * len(state.solution) + _SPARE + 1, state.deltas.dtype),
+        breaks=np.zeros(1 + (last_slot or 2 * size * longest), state.deltas.dtype),
+        last_slot=last_slot,
         soft=np.zeros(len(clauses.records) + 1, np.uint32),
         hard=np.zeros(hard, np.uint32),
-        candidates=np.zeros(np.diff(clauses.starts).max(initial=0) + 1, np.uint32),
+        candidates=np.zeros(longest + 1, np.uint32),
         plans=np.zeros((AHEAD, 2), np.uint32),
     )
 
 
 @implements(driver.search, Settings)
 def search(settings: Settings, state: State, run: Run, walk: Walk) -> None:
-    records = state.objective.records
+    clauses = state.objective
+    records, starts, firsts = clauses.records, clauses.starts, clauses.firsts
     soft, hard, sorted_up_to, turn = _start(state, run, walk), 0, 0, 0
     while True:
         if len(walk.hard):
@@ -62,29 +68,31 @@ def search(settings: Settings, state: State, run: Run, walk: Walk) -> None:
             place, turn = below(run, soft), turn + 1
             if len(records) > _CLAUSES_IN_CACHE:
                 place = follow_plan(run, walk.plans, turn, place, soft)
-                fetch_ahead(state, walk.soft, walk.breaks, walk.plans, turn)
+                fetch_ahead(state, run, walk.soft, walk.breaks, walk.plans, turn)
             clause, soft = _remove(walk.soft, place, soft), soft - 1
         sorted_up_to = soft
         records[clause].tally -= 1
         if records[clause].tally == 0:
-            bit = _choose(state, run, walk, clause, settings.noise)
-            soft = _flip(state, run, walk, bit, soft)
+            literal = _choose(state, run, walk, clause, settings.noise)
+            uses = firsts[(literal | 1) + 1] - firsts[literal & ~1]
+            charge(run, 3 + (uses + starts[clause + 1] - starts[clause] >> 1))
+            soft = _flip(state, walk, literal, soft)
             record(run, state)
             run.meter.iterations += 1
 
 
 @merged
 def _start(state: State, run: Run, walk: Walk) -> int:
-    records, count = state.objective.records, 0
-    charge(run, 1 + len(walk.breaks) // 16)
+    records, size, count = state.objective.records, len(state.solution), 0
+    charge(run, 1 + size // 16)
     for turn in range(AHEAD):
         walk.plans[turn, 1] = 0
-    for slot in range(len(walk.breaks)):
+    for slot in range(size, 2 * size):
         walk.breaks[slot] = 0
     for clause in range(len(records)):
         tally = tally_of(state.objective, run, state.solution, clause)
         records[clause].tally = 2 * tally + (tally == 0)
-        walk.breaks[min(tally, 2 * len(state.solution))] += records[clause].weight
+        walk.breaks[_slot(tally, walk.last_slot)] += records[clause].weight
         walk.soft[count] = clause
         count += tally == 0
     return count
@@ -93,6 +101,7 @@ def _start(state: State, run: Run, walk: Walk) -> int:
 @merged
 def _set_hard_apart(state: State, walk: Walk, start: int, soft: int, hard: int) -> tuple[int, int]:
     for place in range(soft - 1, start - 1, -1):
+        short_loop()
         if state.objective.records[walk.soft[place]].weight >= state.infeasible:
             walk.hard[hard], walk.soft[place] = walk.soft[place], walk.soft[soft - 1]
             soft, hard = soft - 1, hard + 1
@@ -108,45 +117,55 @@ def _remove(clauses: Array, place: int, count: int) -> int:
 
 @merged
 def _choose(state: State, run: Run, walk: Walk, clause: int, noise: float) -> int:
+    """The literal to make true. One lot's low bits decide on noise, and its high bits on ties."""
     literals, size = state.objective.literals, len(state.solution)
     start, end = state.objective.starts[clause], state.objective.starts[clause + 1]
-    least = state.ranking.ceiling
-    charge(run, end - start >> 1)
+    least, lot = state.ranking.ceiling, below(run, 2**31)
     for place in range(start, end):
+        short_loop()
         least = min(least, walk.breaks[unsigned(size + (literals[place] >> 1))])
-    noisy, count = (least > 0) & (uniform(run) < noise), 0
+    noisy, count = (least > 0) & (lot & 0xFFFF < noise * 2**16), 0
     for place in range(start, end):
-        walk.candidates[unsigned(count)] = bit = literals[place] >> 1
-        count += noisy | (walk.breaks[unsigned(size + bit)] == least)
-    chosen: int = walk.candidates[unsigned(below(run, count))]
+        short_loop()
+        walk.candidates[unsigned(count)] = literal = literals[place]
+        count += noisy | (walk.breaks[unsigned(size + (literal >> 1))] == least)
+    chosen: int = walk.candidates[unsigned(lot * count >> 31)]
     return chosen
 
 
 @merged
-def _flip(state: State, run: Run, walk: Walk, bit: int, count: int) -> int:
-    """Returns the new length of the list of false clauses."""
-    clauses, breaks, size = state.objective, walk.breaks, len(state.solution)
+def _flip(state: State, walk: Walk, gained: int, count: int) -> int:
+    """Make a literal true. Returns the new length of the list of false clauses."""
+    clauses, breaks = state.objective, walk.breaks
     records, firsts = clauses.records, clauses.firsts
-    lost = unsigned(2 * bit + state.solution[bit])
-    gained, slot = unsigned(lost ^ 1), unsigned(size + bit)
-    charge(run, 6 + (firsts[2 * bit + 2] - firsts[2 * bit]) // 3)
+    bit, lost = gained >> 1, unsigned(gained ^ 1)
+    mark = unsigned(len(state.solution) + bit)
     state.solution[bit] ^= 1
     note(state.counters, state.journal, bit)
 
     breaks[0] = 0
     for place in range(firsts[gained], firsts[gained + 1]):
+        short_loop()
         clause = clauses.occurrences[place]
         tally = records[clause].tally
-        records[clause].tally = tally + 2 * slot
-        breaks[unsigned(min(tally >> 1, 2 * size + (place & _SPARE)))] -= records[clause].weight
+        records[clause].tally = tally + 2 * mark
+        breaks[_slot(tally >> 1, walk.last_slot)] -= records[clause].weight
     mended = -breaks[0]
     for place in range(firsts[lost], firsts[lost + 1]):
+        short_loop()
         clause = clauses.occurrences[place]
-        tally = records[clause].tally - 2 * slot
+        tally = records[clause].tally - 2 * mark
         records[clause].tally = tally + (tally == 0)
-        breaks[unsigned(min(tally >> 1, 2 * size + (place & _SPARE)))] += records[clause].weight
+        breaks[_slot(tally >> 1, walk.last_slot)] += records[clause].weight
         walk.soft[unsigned(count)] = clause
         count += tally == 0
-    state.cost[0] += breaks[slot] - mended
-    breaks[slot] = mended
+    state.cost[0] += breaks[mark] - mended
+    breaks[mark] = mended
     return count
+
+
+@inlined
+def _slot(tally: int, last_slot: int | None) -> int:
+    if last_slot is None:  # numba settles this when it compiles
+        return unsigned(tally)
+    return unsigned(min(tally, last_slot))

@@ -3,7 +3,7 @@
 from deadheat.solvers import operations
 from deadheat.solvers.bits.journal import note, replay
 from deadheat.solvers.bits.objective import add_deltas, follow_flip
-from deadheat.solvers.bits.state import State, unsigned
+from deadheat.solvers.bits.state import State, remoteness, unsigned
 from deadheat.solvers.engine.chance import below, draw
 from deadheat.solvers.engine.jit import Array, implements, inlined
 from deadheat.solvers.engine.run import Run, charge
@@ -21,6 +21,7 @@ def flip(state: State, run: Run, move: int) -> int:
     note(state.counters, state.journal, bit)
     count = follow_flip(state.objective, run, bit, value, state.deltas, state.changed)
     state.deltas[bit] = -change
+    charge(run, 2 * count * remoteness(state))
     return count
 
 

@@ -7,7 +7,7 @@ from deadheat.solvers.bits.objective import evaluate
 from deadheat.solvers.bits.state import State
 from deadheat.solvers.engine.chance import below, uniform
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
-from deadheat.solvers.engine.run import Run, charge, copy
+from deadheat.solvers.engine.run import Run, charge, copy, equal
 
 _BLOCK = 16  # bits from one random number
 _FEW = 5  # flipping one bit in this many costs about as much as starting afresh
@@ -31,6 +31,12 @@ def recombine(state: State, run: Run, mother: Array, father: Array) -> None:
     for bit in range(len(child)):
         child[bit] = father[bit] ^ (child[bit] & (mother[bit] ^ father[bit]))
     _adopt_proposal(state, run)
+
+
+@implements(operations.same, State)
+def same(state: State, run: Run, other: Array) -> bool:
+    charge(run, 1 + len(other) // (2 * BITS_PER_WORK))
+    return equal(state.solution, other)
 
 
 @implements(operations.construct, State)

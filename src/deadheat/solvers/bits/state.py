@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from deadheat.solvers.engine.jit import Array
+from deadheat.solvers.engine.jit import Array, inlined
 from deadheat.solvers.engine.vectors import LANES
 
 unsigned = cast(Callable[[int], int], np.uint32)
@@ -61,6 +61,12 @@ class State(NamedTuple):
     @property
     def trail_shape(self) -> tuple[int, int]:
         return len(self.solution), 2
+
+
+@inlined
+def remoteness(state: State) -> int:
+    """The further work that a read at a random place costs, as the state outgrows the caches."""
+    return min(len(state.solution) >> 14, 6)
 
 
 def entry_type(largest: float) -> Any:

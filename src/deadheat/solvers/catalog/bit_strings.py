@@ -33,7 +33,7 @@ def _model_based(name: str, summary: str, paper: str, *options: Option) -> Entry
         Option(
             "patience",
             counts(1, 10_000),
-            100,
+            10,
             "Samples without a better solution before the model is reset, over the size.",
         ),
         *local_search("none", "first", "best", "nearby"),
@@ -62,7 +62,7 @@ _PBIL = _model_based(
     "each bit's probability moves towards the best sample of the iteration.",
     "Baluja and Caruana (1995), Removing the genetics from the standard genetic algorithm",
     _samples(20),
-    _rate(0.05),
+    _rate(0.1),
 )
 
 _UMDA = _model_based(
@@ -70,8 +70,8 @@ _UMDA = _model_based(
     "The univariate marginal distribution algorithm: "
     "each bit's probability becomes its frequency in the best samples.",
     "Mühlenbein (1997), The equation for response to selection and its use for prediction",
-    _samples(200),
-    _elite(0.3),
+    _samples(100),
+    _elite(0.25),
 )
 
 _CGA = _model_based(
@@ -82,7 +82,7 @@ _CGA = _model_based(
     Option(
         "rate",
         Range(0.0001, 0.5, log=True),
-        0.01,
+        0.03,
         "The step: one over the size of the population that the model stands for.",
     ),
 )
@@ -92,9 +92,9 @@ _CROSS_ENTROPY = _model_based(
     "The cross-entropy method: each bit's probability moves towards its frequency "
     "in all samples that are as good as a quantile of the costs.",
     "Rubinstein (1999), The cross-entropy method for combinatorial and continuous optimization",
-    _samples(100),
-    _elite(0.1),
-    _rate(0.3),
+    _samples(60),
+    _elite(0.2),
+    _rate(0.7),
 )
 
 _GRADIENT_ASCENT = _model_based(
@@ -103,7 +103,7 @@ _GRADIENT_ASCENT = _model_based(
     "A sample's quality is its standard score in the iteration, whatever the scale of costs.",
     "Meuleau and Dorigo (2002), Ant colony optimization and stochastic gradient descent",
     _samples(20),
-    Option("rate", Range(0.01, 30, log=True), 1.0, "The step, as a multiple of the gradient."),
+    Option("rate", Range(0.01, 30, log=True), 2.0, "The step, as a multiple of the gradient."),
 )
 
 ENTRIES = (_WALKSAT, _PBIL, _UMDA, _CGA, _CROSS_ENTROPY, _GRADIENT_ASCENT)

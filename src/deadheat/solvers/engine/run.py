@@ -80,6 +80,14 @@ def copy(source: Array, target: Array) -> None:
         target[index] = source[index]
 
 
+@inlined
+def equal(solution: Array, other: Array) -> bool:
+    differences = 0
+    for index in range(len(solution)):
+        differences += solution[index] != other[index]
+    return differences == 0
+
+
 @compiled
 def _improve(run: Run, cost: int) -> None:
     _check(run.meter)

@@ -1,7 +1,15 @@
 """Where the solvers' defaults and ranges on landscapes differ from the catalog's."""
 
-from deadheat.core.parameters import Range
 from deadheat.core.runs import Configuration
+from deadheat.solvers.bits.defaults import RANGES
 
-DEFAULTS: dict[str, Configuration] = {"tabu": {"tenure": 0.05}}
-RANGES: dict[str, dict[str, Range]] = {"tabu": {"tenure": Range(0.0001, 1, log=True)}}
+DEFAULTS: dict[str, Configuration] = {
+    "annealing": {"temperature": 0.5, "cooling": 0.15},
+    "tabu": {"tenure": 0.05, "aspiration": 30.0},
+    "ils": {"kicks": 8, "tolerance": 0.5},
+    "ea": {"population": 20},
+    "mmas": {"floor": 4.0},
+    "fant": {"reinforcement": 1.0},
+}
+
+__all__ = ["DEFAULTS", "RANGES"]

@@ -7,7 +7,7 @@ import numpy as np
 from deadheat.problems.landscape.instance import Landscape
 from deadheat.solvers.bits import objective
 from deadheat.solvers.bits.state import State, entry_type, group_by, state_for, unsigned
-from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.jit import Array, implements, inlined
 from deadheat.solvers.engine.run import UNLIMITED, Run, charge
 
 
@@ -43,11 +43,6 @@ def _selected(tables: Tables, solution: Array, table: int) -> int:
 
 @implements(objective.evaluate, Tables)
 def evaluate(tables: Tables, run: Run, solution: Array) -> int:
-    return _evaluate(tables, run, solution)
-
-
-@compiled
-def _evaluate(tables: Tables, run: Run, solution: Array) -> int:
     cost = 0
     for table in range(len(tables.bits)):
         charge(run, 1 + tables.bits.shape[1] // 6)
@@ -57,11 +52,6 @@ def _evaluate(tables: Tables, run: Run, solution: Array) -> int:
 
 @implements(objective.add_deltas, Tables)
 def add_deltas(tables: Tables, run: Run, solution: Array, deltas: Array) -> None:
-    _add_deltas(tables, run, solution, deltas)
-
-
-@compiled
-def _add_deltas(tables: Tables, run: Run, solution: Array, deltas: Array) -> None:
     entries, arity = tables.entries, tables.bits.shape[1]
     for table in range(len(tables.bits)):
         charge(run, 1 + arity // 3)

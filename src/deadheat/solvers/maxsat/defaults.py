@@ -1,7 +1,15 @@
 """Where the solvers' defaults and ranges on MAX-SAT differ from the catalog's."""
 
-from deadheat.core.parameters import Range
 from deadheat.core.runs import Configuration
+from deadheat.solvers.bits.defaults import RANGES
 
-DEFAULTS: dict[str, Configuration] = {"tabu": {"tenure": 0.05}}
-RANGES: dict[str, dict[str, Range]] = {"tabu": {"tenure": Range(0.0001, 1, log=True)}}
+DEFAULTS: dict[str, Configuration] = {
+    "annealing": {"temperature": 0.3},
+    "tabu": {"tenure": 0.06},
+    "ils": {"kicks": 5, "tolerance": 0.8, "patience": 10},
+    "ea": {"population": 12},
+    "mmas": {"floor": 8.0},
+    "fant": {"reinforcement": 1.0},
+}
+
+__all__ = ["DEFAULTS", "RANGES"]

@@ -4,7 +4,7 @@ import numpy as np
 
 from deadheat.solvers.bits import objective
 from deadheat.solvers.bits.state import unsigned
-from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.jit import Array, implements, inlined
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.maxsat.clauses import Clauses
 
@@ -21,11 +21,6 @@ def tally_of(clauses: Clauses, run: Run, solution: Array, clause: int) -> int:
 
 @implements(objective.evaluate, Clauses)
 def evaluate(clauses: Clauses, run: Run, solution: Array) -> int:
-    return _evaluate(clauses, run, solution)
-
-
-@compiled
-def _evaluate(clauses: Clauses, run: Run, solution: Array) -> int:
     cost = clauses.constant
     for clause in range(len(clauses.records)):
         cost += clauses.records[clause].weight * (tally_of(clauses, run, solution, clause) == 0)
@@ -34,11 +29,6 @@ def _evaluate(clauses: Clauses, run: Run, solution: Array) -> int:
 
 @implements(objective.add_deltas, Clauses)
 def add_deltas(clauses: Clauses, run: Run, solution: Array, deltas: Array) -> None:
-    _add_deltas(clauses, run, solution, deltas)
-
-
-@compiled
-def _add_deltas(clauses: Clauses, run: Run, solution: Array, deltas: Array) -> None:
     size = len(solution)
     for clause in range(len(clauses.records)):
         charge(run, 1)
