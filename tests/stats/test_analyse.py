@@ -203,3 +203,28 @@ def test_a_missing_repeat_is_refused(evidence_of):
     evidence.runs["repeat"] = evidence.runs["run"]
     with pytest.raises(DeadheatError, match="'b' has no run of repeat 1 on instance 'i0'"):
         analyse(evidence, DEFAULT)
+
+
+@pytest.mark.parametrize(("exact", "noisy"), [(0.3, 0.1 + 0.2), (1.0, sum([0.1] * 10))])
+def test_the_order_of_a_sum_decides_nothing(evidence_of, exact, noisy):
+    results = {name: [[{0.1: cost}] * 10] for name, cost in (("a", exact), ("b", noisy))}
+    found = analyse(evidence_of(results, budget=1.0, reference=exact), Analysis())
+    assert set(found.over_time["p_a_better"]) == {0.5} and set(found.runs["error"]) == {0}
+    assert list(found.instances["source"]) == ["given"]
+    assert set(found.run_times.groupby("algorithm")["reached"].max()) == {1}
+
+
+@pytest.mark.parametrize(("low", "high"), [(79.48, 79.48 + 1e-8), (2.0**52, 2.0**52 + 1)])
+def test_a_small_but_real_difference_counts(evidence_of, low, high):
+    found = analyse(evidence_of({"a": [[low] * 10], "b": [[high] * 10]}), Analysis())
+    assert list(found.pairwise["winner"]) == ["a"]
+
+
+def test_a_reference_not_known_to_be_proven_may_be_beaten(evidence_of):
+    found = analyse(evidence_of({"a": [[4, 5]]}, reference=5, proven=np.nan), Analysis())
+    assert list(found.instances["source"]) == ["improved"]
+
+
+def test_final_results_are_not_set_against_traces(evidence_of):
+    with pytest.raises(DeadheatError, match="a run of 'b' on instance 'i0' has a result but no"):
+        analyse(evidence_of({"a": [[{0.1: 5}]], "b": [[4]]}, budget=1.0), Analysis())

@@ -94,11 +94,14 @@ def test_uniform_error_is_unchanged_by_shifting_or_scaling_an_instance(seed, shi
 
 
 def test_default_error():
-    assert default_error([KNOWN, KNOWN]) == "uniform"
-    assert default_error([KNOWN, Landmarks(3)]) == "relative"
-    assert default_error([KNOWN, Landmarks(0)]) == "absolute"
-    assert default_error([Landmarks()]) == "absolute"
-    assert default_error([Landmarks(-3)], maximize=True) == "relative"
+    none = [np.inf] * 2
+    assert default_error([KNOWN, KNOWN], none) == "uniform"
+    assert default_error([KNOWN, Landmarks(3)], none) == "relative"
+    assert default_error([KNOWN, Landmarks(0)], none) == "absolute"
+    assert default_error([Landmarks(), Landmarks()], none) == "absolute"
+    assert default_error([Landmarks(), Landmarks()], [3, np.inf]) == "relative"
+    assert default_error([Landmarks(3)], [0]) == "absolute"
+    assert default_error([Landmarks(-3)], [-2], maximize=True) == "relative"
 
 
 @given(st.lists(st.floats(0, 100), min_size=1, max_size=30), st.integers(0, 100))

@@ -17,7 +17,8 @@ def test_costs_so_far_equal_a_search_of_each_trace():
     efforts = np.sort(improvements.cpu_seconds.to_numpy()[:5])
     for effort, costs in zip(efforts, traces.costs_at(efforts), strict=True):
         best = improvements[improvements.cpu_seconds <= effort].groupby("row").cost.min()
-        assert costs.tolist() == best.reindex(rows, fill_value=np.inf).tolist()
+        expected = best.reindex(rows, fill_value=np.inf)
+        assert costs.tolist() == [float(f"{cost:.12g}") for cost in expected]
 
 
 @pytest.mark.parametrize("trace", [{0: 2, 0.01: 1}, {0: 1}, {5: 1}, {1e-30: 1}])

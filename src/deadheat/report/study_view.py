@@ -40,8 +40,7 @@ class StudyView:
     @property
     def ranked(self) -> list[Row]:
         """The best first."""
-        higher_is_better = self.view.comparison.statistic == "below"
-        return sorted(self.settings, key=lambda row: row.value, reverse=higher_is_better)
+        return sorted(self.settings, key=self.view.loss)
 
     @property
     def baseline(self) -> str:

@@ -13,7 +13,7 @@ from deadheat.report.palette import Look, looks
 from deadheat.report.record import Record
 from deadheat.report.wording import number, percent
 from deadheat.stats.comparison import Comparison
-from deadheat.stats.errors import Floats
+from deadheat.stats.errors import Floats, as_loss
 
 Row = Any
 """A row of one of the comparison's tables, with its columns as attributes."""
@@ -44,10 +44,12 @@ class ClassView:
     @cached_property
     def standings(self) -> dict[str, Row]:
         """Each algorithm's summary: the least often beaten first, and then by value."""
-        sign = -1 if self.comparison.statistic == "below" else 1
         rows = self.rows(self.comparison.summary).itertuples()
-        ordered = sorted(rows, key=lambda row: (row.losses, sign * row.value, -row.wins))
+        ordered = sorted(rows, key=lambda row: (row.losses, self.loss(row), -row.wins))
         return {row.algorithm: row for row in ordered}
+
+    def loss(self, row: Row) -> float:
+        return as_loss(float(row.value), self.comparison.statistic)
 
     @cached_property
     def pairs(self) -> list[Row]:

@@ -88,6 +88,13 @@ def _refuse_nonsense(evidence: Evidence) -> None:
             f"a run of '{run['algorithm']}' on instance '{run['instance']}' has the cost "
             f"{shown(run['cost'], evidence.maximize)}. Give a finite number."
         )
+    traced = np.bincount(evidence.improvements["row"].to_numpy(np.int64), minlength=len(runs)) > 0
+    if traced.any() and len(wrong := runs[~traced & (runs["cost"] < np.inf)]):
+        run = wrong.iloc[0]
+        raise DeadheatError(
+            f"a run of '{run['algorithm']}' on instance '{run['instance']}' has a result but no "
+            "trace, so it would seem to trail all along. Give traces for all runs, or for none."
+        )
 
 
 def shown_runs(evidence: Evidence, errors: Floats) -> pd.DataFrame:

@@ -1,7 +1,8 @@
 """The error of a run, and the statistic of many. Needs numpy alone: tuners call it very often."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -15,7 +16,10 @@ Integers = NDArray[np.int64]
 Cost = TypeVar("Cost", float, Floats)
 
 ROUNDING = 1e-9
-"""Two costs this close, relative to their size, may be one sum taken in two orders."""
+"""Two costs this close, relative to their size, are never taken to contradict each other."""
+
+DIGITS = 12
+"""Costs that agree in this many digits tie. Fewer would hide the progress of numerical solvers."""
 
 _NO_OVERLAP = 1e-5  # rounding leaves less than this in a running sum of a million weights
 
@@ -90,12 +94,34 @@ def shown(cost: Cost, maximize: bool) -> Cost:
     return 0.0 - cost if maximize else cost
 
 
-def default_error(landmarks: Sequence[Landmarks], maximize: bool = False) -> ErrorKind:
-    """The best error that is sure to be defined on every instance.
+def settled(costs: Floats) -> Floats:
+    """Fractions to `DIGITS` significant digits, so that one sum taken in two orders is one cost."""
+    inexact = np.isfinite(costs) & (costs != np.rint(costs))
+    if not inexact.any():
+        return costs
+    fractions, costs = costs[inexact], costs.copy()
+    unit = 10.0 ** np.clip(DIGITS - 1 - np.floor(np.log10(np.abs(fractions))), 0, 300)
+    costs[inexact] = np.rint(fractions * unit) / unit
+    return costs
 
-    Give the best cost found as the reference where there is one: without a reference nothing
-    promises that the relative error is defined.
+
+def as_loss(value: Cost, statistic: str) -> Cost:
+    """A value of this kind of statistic, signed so that less is better."""
+    return -value if statistic == "below" else value
+
+
+def default_error(
+    landmarks: Sequence[Landmarks], lowest: Iterable[float], maximize: bool = False
+) -> ErrorKind:
+    """The best error that is defined on every instance, given the `lowest` cost found on each.
+
+    An instance with no solution and no reference has infinite errors of any kind, and no say.
     """
+    solved = []
+    for each, cost in zip(landmarks, lowest, strict=True):
+        if (best := min(cost, math.inf if each.reference is None else each.reference)) < math.inf:
+            solved.append(replace(each, reference=best))
+    landmarks = solved or landmarks
     if all(each.random_cost is not None for each in landmarks):
         return "uniform"
     if all(shown(each.reference or 0.0, maximize) > 0 for each in landmarks):

@@ -73,7 +73,7 @@ class Findings:
     def mean_costs(self) -> Floats:
         """[instance, algorithm]. Summed above the lowest, so that equal results tie exactly."""
         final = self.traces.final
-        lowest = np.nan_to_num(np.minimum.reduceat(final, self.layout.starts[:, 0, 0]), posinf=0)
+        lowest = np.nan_to_num(self.layout.lowest(final), posinf=0)
         excess = self.sums(final - lowest[self.layout.instance_of_run])
         return np.asarray(lowest[:, None] + excess / self.layout.runs)
 

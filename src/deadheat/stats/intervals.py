@@ -8,10 +8,9 @@ import numpy as np
 from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 
 from deadheat.core.measures import Statistic
-from deadheat.stats.errors import Floats, is_below, quantile
+from deadheat.stats.errors import ROUNDING, Floats, is_below, quantile
+from deadheat.stats.permutations import standardised
 from deadheat.stats.sample import Means, Sample
-
-_ROUNDING = 1e-9
 
 
 class Estimate(NamedTuple):
@@ -70,7 +69,7 @@ def _margins(units: Floats, alpha: float) -> Floats:
     centred = units - units.mean(axis=1, keepdims=True)
     deviation = units.std(axis=1, ddof=1)
     third = (centred * centred * centred).sum(axis=1) * count / ((count - 1) * max(count - 2, 1))
-    skewness = third / np.where(deviation > 0, deviation, np.inf) ** 3
+    skewness = standardised(third, deviation**3)
     t = stdtrit(count - 1, 1 - alpha / 2)
     stretch = skewness * (2 * t**2 + 1) / (3 * math.sqrt(count))
     return np.asarray((t + np.maximum([-stretch, stretch], 0)) * deviation / math.sqrt(count))
@@ -90,8 +89,7 @@ def _effective_runs(means: Means, sample: Sample, alpha: float) -> Floats:
     share, units = means.overall, min(source.shape[1] for source in means.sources)
     if units < 2:
         return np.ones(len(share))
-    variance = _variance(means)
-    runs = share * (1 - share) / np.where(variance > 0, variance, np.inf)
+    runs = standardised(share * (1 - share), _variance(means))
     runs *= (ndtri(alpha / 2) / stdtrit(units - 1, alpha / 2)) ** 2
     return np.asarray(np.clip(runs, units, len(sample.places)))
 
@@ -107,9 +105,9 @@ def _quantile(errors: Floats, sample: Sample, level: float, alpha: float) -> Est
     for point, runs in enumerate(_effective_runs(means, sample, alpha).astype(int)):
         fewest, most = (_binomial(runs, level, tail) for tail in (alpha / 2, 1 - alpha / 2))
         if fewest > 0:
-            low[point] = ordered[point, np.searchsorted(shares[point], fewest / runs - _ROUNDING)]
+            low[point] = ordered[point, np.searchsorted(shares[point], fewest / runs - ROUNDING)]
         if most < runs:
-            high[point] = ordered[point, np.searchsorted(shares[point], most / runs + _ROUNDING)]
+            high[point] = ordered[point, np.searchsorted(shares[point], most / runs + ROUNDING)]
     return Estimate(value, np.minimum(low, value), np.maximum(high, value), means)
 
 
@@ -129,7 +127,7 @@ def _correlation(a: Means, b: Means) -> Floats:
     products = (a.shared[0] - a.overall[:, None]) * (b.shared[0] - b.overall[:, None])
     scale = np.sqrt(_variance(a) * _variance(b))
     covariance = products.sum(axis=1) / (count * (count - 1))
-    return np.asarray(covariance / np.where(scale > 0, scale, np.inf))
+    return standardised(covariance, scale)
 
 
 def _combined(one: Floats, other: Floats, correlation: Floats) -> Floats:

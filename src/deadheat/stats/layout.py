@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from deadheat.core.errors import DeadheatError
 from deadheat.core.ordering import natural
 from deadheat.stats.design import REPEATS_NEEDED
-from deadheat.stats.errors import Integers
+from deadheat.stats.errors import Floats, Integers
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,13 @@ class Layout:
     def places(self, algorithm: int) -> Integers:
         """Where one algorithm's runs are."""
         return spans(self.starts[:, algorithm, 0], self.runs[:, algorithm])
+
+    def lowest(self, values: Floats) -> Floats:
+        """[instance] from one value per run."""
+        return np.asarray(np.minimum.reduceat(values, self.starts[:, 0, 0]))
+
+    def highest(self, values: Floats) -> Floats:
+        return -self.lowest(-values)
 
     def evened(self, pair: Integers) -> tuple["Layout", Integers]:
         """Two algorithms with as many runs as each other everywhere, and where those runs are."""

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from deadheat.stats.audit import work_per_second
 from deadheat.stats.design import instances_needed, runs_needed
-from deadheat.stats.errors import ROUNDING, Floats, Integers
+from deadheat.stats.errors import ROUNDING, Floats, Integers, as_loss
 from deadheat.stats.findings import Findings
 from deadheat.stats.intervals import difference
 from deadheat.stats.layout import Layout
@@ -25,9 +25,9 @@ def pairwise(found: Findings) -> pd.DataFrame:
     winner, slowdown = verdicts.at_budget, found.slowdowns()
     gap, low, high = _differences(found)
     close = np.maximum(-low, high) <= (-1 if analysis.margin is None else analysis.margin)
-    values = np.array([each.value[-1] for each in found.estimates])
-    if analysis.statistic.kind == "below":
-        values = -values
+    values = as_loss(
+        np.array([each.value[-1] for each in found.estimates]), analysis.statistic.kind
+    )
     failed, runs = found.count(found.failed), found.layout.runs.sum(axis=0)
     rate = work_per_second(found)
     return table(

@@ -1,14 +1,11 @@
 """What the errors of a class are measured against."""
 
-import math
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from deadheat.core.errors import located
 from deadheat.core.measures import ErrorKind, Landmarks
-from deadheat.stats.errors import Floats, best_cost, default_error, error_scale
+from deadheat.stats.errors import Floats, best_cost, default_error, error_scale, settled
 from deadheat.stats.layout import Layout, Names
 
 
@@ -26,14 +23,13 @@ class References:
     ) -> None:
         self._layout = layout
         self.given = _landmarks(given, names)
-        starts = layout.starts[:, 0, 0]
-        lowest = np.minimum.reduceat(final, starts).tolist()
-        highest = np.maximum.reduceat(np.where(final < np.inf, final, -np.inf), starts).tolist()
+        lowest = layout.lowest(final).tolist()
+        highest = layout.highest(np.where(final < np.inf, final, -np.inf)).tolist()
         self.best: list[float] = []
         for name, landmarks, low in zip(names.instances, self.given, lowest, strict=True):
             with located(f"instance '{name}'"):
                 self.best.append(best_cost(low, landmarks, maximize))
-        self.kind = kind or default_error(self._settled(), maximize)
+        self.kind = kind or default_error(self.given, lowest, maximize)
         scales = []
         for name, landmarks, *ends in zip(
             names.instances, self.given, lowest, highest, strict=True
@@ -51,18 +47,12 @@ class References:
             for row in errors:
                 if (unsolved := np.isinf(row)).any():
                     row[unsolved] = 0
-                    worst = np.maximum.reduceat(row, self._layout.starts[:, 0, 0])
+                    worst = self._layout.highest(row)
                     row[unsolved] = np.maximum(worst, self._unsolved)[instance[unsolved]]
         return np.asarray(errors)
 
     def sources(self) -> list[str]:
         return [_source(given, best) for given, best in zip(self.given, self.best, strict=True)]
-
-    def _settled(self) -> list[Landmarks]:
-        """An instance that nobody solved has infinite errors whatever it is measured against."""
-        pairs = zip(self.given, self.best, strict=True)
-        solved = [replace(given, reference=best) for given, best in pairs if best < math.inf]
-        return solved or self.given
 
 
 def _source(given: Landmarks, best: float) -> str:
@@ -74,10 +64,11 @@ def _source(given: Landmarks, best: float) -> str:
 
 
 def _landmarks(given: pd.DataFrame, names: Names) -> list[Landmarks]:
-    columns = ["instance", "reference", "proven", "random_cost", "worst_cost"]
+    costs = settled(given[["reference", "worst_cost"]].to_numpy(float, na_value=np.nan))
+    others = given[["instance", "proven", "random_cost"]].to_numpy(dtype=object)
     known = {
-        name: Landmarks(_number(reference), bool(proven), _number(random), _number(worst))
-        for name, reference, proven, random, worst in given[columns].to_numpy(dtype=object)
+        name: Landmarks(_number(best), bool(_number(proven)), _number(random), _number(worst))
+        for (name, proven, random), (best, worst) in zip(others, costs, strict=True)
     }
     return [known.get(name, Landmarks()) for name in names.instances]
 

@@ -8,7 +8,7 @@ import pandas as pd
 from deadheat.core.measures import Analysis, ErrorKind, Statistic
 from deadheat.stats.analyse import analyse, shown_runs
 from deadheat.stats.comparison import Comparison
-from deadheat.stats.errors import Floats, shown, statistic_of
+from deadheat.stats.errors import Floats, as_loss, shown, statistic_of
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
 from deadheat.stats.table import table
@@ -59,7 +59,7 @@ def duels(evidence: Evidence, settings: list[str], analysis: Analysis, seed: int
 def spread(values: Floats, statistic: Statistic) -> pd.DataFrame:
     """Of sampled configurations' values, which follow that of the compared one."""
     compared, sampled = values[0], values[1:]
-    better = sampled > compared if statistic.kind == "below" else sampled < compared
+    better = as_loss(sampled, statistic.kind) < as_loss(compared, statistic.kind)
     return table(
         configurations=len(sampled),
         compared=compared,

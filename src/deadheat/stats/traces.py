@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from deadheat.stats.errors import Floats, Integers
+from deadheat.stats.errors import Floats, Integers, settled
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.layout import spans, starts_of
 
@@ -20,7 +20,7 @@ class Traces:
         improvements = evidence.improvements
         self.known = len(improvements) > 0
         self.budget = evidence.budget
-        self.final: Floats = evidence.runs["cost"].to_numpy(dtype=float)[rows]
+        self.final: Floats = settled(evidence.runs["cost"].to_numpy(dtype=float)[rows])
         if self.known:
             self._cost = improvements["cost"].to_numpy(dtype=float)
             self._effort = improvements[evidence.effort].to_numpy(dtype=float)
@@ -66,7 +66,7 @@ class Traces:
         np.minimum.at(best.ravel(), point * len(sizes) + run, self._cost[improvements])
         for earlier, later in pairwise(best):
             np.minimum(earlier, later, out=later)
-        return best[:-1]
+        return settled(best[:-1])
 
     def _nth_effort(self, n: int) -> Floats:
         return np.where(self._sizes > n, self._effort.take(self._starts + n, mode="clip"), np.inf)

@@ -1,12 +1,9 @@
 """The errors of tuning runs, measured against the given references and those runs alone."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deadheat.core.measures import ErrorKind, Landmarks
-from deadheat.stats.errors import Floats, default_error, run_errors, statistic_of
+from deadheat.stats.errors import Floats, as_loss, default_error, run_errors, statistic_of
 from deadheat.tuning.task import Task
 
 
@@ -16,7 +13,8 @@ def errors_of(task: Task, instances: ArrayLike, costs: ArrayLike) -> Floats:
     order = np.argsort(instances, kind="stable")
     groups = np.split(order, np.flatnonzero(np.diff(instances[order])) + 1)
     runs = [(costs[rows].ravel(), task.instances[instances[rows[0]]]) for rows in groups]
-    kind = task.error or _best_kind(task, runs)
+    lowest = (float(own.min()) for own, _ in runs)
+    kind = task.error or default_error([known for _, known in runs], lowest, task.maximize)
     errors = np.empty_like(costs)
     for rows, (own, landmarks) in zip(groups, runs, strict=True):
         errors[rows] = run_errors(own, landmarks, kind, task.maximize).reshape(-1, *costs.shape[1:])
@@ -31,14 +29,4 @@ def finite_errors_of(task: Task, instances: ArrayLike, costs: ArrayLike) -> Floa
 
 def loss_of(task: Task, errors: Floats) -> float:
     """The experiment's statistic, signed so that less is better."""
-    value = statistic_of(errors, task.statistic)
-    return -value if task.statistic.kind == "below" else value
-
-
-def _best_kind(task: Task, runs: list[tuple[Floats, Landmarks]]) -> ErrorKind:
-    known = []
-    for costs, landmarks in runs:
-        given = np.inf if landmarks.reference is None else landmarks.reference
-        if (best := min(given, costs.min())) < np.inf:
-            known.append(replace(landmarks, reference=best))
-    return default_error(known or task.instances, task.maximize)
+    return as_loss(statistic_of(errors, task.statistic), task.statistic.kind)
