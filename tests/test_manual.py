@@ -1,0 +1,121 @@
+"""The manual agrees with the code, and its examples run."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from deadheat.experiment.reading.validation import validate
+from deadheat.experiment.reading.yaml_file import read_yaml
+from tests.workflow.lab import CHECKOUT, Lab
+
+PAGES = [*CHECKOUT.glob("*.md"), *sorted((CHECKOUT / "docs").rglob("*.md"))]
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+SMALLEST = {
+    "name": "n",
+    "seed": 1,
+    "problem": "qap",
+    "budget": {"work": 1},
+    "classes": {"c": {"test": 1}},
+    "algorithms": {"a": {}},
+}
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    found = FENCED.findall((CHECKOUT / page).read_text(encoding="utf-8"))
+    return [text for kind, text in found if kind == language]
+
+
+def prose(page):
+    return FENCED.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def follow(page, folder):
+    """Save each block whose first line names a file, and run the page's `deadheat` commands."""
+    for language in "python", "yaml", "latex":
+        for text in blocks(page, language):
+            if named := re.match(r"[#%] (\w+\.\w+)\n", text):
+                (folder / named[1]).write_text(text, encoding="utf-8")
+    lines = [line for text in blocks(page, "sh") for line in text.splitlines()]
+    script = "\n".join(line for line in lines if line.startswith(("deadheat", "pdflatex")))
+    path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    done = subprocess.run(
+        ["sh", "-ec", script],
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def test_the_generated_parts_are_up_to_date():
+    generate = runpy.run_path(CHECKOUT / "docs" / "generate.py")
+    stale = [
+        p.name for p in generate["PAGES"] if generate["regenerated"](p) != p.read_text("utf-8")
+    ]
+    assert not stale, "run python docs/generate.py"
+
+
+@every_page
+def test_every_link_within_the_project_leads_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_every_yaml_example_fits_the_schema(tmp_path):
+    for text in (text for page in PAGES for text in blocks(page, "yaml")):
+        shown = yaml.safe_load(text)
+        is_whole_file = shown.keys() & {*SMALLEST, "tuning", "testing", "analysis"}
+        content = SMALLEST | (shown if is_whole_file else {"algorithms": {"a": shown}})
+        (tmp_path / "x.yaml").write_text(yaml.safe_dump(content))
+        assert validate(read_yaml(tmp_path / "x.yaml")).algorithms
+
+
+@pytest.mark.slow
+def test_the_readmes_experiment(tmp_path):
+    assert " beats " in follow("README.md", tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_getting_started_ends_in_a_paper(tmp_path):
+    follow("docs/getting-started.md", tmp_path)
+    text = subprocess.check_output(["pdftotext", "paper.pdf", "-"], cwd=tmp_path, text=True)
+    assert all(word in text for word in ("Table 1", "Figure 1", "greedy", "flip"))
+
+
+@pytest.mark.slow
+def test_the_python_solver_the_tuner_and_the_calls_of_the_reference_pages(tmp_path, monkeypatch):
+    lab = Lab(tmp_path).furnish()
+    lab.write("sketch.py", blocks("docs/python-solvers.md", "python")[0])
+    lab.write("duels.py", blocks("docs/tuners.md", "python")[0])
+    lab.set("name", "demo")
+    lab.set("classes", {"uniform": lab.set("classes.small", None)})
+    lab.set("tuning.tuner", "duels.py:Duels")
+    lab.set("algorithms.mmas", lab.set("algorithms.guesser", None))
+    lab.set("algorithms.fant", {"solver": "sketch.py:solve"})
+    lab.run()
+    lab.results = tmp_path / "results" / "demo"
+    assert set(lab.table("runs").status) == {"ok"}
+
+    monkeypatch.chdir(tmp_path)
+    lab.table("runs")[["algorithm", "instance", "run", "cost", "cpu_seconds"]].to_csv("runs.csv")
+    exec(blocks("docs/compare.md", "python")[0], {})
+    assert all(map(os.path.isfile, ["comparison/report.html", "pair.pdf", "instance.pdf"]))
