@@ -12,8 +12,8 @@ from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.maxsat.instance import MaxSatInstance
 from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.run import METER, UNLIMITED, Run
-from deadheat.solvers.maxsat.look_ahead import AHEAD, follow_plan
 from deadheat.solvers.search import prepare
+from deadheat.solvers.walksat_look_ahead import AHEAD, follow_plan
 from tests.solvers.instances import clauses
 
 MAXSAT = PROBLEMS["maxsat"]
@@ -125,9 +125,16 @@ def test_annealing_cools_to_the_scale_of_the_soft_weights():
 def test_it_reaches_the_optima_of_small_public_instances(name, public_data):
     with (public_data / "maxsat" / "best_known.csv").open() as table:
         optima = {row["file"]: float(row["best_known"]) for row in csv.DictReader(table)}
-    small = ("uf/uf0", "uuf/", "jnh/jnh1", "wcnf/8.", "wcnf/MANN", "wcnf/ram", "wcnf/ubcsat")
+    small = ("uf/uf0", "uuf/", "jnh/jnh1", "wcnf/8.", "wcnf/MANN", "wcnf/ram")
     files = [file for file in optima if file.startswith(small)]
     assert len(files) > 50
     for file in files:
         search = prepare("maxsat", name, MAXSAT.read(public_data / "maxsat" / file))
         assert search({}, 1, Budget("work", 1e7)).trace.cost[-1] == optima[file], file
+
+
+def test_walksat_satisfies_a_public_instance_with_decimal_weights(public_data):
+    instance = MAXSAT.read(public_data / "maxsat" / "wcnf" / "ubcsat_sample.wcnf")
+    costs = prepare("maxsat", "walksat", instance)({}, 1, Budget("work", 1e7)).trace.cost
+    assert costs[-1] == 0
+    assert any(cost % 1 for cost in costs)

@@ -9,6 +9,8 @@ from deadheat.solvers.engine.chance import uniform
 from deadheat.solvers.engine.jit import implements, inlined
 from deadheat.solvers.engine.run import Run, record
 
+_LEAST_TENURE = 2.0  # a share that suits large instances would forbid nothing on small ones
+
 
 class Spread(IntEnum):
     NARROW = 0
@@ -27,7 +29,7 @@ def workspace(state: Any) -> None:
 
 @implements(driver.search, Settings)
 def search(settings: Settings, state: Any, run: Run, _: None) -> None:
-    tenure = settings.tenure * len(state.solution)
+    tenure = max(settings.tenure * len(state.solution), _LEAST_TENURE)
     neglect = int(settings.aspiration * operations.count_moves(state))
     operations.head_start(state, run)
     operations.start_moves(state, run)

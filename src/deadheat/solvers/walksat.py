@@ -17,9 +17,9 @@ from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, implements, inlined, merged
 from deadheat.solvers.engine.run import Run, charge, record
+from deadheat.solvers.hints import short_loop
 from deadheat.solvers.maxsat.flips import tally_of
-from deadheat.solvers.maxsat.hints import short_loop
-from deadheat.solvers.maxsat.look_ahead import AHEAD, fetch_ahead, follow_plan
+from deadheat.solvers.walksat_look_ahead import AHEAD, fetch_ahead, follow_plan
 
 _MOST_SLOTS = 2**21
 _CLAUSES_IN_CACHE = 15_000

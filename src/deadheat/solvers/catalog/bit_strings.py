@@ -9,7 +9,7 @@ _WALKSAT = Entry(
     "Flip a variable of a random false clause, a hard one if there is any: "
     "one that breaks no clause, or else one that breaks the least weight.",
     "Selman, Kautz and Cohen (1994), Noise strategies for improving local search",
-    ("walksat",),
+    ("walksat", "walksat_look_ahead", "hints"),
     (
         Option(
             "noise",

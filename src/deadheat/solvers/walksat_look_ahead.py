@@ -7,7 +7,7 @@ from deadheat.solvers.bits.state import State, remoteness
 from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, inlined
 from deadheat.solvers.engine.run import Run, charge
-from deadheat.solvers.maxsat.hints import prefetch, short_loop
+from deadheat.solvers.hints import prefetch, short_loop
 
 AHEAD = 4
 _USUAL_OCCURRENCES = 6
