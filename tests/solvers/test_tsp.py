@@ -82,7 +82,7 @@ def test_candidates_are_the_nearest_in_each_quadrant_and_then_the_nearest(search
         lengths = instance.distance[city]
         assert len(set(near) - {city}) == count
         assert layout.lengths[city, :count].tolist() == sorted(lengths[near])
-        nearest = CANDIDATES // 2 if len(layout.points) else CANDIDATES
+        nearest = CANDIDATES // 2 if instance.symmetric else CANDIDATES
         assert lengths[near][:nearest].tolist() == sorted(lengths[others])[:nearest]
         if len(layout.points):
             x, y = (instance.coordinates - instance.coordinates[city]).T
@@ -90,6 +90,13 @@ def test_candidates_are_the_nearest_in_each_quadrant_and_then_the_nearest(search
                 inside = (across > 0) & (up >= 0)
                 if inside.any():
                     assert min(lengths[near][inside[near]]) == min(lengths[inside])
+
+
+def test_a_matrix_has_candidates_from_one_cluster_to_another():
+    points = cities(40, side=50).coordinates + 9000 * (np.arange(40) // 20)[:, None]
+    near = Search(TspInstance("MAN_2D", coordinates=points)).state.map.near
+    assert (near[:20] >= 20).any()
+    assert (near[20:] < 20).any()
 
 
 @pytest.mark.parametrize("step", [(0, 0), (1, 0), (0, 1), (1, 1)])

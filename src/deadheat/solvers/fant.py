@@ -7,7 +7,7 @@ import numpy as np
 from deadheat.solvers import operations
 from deadheat.solvers.descent import LocalSearch, descend
 from deadheat.solvers.engine import driver
-from deadheat.solvers.engine.jit import Array, implements, inlined
+from deadheat.solvers.engine.jit import Array, implements
 from deadheat.solvers.engine.run import Run
 from deadheat.solvers.trails import reset
 
@@ -34,18 +34,10 @@ def search(settings: Settings, state: Any, run: Run, trails: Array) -> None:
         if state.cost[0] < best_cost:
             exploration = 1.0
             reset(run, trails, exploration)
-        elif _same(state.solution, run.best):
+        elif operations.same(state, run, run.best):
             exploration += 1.0
             reset(run, trails, exploration)
         else:
             operations.deposit(state, run, trails, state.solution, exploration)
             operations.deposit(state, run, trails, run.best, settings.reinforcement)
         run.meter.iterations += 1
-
-
-@inlined
-def _same(solution: Array, other: Array) -> bool:
-    differences = 0
-    for index in range(len(solution)):
-        differences += solution[index] != other[index]
-    return differences == 0

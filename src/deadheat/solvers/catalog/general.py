@@ -46,7 +46,8 @@ _ANNEALING = Entry(
             "cooling",
             Range(0.001, 1, log=True),
             0.1,
-            "The last temperature over the first. Cooling is geometric.",
+            "The last temperature over the first. Cooling is geometric. With hard clauses, "
+            "the last temperature is relative to the deltas without their penalties.",
         ),
         Option("sweeps", counts(1, 100_000), 100, "Passes over the moves in the first cooling."),
         Option("growth", Range(1, 4), 1.5, "Each cooling is this many times as long as the last."),
@@ -63,7 +64,8 @@ _TABU = Entry(
             "tenure",
             Range(0.02, 50, log=True),
             2.0,
-            "The mean number of iterations for which a move may not be undone, over the size.",
+            "The mean number of iterations for which a move may not be undone, over the size. "
+            "The mean is at least 2.",
         ),
         Option(
             "spread",

@@ -5,6 +5,8 @@ from deadheat.core.runs import Configuration
 
 DEFAULTS: dict[str, Configuration] = {
     "fant": {"local_search": "first"},
+    "ea": {"local_search": "best", "population": 20},
+    "local-search": {"local_search": "best"},
     "mmas": {"local_search": "best"},
 }
 RANGES: dict[str, dict[str, Range]] = {}

@@ -3,7 +3,7 @@
 from deadheat.solvers import operations
 from deadheat.solvers.engine.chance import below, draw, uniform
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
-from deadheat.solvers.engine.run import Run, charge, copy, copy_best
+from deadheat.solvers.engine.run import Run, charge, copy, copy_best, equal
 from deadheat.solvers.qap.state import State
 
 
@@ -71,10 +71,7 @@ def construct(state: State, run: Run, trails: Array, greed: float) -> None:
 
 @implements(operations.same, State)
 def same(state: State, run: Run, other: Array) -> bool:
-    differences = 0
-    for item in range(len(other)):
-        differences += state.solution[item] != other[item]
-    return differences == 0
+    return equal(state.solution, other)
 
 
 @implements(operations.deposit, State)

@@ -1,13 +1,13 @@
 """Each city's candidates: the few edges that moves and ants try to add.
 
-Points in the plane get the nearest city in each quadrant, which ties clusters together, and then
-the nearest of the rest. A matrix gets the nearest alone.
+A city gets the nearest in each of four directions, which ties clusters together, and then the
+nearest of the rest. In the plane the directions are the quadrants. An asymmetric instance has none.
 """
 
 import math
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.jit import compiled, implements
+from deadheat.solvers.engine.jit import compiled, implements, inlined
 from deadheat.solvers.engine.run import UNLIMITED, Run, charge
 from deadheat.solvers.tsp.state import CANDIDATES, Map, State, Tree, distance, signed
 from deadheat.solvers.tsp.tree import ANYWHERE, find_nearest, free_all, insert, plant
@@ -30,12 +30,28 @@ def _list_candidates(layout: Map, tree: Tree, run: Run) -> None:
         near, lengths = layout.near[city], layout.lengths[city]
         for slot in range(CANDIDATES):
             near[slot], lengths[slot] = city, UNLIMITED
-        for quadrant in range(0 if len(layout.points) else ANYWHERE, ANYWHERE + 1):
+        for quadrant in range(0 if layout.symmetric else ANYWHERE, ANYWHERE + 1):
             wanted = CANDIDATES if quadrant == ANYWHERE else 1
-            for slot in range(find_nearest(layout, tree, run, city, quadrant, wanted)):
+            if not len(layout.points):
+                _open_direction(layout, tree, run, city, quadrant)
+            where = quadrant if len(layout.points) else ANYWHERE
+            for slot in range(find_nearest(layout, tree, run, city, where, wanted)):
                 other, new = tree.search.found[slot], listed < CANDIDATES
                 for earlier in range(listed):
                     new &= near[earlier] != other
                 if new:
                     insert(near, lengths, listed, other, distance(layout, city, other))
                     listed += 1
+
+
+@inlined
+def _open_direction(layout: Map, tree: Tree, run: Run, city: int, quadrant: int) -> None:
+    """A matrix's stand-in for the next quadrant: hide what lies behind the city last found."""
+    if quadrant == 0 or quadrant == ANYWHERE:
+        free_all(tree, run)
+        return
+    charge(run, 1 + len(tree.free) // 8)
+    found = tree.search.found[0]
+    for other in range(len(tree.free)):
+        tree.free[other] &= layout.matrix[found, other] >= layout.matrix[city, other]
+    tree.free[found] = 0

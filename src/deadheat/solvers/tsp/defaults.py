@@ -4,7 +4,7 @@ from deadheat.core.parameters import Range
 from deadheat.core.runs import Configuration
 
 DEFAULTS: dict[str, Configuration] = {
-    "annealing": {"temperature": 0.14, "cooling": 0.1, "sweeps": 10},
+    "annealing": {"temperature": 0.2, "cooling": 0.05, "sweeps": 2},
     "tabu": {"tenure": 0.35},
     "ils": {"kicks": 1, "tolerance": 0.15, "patience": 10},
     "ea": {"population": 10, "mutation": 2.0},

@@ -18,7 +18,7 @@ from deadheat.solvers.tsp.state import CANDIDATES, MOVES_PER_CITY, Map, Ranking,
 from deadheat.solvers.tsp.tour import next_awake, wake, wrapped
 
 _BITS = 24
-_LOW = 2**_BITS - 1
+_LOW = (1 << _BITS) - 1
 """An entry is a delta or a date, with its move or city in these bits."""
 
 
@@ -155,7 +155,7 @@ def _clear(tournament: Array, run: Run) -> None:
 @inlined
 def _most_neglected(dates: Array, run: Run) -> int:
     charge(run, 1 + len(dates) // 6)
-    earliest: int = UNLIMITED
+    earliest = UNLIMITED
     for city in range(len(dates)):
         earliest = min(earliest, dates[city] << _BITS | city)
     return earliest & _LOW
