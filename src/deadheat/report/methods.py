@@ -65,7 +65,10 @@ def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
         *([f"The test instances were draw {protocol.draw}."] * (protocol.draw > 1)),
         *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
         f"Every run had a budget of {budget}{memory}{models}.",
-        *(["A solver that finished early was restarted."] * restarted),
+        *(
+            ["A solver that finished early was restarted, unless a built-in one was at an optimum."]
+            * restarted
+        ),
         *conditions(protocol),
         *_tuning(protocol),
         f"Each configuration then had {count(protocol.test_runs, 'run')} on each "

@@ -10,8 +10,8 @@ from deadheat.solvers.bits.state import DATES, FREE, TABU, Ranking, State, unsig
 from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.run import Run, charge
-from deadheat.solvers.engine.vectors import LANES, load, smallest, where
 from deadheat.solvers.operations import NO_MOVE
+from deadheat.solvers.vectors import LANES, load, smallest, where
 
 
 @implements(operations.start_ranking, State)

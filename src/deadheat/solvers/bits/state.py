@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from deadheat.solvers.engine.jit import Array, inlined
-from deadheat.solvers.engine.vectors import LANES
+from deadheat.solvers.vectors import LANES
 
 unsigned = cast(Callable[[int], int], np.uint32)
 """An index without a sign spares numba a test at each use."""

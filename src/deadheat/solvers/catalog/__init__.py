@@ -43,6 +43,6 @@ def built_in(problem: str, solver: str) -> BuiltIn:
 def source_files(problem: str, solver: str) -> list[Path]:
     """The files that decide the result of a configuration of this solver on this problem."""
     root = Path(__file__).parents[1]
-    modules = [root / f"{name}.py" for name in ("search", "operations", *SOLVERS[solver].modules)]
-    packages = [p for name in ("engine", *KERNELS[problem]) for p in root.glob(f"{name}/[a-z]*.py")]
-    return sorted(modules + [path for path in packages if path.stem != "defaults"])
+    names = "search", "operations", "engine", *SOLVERS[solver].modules, *KERNELS[problem]
+    patterns = [name + ending for name in names for ending in (".py", "/[a-z]*.py")]
+    return sorted(p for each in patterns for p in root.glob(each) if p.stem != "defaults")

@@ -6,13 +6,13 @@ from deadheat.core.parameters import Choices, Range
 from deadheat.core.runs import Configuration, Value
 
 KERNELS = {
-    "qap": ("qap",),
+    "qap": ("qap", "vectors"),
     "tsp": ("tsp",),
-    "maxsat": ("maxsat", "bits"),
-    "nk": ("landscape", "bits"),
-    "trap": ("landscape", "bits"),
+    "maxsat": ("maxsat", "bits", "vectors"),
+    "nk": ("landscape", "bits", "vectors"),
+    "trap": ("landscape", "bits", "vectors"),
 }
-"""For each problem, the package of `solvers` that has its operations, then any that it uses."""
+"""For each problem, the package of `solvers` that has its operations, then what that uses."""
 
 EVERY_PROBLEM = tuple(KERNELS)
 BIT_STRINGS = tuple(problem for problem, packages in KERNELS.items() if "bits" in packages)

@@ -1,1 +1,1 @@
-"""What every built-in search runs on: compilation, the budget, random numbers, vectors."""
+"""What every built-in search runs on: compilation, the budget and random numbers."""

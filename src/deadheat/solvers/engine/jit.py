@@ -37,7 +37,7 @@ def inlined(function: Function) -> Function:
 
 
 def merged(function: Function) -> Function:
-    """Pasted into its one caller. numba optimises all that a function calls again at each level."""
+    """Pasted into its one caller before it is typed, which spares numba a compilation."""
     return cast(Function, njit(inline="always", **_OPTIONS)(function))
 
 
@@ -46,8 +46,7 @@ def implements(operation: Callable[..., Any], owner: type) -> Callable[[Function
 
     def register(function: Function) -> Function:
         def choose(*arguments: Any) -> Function | None:
-            kind = getattr(arguments[0], "instance_class", object)
-            return function if issubclass(kind, owner) else None
+            return function if getattr(arguments[0], "instance_class", None) is owner else None
 
         overload(operation, jit_options=_OPTIONS | {"forceinline": True}, strict=False)(choose)
         return cast(Function, operation)

@@ -11,7 +11,6 @@ import numpy as np
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, implements, inlined
 from deadheat.solvers.engine.run import Run, charge
-from deadheat.solvers.engine.vectors import LANES, load, minimum, ramp, smallest, store, where
 from deadheat.solvers.operations import NO_MOVE
 from deadheat.solvers.qap.state import BY_ITEM, BY_LOCATION, BY_OCCUPANT, State
 from deadheat.solvers.qap.swaps import (
@@ -22,6 +21,7 @@ from deadheat.solvers.qap.swaps import (
     unpack,
     update_shares,
 )
+from deadheat.solvers.vectors import LANES, load, minimum, ramp, smallest, store, where
 
 _NEVER = 2**31 - 1
 

@@ -19,7 +19,7 @@ import numpy as np
 
 from deadheat.problems.qap.instance import Matrix, QapInstance
 from deadheat.solvers.engine.jit import Array
-from deadheat.solvers.engine.vectors import LANES
+from deadheat.solvers.vectors import LANES
 
 _CACHE_LINE = 64
 
