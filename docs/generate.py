@@ -63,12 +63,13 @@ def solver_overview():
 
 
 def by_problem(texts):
-    """The commonest text, then any other with the problems that have it."""
+    """Each text with the problems that have it, and the commonest last."""
     groups = {}
     for problem, text in texts.items():
         groups.setdefault(text, []).append(f"`{problem}`")
     usual, *others = sorted(groups, key=lambda text: -len(groups[text]))
-    return "; ".join([usual, *(f"{text} on {', '.join(groups[text])}" for text in others)])
+    exceptions = "".join(f"{text} on {', '.join(groups[text])}; " for text in others)
+    return f"{exceptions}otherwise {usual}" if others else usual
 
 
 def option_row(solver, option):

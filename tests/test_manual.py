@@ -11,8 +11,16 @@ from pathlib import Path
 import pytest
 import yaml
 
+from deadheat import solvers
+from deadheat.core.parameters import Range
+from deadheat.core.runs import Budget
 from deadheat.experiment.reading.validation import validate
 from deadheat.experiment.reading.yaml_file import read_yaml
+from deadheat.problems.catalog import PROBLEMS
+from deadheat.solvers.catalog import SOLVERS
+from deadheat.solvers.catalog.entry import Entry, Option
+from deadheat.solvers.search import prepare
+from tests.solvers.instances import landscape
 from tests.workflow.lab import CHECKOUT, Lab
 
 PAGES = [*CHECKOUT.glob("*.md"), *sorted((CHECKOUT / "docs").rglob("*.md"))]
@@ -99,6 +107,19 @@ def test_getting_started_ends_in_a_paper(tmp_path):
     follow("docs/getting-started.md", tmp_path)
     text = subprocess.check_output(["pdftotext", "paper.pdf", "-"], cwd=tmp_path, text=True)
     assert all(word in text for word in ("Table 1", "Figure 1", "greedy", "flip"))
+
+
+@pytest.mark.slow
+def test_the_solver_that_shows_how_to_add_one(tmp_path, monkeypatch):
+    follow("docs/extending.md", tmp_path)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    monkeypatch.setattr(solvers, "__path__", [*solvers.__path__, str(tmp_path)])
+    kicks = Option("kicks", Range(1, 9, integer=True), 1, "")
+    monkeypatch.setitem(SOLVERS, "drift", Entry("drift", "", "", ("drift",), (kicks,)))
+    instance = landscape(50)
+    outcome = prepare("nk", "drift", instance)({}, 1, Budget("work", 1e5))
+    assert PROBLEMS["nk"].evaluate(instance, outcome.solution) == outcome.trace.cost[-1]
+    assert outcome.trace.cost[-1] < 0.7 * PROBLEMS["nk"].random_cost(instance)
 
 
 @pytest.mark.slow
