@@ -12,6 +12,7 @@ from deadheat.core.space import Space
 from deadheat.experiment.irace.configurations import read_configurations
 from deadheat.experiment.irace.forbidden import read_forbidden
 from deadheat.experiment.irace.parameters import read_parameters
+from deadheat.experiment.reading.conditions import check_constants
 from deadheat.experiment.reading.context import Folder
 from deadheat.experiment.reading.scalars import Typed
 from deadheat.experiment.reading.schema import AlgorithmEntry, ParameterEntry
@@ -50,7 +51,13 @@ def build_space(entry: AlgorithmEntry, built_in: BuiltIn | None, folder: Folder)
             forbidden = tuple(map(Expression, entry.forbidden))
     with located(Key("space")):
         rounded = tuple(_rounded(parameter, entry.digits) for parameter in parameters.values())
-        return Space(rounded, base.forbidden + forbidden)
+        space = Space(rounded, base.forbidden + forbidden)
+    conditions = [(f"space.{each.name}.when", each.when) for each in space.parameters]
+    for key, condition in [*conditions, *(("forbidden", rule) for rule in space.forbidden)]:
+        if condition:
+            with located(Key(key)):
+                check_constants(condition, (base, space))
+    return space
 
 
 def build_domain(entry: ParameterEntry, usual: Range | Choices | None = None) -> Range | Choices:
