@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, replace
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from deadheat.core.seeds import derive_seed, digest
-from deadheat.experiment import specs
+from deadheat.core.seeds import digest
+from deadheat.experiment import dependence, specs
 from deadheat.experiment.instances import Drawn, Given, TestSet
 from deadheat.experiment.layout import Layout
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass, Study
-from deadheat.experiment.sources import Sources
 from deadheat.experiment.versions import others_on_record
 from deadheat.running.contract import BuiltInSolver
 
@@ -22,8 +20,6 @@ SECONDS_PER_WORK = 1e-8
 """A guess, used to size jobs and never to judge a run."""
 
 Planned = tuple[specs.Entrant, tuple[specs.Repeat, ...]]
-
-_PACKAGE = Path(__file__).parents[1]
 
 
 class Plan:
@@ -124,21 +120,8 @@ class Plan:
         if (tuner := algorithm.tuner) is None:
             return specs.Entrant(algorithm, None), ()
         experiment, analysis = self.experiment, self.experiment.analysis
-        how = tuner.name, tuner.sources.digest, repr(algorithm.space), algorithm.start
-        search = digest(algorithm.run_digest, how, each.train.members.identity)
         allowance = experiment.tuning_runs
-        tuning = (
-            search,
-            each.train.members.digest,
-            allowance,
-            analysis.error,
-            asdict(analysis.statistic),
-        )
-        seeds = [derive_seed(experiment.seed, "tuning", n + 1) for n in range(experiment.repeats)]
-        repeats = tuple(
-            specs.Repeat(seed, digest(tuning, self._backstop, seed), digest(search, seed))
-            for seed in seeds
-        )
+        repeats = dependence.of_tunings(experiment, each, algorithm, tuner)
         output = self._add(
             "tune", [repeat.digest for repeat in repeats], specs.TuneSpec,
             f"{algorithm.name} on {each.name}", experiment.rules, algorithm, each.train, allowance,
@@ -157,7 +140,7 @@ class Plan:
     ) -> Path:
         experiment = self.experiment
         design = experiment.seed, experiment.repeats, experiment.test_runs, experiment.pilot
-        who = list(map(_identity, entrants))
+        who = list(map(dependence.of_entrant, entrants))
         needs = [self._split, *dict.fromkeys(e.tuned for e in entrants if e.tuned), *after]
         runs = len(block) * len(entrants) * experiment.repeats * experiment.test_runs
         return self._add(
@@ -176,40 +159,16 @@ class Plan:
         return math.ceil(instances / shards)
 
     def _plan_report(self) -> Path:
-        experiment, classes = self.experiment, self.experiment.classes
+        experiment = self.experiment
         shards = [s for results in self.results for each in results.contests for s in each.shards]
-        labels = (
-            [a.name for a in experiment.algorithms],
-            [(c.name, c.test.members.labels) for c in classes],
-            [asdict(study.facts) for study in experiment.studies],
-        )
-        judged = asdict(experiment.analysis), _code_of("stats", "experiment")
         fields, needs = (experiment, self.results), [self._split, *shards]
         statistics = self._add(
-            "statistics", ([shard.stem for shard in shards], labels, judged),
+            "statistics", dependence.of_statistics(experiment, shards),
             specs.StatisticsSpec, "", *fields, needs=needs,
         )  # fmt: skip
-        told = [
-            [(a.written_as, a.knowledge, repr(a.space)) for a in experiment.algorithms],
-            [(c.origin, c.copies, c.train.members.labels) for c in classes],
-            (str(experiment.file), experiment.problem, experiment.tuning_runs, self._split.stem),
-            [] if experiment.pilot else others_on_record(self.layout, self.jobs),
-        ]
+        meetings = [] if experiment.pilot else others_on_record(self.layout, self.jobs)
         return self._add(
-            "report", (statistics.stem, told, _code_of("report")),
+            "report", dependence.of_report(experiment, self._split, statistics, meetings),
             specs.ReportSpec, "", *fields, statistics, statistics.stem,
             needs=[*needs, statistics, *self.outputs("tune")],
         )  # fmt: skip
-
-
-def _identity(entrant: specs.Entrant) -> object:
-    """All that decides its runs. The space says how values are spelled, and which go together."""
-    algorithm = entrant.algorithm
-    tuning = entrant.tuned and entrant.tuned.stem
-    return algorithm.run_digest, repr(algorithm.space), algorithm.start[:1], tuning, entrant.changes
-
-
-@cache
-def _code_of(*layers: str) -> str:
-    files = [path for layer in layers for path in sorted((_PACKAGE / layer).rglob("*.*"))]
-    return Sources.of(path for path in files if path.suffix != ".pyc").digest
