@@ -113,6 +113,8 @@ def test_failed_runs_are_made_again_under_a_new_backstop_or_once_forgotten(lab):
     lab.set("budget.wall_seconds", 20)
     lab.run("test")
     assert lab.calls() == {"sayer": 1}
+    assert "Would forget 2 failed runs" in lab.deadheat("prune", lab.file.name, "--failed", "-n")
+    assert "Nothing to be done" in lab.run("test")
     assert "Forgot 2 failed runs" in lab.deadheat("prune", lab.file.name, "--failed")
     lab.run("test")
     assert lab.calls() == {"sayer": 1}

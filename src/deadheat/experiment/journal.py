@@ -72,13 +72,13 @@ def find_entry(path: Path, run_id: str) -> Entry | None:
     return next(_parse(content[start : content.find(b"\n", start) + 1]), None)
 
 
-def drop_failures(path: Path) -> int:
+def drop_failures(path: Path, dry_run: bool) -> int:
     """Returns how many there were."""
     with path.open("rb") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         lines = file.readlines()
         kept = [line for line in lines if any(e.result.status is Status.OK for e in _parse(line))]
-        if len(kept) < len(lines):
+        if len(kept) < len(lines) and not dry_run:
             write_file(path, b"".join(kept))
     return len(lines) - len(kept)
 

@@ -39,19 +39,22 @@ def prune(file: Path, dry_run: bool) -> tuple[int, int]:
     return len(unused), size
 
 
-def forget_failures(file: Path) -> int:
+def forget_failures(file: Path, dry_run: bool) -> int:
     """For failures with a cause outside the experiment. Later stages are made again from the
     journals, so the runs that succeeded are kept."""
     layout = Layout.of(load_experiment(file).name)
+    if not layout.cache.exists():
+        return 0
     with layout.lock():
         stale = [p for p in layout.cache.glob("tunings/[!.]*") if read_json(p)["failures"]]
         for stage in ("tune", "first_runs", "test", "statistics"):
             stale += layout.cache.glob(f"{stage}/*.*")
         for pilot in (False, True):
             stale += layout.published(pilot).glob(".stamp-*")
-        for path in stale:
+        for path in () if dry_run else stale:
             path.unlink()
-        return sum(map(drop_failures, layout.cache.glob("journals/*/[!.]*.jsonl")))
+        journals = layout.cache.glob("journals/*/[!.]*.jsonl")
+        return sum(drop_failures(path, dry_run) for path in journals)
 
 
 def _in_use(plan: Plan) -> Iterator[Path]:
