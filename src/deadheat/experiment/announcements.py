@@ -7,6 +7,7 @@ from deadheat.experiment.instances import Drawn
 from deadheat.experiment.layout import read_json
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.progress import duration
+from deadheat.problems.catalog import PROBLEMS
 from deadheat.report.wording import listed
 from deadheat.running.contract import TargetRunner
 from deadheat.stats.design import instances_needed, runs_needed
@@ -23,6 +24,10 @@ def opening(plan: Plan) -> Iterator[str]:
     is_enforced = not any(isinstance(each.solver, TargetRunner) for each in experiment.algorithms)
     if (budget := experiment.rules.budget).effort == "cpu_seconds" and is_enforced:
         line += f", {duration(plan.runs * budget.amount)} of CPU time in all"
+    if experiment.rules.maximize:
+        line += ". Higher values are better"
+    elif experiment.problem not in PROBLEMS:
+        line += ". Lower values are better (`maximize` is not set)"
     yield f"{line}."
     yield from _too_small_for_a_verdict(plan)
 

@@ -16,12 +16,16 @@ from deadheat.experiment.outcomes import describe_failure, describe_result
 from deadheat.experiment.plan import Plan
 from deadheat.experiment.progress import duration
 from deadheat.experiment.reading.load import load_experiment
-from deadheat.experiment.runner import Runner, describe_run, held_to_optimum
+from deadheat.experiment.runner import Run, Runner, describe_run, held_to_optimum
 from deadheat.experiment.stages.instances import draw
+from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.lookup import find_problem
-from deadheat.running.contract import BuiltInSolver, CommandSolver
+from deadheat.running.contract import BuiltInSolver, CommandSolver, Result, TargetRunner
 from deadheat.stats.errors import check_error_is_defined
 from deadheat.tuning.sampling import sample
+
+_FEW_RECORDS, _MANY_RECORDS = 3, 10
+"""Values that go neither way set about as many records in one direction as in the other."""
 
 
 def check(file: Path) -> Iterator[str]:
@@ -74,11 +78,30 @@ def _try_solvers(
             if result.status is Status.OK:
                 outcome = describe_result(result, experiment.rules)
                 yield f"{algorithm.name} on {instance.name}: {outcome}"
+                yield from _wrong_way(experiment, run, result)
             else:
                 failed.append(algorithm.name)
                 yield f"{algorithm.name} failed. {describe_failure(run, result)}"
             yield from _remarks(algorithm, experiment.file.parent.resolve())
     return seconds, failed
+
+
+def _wrong_way(experiment: Experiment, run: Run, result: Result) -> Iterator[str]:
+    """A solver is not told the direction, so the same run can be judged the other way round."""
+    rules, solver = experiment.rules, experiment.algorithms[run.algorithm].solver
+    if experiment.problem in PROBLEMS or isinstance(solver, TargetRunner):
+        return
+    if len(result.trace.cost) > _FEW_RECORDS:
+        return
+    with Runner(replace(rules, maximize=not rules.maximize), experiment.algorithms, 1) as runner:
+        records = runner.finish_one(run).result.trace.cost
+    if len(records) >= _MANY_RECORDS:
+        way, advice = ("fall", "remove") if rules.maximize else ("rise", "add")
+        first, last = (f"{-rules.sign * records[end]:.15g}" for end in (0, -1))
+        yield (
+            f"  Its values mostly {way}, from {first} to {last}, which counts as getting worse. "
+            f"If that is progress, {advice} `maximize: true`."
+        )
 
 
 def _remarks(algorithm: Algorithm, folder: Path) -> Iterator[str]:
