@@ -2,7 +2,7 @@
 # `snakemake` runs config/config.yaml, and `snakemake --configfile X.yaml` runs X.
 # The target `pilot` does the same on training instances alone.
 
-from deadheat.experiment.workflow import wire
+from deadheat.experiment.workflow import refuse_target, wire
 
 wiring = wire(workflow, default_file=Path(workflow.basedir) / "config" / "config.yaml")
 
@@ -42,6 +42,13 @@ rule test:
 rule pilot:
     input:
         target("report"),
+
+
+rule unknown_target:
+    input:
+        lambda wildcards: refuse_target(wildcards.word),
+    output:
+        "{word,[^/]+}",
 
 
 onstart:

@@ -140,7 +140,7 @@ def test_a_change_of_lead_is_told():
 def test_a_win_that_forgives_failures_says_so():
     text = told(CLEAR, crashes=["a"], runs=10)
     assert "By ranks a beats b, yet it has the worse mean uniform error." in text
-    assert "12 of a's 120 runs failed" in text
+    assert "12 of a's 120 test runs failed" in text
 
 
 def test_a_higher_share_is_better():

@@ -52,7 +52,7 @@ def test_users_see_their_own_values_and_the_final_references(tmp_path):
     assert (training["set"], training["reference"]) == ("train", "-900.0")
     best = found.runs["cost"][found.runs["instance"] == "i00"].min()
     assert (first["sha256"], first["source"]) == ("ab" * 32, "improved")
-    assert float(first["reference"]) == -best
+    assert float(first["reference"]) == float(f"{-best:.12g}")
     costs = [float(row["cost"]) for row in table_in(tmp_path, "runs")]
     assert np.array_equal(costs, -found.runs["cost"])
     assert table_in(tmp_path, "races")[0]["cost"] == "-950.0"

@@ -7,7 +7,7 @@ import pytest
 
 from deadheat.core.measures import Analysis
 from deadheat.core.protocol import PILOT_NOTICE, VersionFacts
-from deadheat.report.answer import verdict_text
+from deadheat.report.answer import setting, verdict_text
 from deadheat.report.gallery import pictures
 from deadheat.report.methods import methods
 from deadheat.report.view import class_views
@@ -56,7 +56,7 @@ def test_earlier_versions_are_counted_and_go_with_the_claim(found, comparison):
         ("a", "4", "earlier"),
     ]
     record = record_of(found, versions=tuple(VersionFacts(*each, 12) for each in met))
-    assert "2 earlier versions of the algorithms met" in verdict_text(comparison, record)
+    assert "2 earlier versions of a met" in verdict_text(comparison, record)
     paragraph = methods(class_views(comparison), record.protocol)
     assert "In all, 4 versions" in paragraph and "tuned on the test set" in paragraph
 
@@ -66,3 +66,41 @@ def test_an_ordered_split_narrows_the_claim(found, comparison):
     assert text.startswith("Tuned alike and on these later instances, a beats b.")
     assert "need not be independent" in text
     assert "independent" not in verdict_text(comparison, record_of(found))
+
+
+def test_every_latex_table_carries_what_goes_with_the_claim(found, comparison):
+    met = [
+        ("a", "1", "compared", 12, 24),
+        ("a", "2", "earlier", 12),
+        ("b", "3", "studied earlier", 9),
+    ]
+    record = record_of(found, versions=tuple(VersionFacts(*each) for each in met), ordered=True)
+    files = report_files(comparison, record)
+    for name in ("tables/summary.tex", "tables/pairwise.tex", "tables/audit.tex", "report.html"):
+        text = files[name].decode()
+        assert "1 earlier version of a met" in text and "1 former study setting of b met" in text
+        assert "a was also tested on 24 other instances" in text
+    assert "add later files" in text and "testing.draw" not in text
+
+
+def test_failures_outside_the_test_are_told_at_once(found, comparison):
+    record = record_of(found)
+    assert "No failed run was recorded." in verdict_text(comparison, record)
+    record = record_of(found, failed_in_studies={"b": 60})
+    first, *rest = record.protocol.tunings
+    protocol = replace(record.protocol, tunings=(replace(first, failed=9), *rest))
+    record = replace(record, protocol=protocol)
+    told = "In tuning, 9 runs of a failed. In the studies, 60 runs of b failed."
+    assert f"No test run failed. {told}" in verdict_text(comparison, record)
+    assert told in methods(class_views(comparison, record), protocol)
+
+
+@pytest.mark.parametrize(("problem", "kind"), [("qap", "built-in"), ("own.py:problem", "python")])
+def test_direction_and_early_stops_are_told_where_they_apply(found, comparison, problem, kind):
+    record = record_of(found)
+    algorithms = tuple(replace(each, kind=kind) for each in record.protocol.algorithms)
+    protocol = replace(record.protocol, problem=problem, algorithms=algorithms)
+    views = class_views(comparison, replace(record, protocol=protocol))
+    for text in (setting(views), methods(views, protocol)):
+        assert ("values are minimised" in text) == (problem != "qap")
+    assert ("a cost that nothing can beat" in methods(views, protocol)) == (kind == "built-in")

@@ -23,15 +23,17 @@ def test_a_settings_level_is_what_a_comparison_would_give(statistic):
 
 
 @pytest.mark.parametrize("maximize", [False, True])
-def test_a_study_keeps_a_reference_that_only_a_rival_found(maximize):
-    found = synthetic.evidence({"rival": (50, 1), "own": (200, 9)})
-    unknown = found.instances.assign(reference=np.nan, proven=False)
+def test_runs_are_measured_against_the_extremes_of_a_wider_set(maximize):
+    found = synthetic.evidence({"rival": (50, 1), "own": (200, 9)}, crashes=["own"])
+    unknown = found.instances.assign(reference=np.nan, proven=False, random_cost=1005.0)
     found = replace(found, instances=unknown, maximize=maximize)
     whole = analyse(found, Analysis())
-    own = found.of_runs((found.runs["algorithm"] == "own").to_numpy())
-    evidence, error = studies.on_the_scale_of(whole, own, "uniform")
-    levels, _ = studies.levels(evidence, Analysis(error))
-    assert levels["value"][0] == pytest.approx(whole.summary["value"][1])
+    costs = found.runs[found.runs["cost"] < np.inf].groupby("instance")["cost"]
+    wider = unknown.assign(lowest_found=list(costs.min()), highest_found=list(costs.max()))
+    for place, name in enumerate(("rival", "own")):
+        alone = found.of_runs((found.runs["algorithm"] == name).to_numpy())
+        levels, _ = studies.levels(replace(alone, instances=wider), Analysis())
+        assert levels["value"][0] == pytest.approx(whole.summary["value"][place])
 
 
 def test_of_many_values_some_are_tested_from_end_to_end():

@@ -78,19 +78,21 @@ def test_a_version_that_was_tested_and_undone_is_still_counted(finished):
     finished.run("test")
     finished.write("sayer", SAYER)
     finished.deadheat("prune", finished.file.name)
-    assert "1 earlier version of the algorithms met test instances" in finished.run()
+    assert "1 earlier version of sayer met test instances" in finished.run()
     assert versions(finished)[2:] == [["sayer", "earlier", 6]]
+    assert finished.table("versions").code.nunique() == 3
     assert "Nothing to be done" in finished.run()
 
 
 @pytest.mark.slow
-def test_names_repeats_and_a_lost_cache_make_no_new_version(finished):
+def test_names_repeats_and_a_lost_cache_make_no_new_version(finished, reference):
     finished.set("algorithms.renamed", finished.set("algorithms.guesser", None))
     finished.set("tuning.repeats", 2)
     finished.set("classes.small.test", 7)
     shutil.rmtree(finished.results / "cache")
     assert "earlier version" not in finished.run()
     assert versions(finished) == [["sayer", "compared", 7], ["renamed", "compared", 7]]
+    assert set(finished.table("versions").version) == set(reference.table("versions").version)
 
 
 @pytest.mark.slow
@@ -104,3 +106,21 @@ def test_another_draw_is_a_fresh_test_set_for_the_same_tuning(finished, referenc
     )
     assert before["train"] == now["train"] and before["test"].isdisjoint(now["test"])
     assert "The test instances were draw 2." in page_in(finished.results).text
+    assert list(finished.table("versions").other_instances) == [6, 0]
+
+
+@pytest.mark.slow
+def test_a_draw_that_was_tried_and_left_is_told(finished):
+    finished.set("testing.draw", 2)
+    finished.run("test")
+    finished.set("testing.draw", 1)
+    told = "guesser and sayer were also tested on 6 other instances"
+    assert told in finished.run()
+    assert page_in(finished.results).text.count(told) == 3  # the claim, the methods, their LaTeX
+    assert list(finished.table("versions").other_instances) == [6, 6]
+
+
+def test_a_misspelt_target_gets_a_suggestion(lab):
+    printed = lab.run("-n", "pliot", fails=True)
+    assert "There is no target 'pliot'. Did you mean 'pilot'?" in printed
+    assert "Exception" not in printed

@@ -44,12 +44,17 @@ def untuned(lab, x):
     lab.set("algorithms.known.start", [{"x": x, "y": 0}])
 
 
-def test_studies_leave_the_comparison_as_it_was(finished, reference):
+def test_studies_leave_the_verdicts_as_they_were(finished, reference):
     finished.set("algorithms.guesser.sweep", {"parameter": "x", "values": [0.3, 1]})
     finished.set("algorithms.guesser.robustness", {"configurations": 3})
     assert "tuning on the test set" in finished.run()
     assert finished.calls() == {"guesser": (2 + 3) * RUNS}
-    assert finished.timeless_tables() == reference.timeless_tables()
+    for name, columns in {
+        "runs": ["run_id", "cost"],
+        "pairwise": ["p_a_better", "p_value", "winner"],
+        "over_time": ["confidence", "winner", "robust"],
+    }.items():
+        assert finished.table(name)[columns].equals(reference.table(name)[columns])
     assert finished.table("versions").role.value_counts().to_dict() == {"compared": 2, "studied": 5}
     assert "Deleted 0 " not in finished.deadheat("prune", finished.file.name)
     assert "Nothing to be done" in finished.run()
@@ -72,7 +77,9 @@ def test_a_sweep_and_a_sample_show_the_true_errors(known):
     for name in ("sweep", "sweep-grid", "robustness"):
         assert (known.results / "figures" / f"{name}--small--known.pdf").exists()
     text = page_in(known.results).text
-    assert "from 1.00 at 2 to 13.0 at 6" in text and "that needs 7 instances, not 6" in text
+    assert (
+        "best at 2 (1.00) and worst at 6 (13.0)" in text and "that needs 7 instances, not 6" in text
+    )
     assert "20 versions" in text and "19 in parameter studies" in text
     assert "tuning on the test set" in (known.results / "tables" / "sweeps.tex").read_text()
 
@@ -99,7 +106,11 @@ def test_a_value_chosen_from_a_sweep_is_on_record(known):
     untuned(known, x=3)
     assert "1 earlier version" in known.run()
     known.set("algorithms.known.sweep", None)
-    assert "2 earlier versions" in known.run()
+    printed = known.run()
+    assert "1 earlier version of known" in printed and "1 former study setting of known" in printed
+    rows = known.table("versions")
+    values = {row.role: json.loads(row.configurations)[0]["x"] for row in rows.itertuples()}
+    assert values == {"compared": 3, "earlier": 2, "studied earlier": 4}
     assert known.calls() == {}
     assert not list(known.results.glob("*/sweep*"))
 
@@ -114,3 +125,35 @@ def test_values_that_fail_or_that_the_tuning_rules_out_are_shown_as_such(known):
     assert list(known.table("sweeps").runs) == [RUNS, RUNS, 0, RUNS]
     assert (known.table("failures").stage == "study").sum() == RUNS
     assert known.table("summary").failed.sum() == 0
+    assert "No test run failed." in printed and "In the studies, 12 runs of known failed" in printed
+    assert "tables/failures.csv" in printed
+
+
+def test_failures_in_a_sweeps_own_tunings_are_counted(known):
+    known.set("algorithms.known.space.x.range", [0, 9])
+    known.set("tuning", {"runs": 80, "tuner": "brute-force"})
+    known.set("algorithms.known.sweep", {"parameter": "y", "values": [0, 1], "others": "retuned"})
+    printed = known.run()
+    failed = known.table("failures").stage.value_counts()
+    assert f"In tuning, {failed['tuning']} runs of known failed" in printed
+    assert f"In the studies, {failed['study']} runs of known failed" in printed
+
+
+def test_a_report_has_one_reference_for_each_instance(known):
+    known.write("known.py", KNOWN.replace("run.report(100", "run.report(rng.random() + 100"))
+    known.set("classes.small.references", None)
+    known.set("algorithms.known.sweep", {"parameter": "x", "values": [3, 6]})
+    known.set("algorithms.known.robustness", {"configurations": 3})
+    known.run("pilot")
+    known.results /= "pilot"
+    runs, studied, raced = map(known.table, ("runs", "study_runs", "races"))
+    best = pd.concat([runs, studied, raced]).groupby("instance").cost.min()
+    assert (best < pd.concat([runs, studied]).groupby("instance").cost.min()).any()
+    references = known.table("instances").set_index("instance").reference
+    assert references.to_dict() == pytest.approx(best.to_dict())
+    for table in (runs, studied):
+        assert list(table.cost - table.error) == pytest.approx(list(table.instance.map(best)))
+    values = [known.table(name).value[0] for name in ("summary", "sweeps", "robustness")]
+    assert values == pytest.approx([values[0]] * 3)
+    one = deadheat.load(known.results).instance(best.index[0])
+    assert list(one.comparison.instances.reference) == pytest.approx([best.iloc[0]])

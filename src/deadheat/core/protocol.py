@@ -1,6 +1,6 @@
 """The recorded facts of how an experiment was run: `protocol.json`, and the report's source."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from deadheat.core.measures import Analysis
@@ -11,6 +11,7 @@ PILOT_NOTICE = "Pilot on training instances: no evidence."
 
 StudyKind = Literal["sweep", "robustness"]
 Stage = Literal["tuning", "test", "pilot", "study"]
+Role = Literal["compared", "studied", "earlier", "studied earlier"]
 Axis = Literal["linear", "log", "levels", "choices"]
 
 
@@ -37,14 +38,19 @@ class AlgorithmFacts:
 class VersionFacts:
     """A version of an algorithm that has met `instances` of a class's test instances.
 
-    A `studied` one is a setting of a parameter study. An `earlier` one is no longer in the
-    experiment, and has the name that it had then.
+    A `studied` one is a setting of a parameter study. Those that are `earlier` or were `studied
+    earlier` are no longer in the experiment, and have the names that they had then.
+    `other_instances` are those that it has met and that no class tests on today. `code` stands for
+    the solver's code and budget.
     """
 
     algorithm: str
     version: str
-    role: Literal["compared", "studied", "earlier"]
+    role: Role
     instances: int
+    other_instances: int = 0
+    code: str = ""
+    configurations: tuple[Configuration, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -53,6 +59,7 @@ class ClassFacts:
 
     `copies` maps each file that was left out to the file whose content it repeats. An `ordered`
     class trains on its earlier files and tests on its later ones. A pilot has no `test` instances.
+    `failed_in_studies` counts runs by algorithm, with those of a sweep's own tunings.
     """
 
     name: str
@@ -63,6 +70,7 @@ class ClassFacts:
     digest: str
     ordered: bool = False
     versions: tuple[VersionFacts, ...] = ()
+    failed_in_studies: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -86,7 +94,7 @@ class TuningFacts:
 
     `at_edge` names the parameters whose value lies at an end of its range. `training_error` is the
     experiment's statistic over the chosen configuration's tuning runs, against the best cost that
-    any tuning found; None where nothing was tuned.
+    any of the report's runs found; None where nothing was tuned.
     """
 
     class_name: str

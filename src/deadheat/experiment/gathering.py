@@ -7,17 +7,22 @@ import numpy as np
 import pandas as pd
 
 from deadheat.core.runs import Trace
+from deadheat.experiment.extremes import Extremes
 from deadheat.experiment.model import InstanceClass
 from deadheat.experiment.shards import RUN_COLUMNS, read_runs
 from deadheat.experiment.specs import Contest
 from deadheat.running.contract import Rules
-from deadheat.stats.evidence import Evidence
+from deadheat.stats.evidence import EXTREMES, Evidence
 
 _TEXT = ("class", "algorithm", "instance", "status", "cpu_model")
 
 
 def gather(
-    classes: Sequence[InstanceClass], contests: Sequence[Contest], entrants: list[str], rules: Rules
+    classes: Sequence[InstanceClass],
+    contests: Sequence[Contest],
+    entrants: list[str],
+    rules: Rules,
+    extremes: Extremes,
 ) -> Evidence:
     """Rows go by class, algorithm, repeat, instance and run, however the runs were scheduled."""
     frames, traces = [], []
@@ -38,7 +43,7 @@ def gather(
     return Evidence(
         _labelled(runs.reset_index(drop=True), [each.name for each in classes], entrants),
         pd.DataFrame(improvements, copy=False),
-        pd.DataFrame([row for each in classes for row in _landmarks(each)]),
+        pd.DataFrame([row for each in classes for row in _landmarks(each, extremes)]),
         rules.budget.effort,
         rules.budget.amount,
         rules.maximize,
@@ -59,12 +64,13 @@ def _labelled(runs: pd.DataFrame, classes: list[str], entrants: list[str]) -> pd
     return runs.astype(dict.fromkeys(_TEXT, "category"))
 
 
-def _landmarks(each: InstanceClass) -> list[dict[str, object]]:
+def _landmarks(each: InstanceClass, extremes: Extremes) -> list[dict[str, object]]:
     return [
         {"class": each.name, "instance": instance.name}
         | {
             key: np.nan if value is None else value
             for key, value in vars(instance.landmarks).items()
         }
+        | dict(zip(EXTREMES, extremes.get(instance.content, (np.nan, np.nan)), strict=True))
         for instance in sorted(each.test.members.read(), key=lambda instance: instance.name)
     ]

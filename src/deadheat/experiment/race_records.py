@@ -9,6 +9,7 @@ import pandas as pd
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import ErrorKind
 from deadheat.core.protocol import TuningFacts
+from deadheat.experiment.extremes import Extremes
 from deadheat.experiment.facts import line_to_paste
 from deadheat.experiment.layout import read_json
 from deadheat.experiment.model import Algorithm, InstanceClass
@@ -30,8 +31,14 @@ INCUMBENT_COLUMNS = ["class", "algorithm", "repeat", "runs", "configuration"]
 
 class RaceRecords:
     def __init__(
-        self, spec: ReportSpec, each: InstanceClass, results: Contest, error: ErrorKind
+        self,
+        spec: ReportSpec,
+        each: InstanceClass,
+        results: Contest,
+        error: ErrorKind,
+        extremes: Extremes,
     ) -> None:
+        self._extremes = extremes
         self._experiment, self._class_name, self._error = spec.experiment, each.name, error
         self._train = each.train.members.read()
         self._repeats = list(zip(spec.experiment.algorithms, results.tunings, strict=True))
@@ -57,12 +64,6 @@ class RaceRecords:
     def incumbents(self) -> Iterator[tuple[object, ...]]:
         for key, stored in self._stored.items():
             yield from ((self._class_name, *key, *change) for change in stored["incumbents"])
-
-    def failures(self) -> Iterator[tuple[str, ...]]:
-        """Each is algorithm, instance, run_id, status, reason, output."""
-        for (name, _), stored in self._stored.items():
-            for run_id, place, *details in stored["failures"]:
-                yield name, self._train[place].name, run_id, *details
 
     def tunings(self) -> Iterator[TuningFacts]:
         for algorithm, repeats in self._repeats:
@@ -93,13 +94,16 @@ class RaceRecords:
     @cached_property
     def _errors(self) -> dict[tuple[str, int, int | None], np.ndarray]:
         """By algorithm, repeat and configuration. As in the test, they are measured against the
-        best of all algorithms' runs: within one tuning, the winner is often its own reference."""
+        best of all the report's runs: within one tuning, the winner is often its own reference."""
         costs, maximize = self.races["cost"].to_numpy(float), self._experiment.rules.maximize
-        errors, landmarks = np.empty(len(costs)), {i.name: i.landmarks for i in self._train}
+        errors, instances = np.empty(len(costs)), {each.name: each for each in self._train}
         for name, rows in self.races.groupby("instance").indices.items():
+            instance = instances[name]
+            widened = np.append(costs[rows], self._extremes.get(instance.content, ()))
             try:
-                errors[rows] = run_errors(costs[rows], landmarks[name], self._error, maximize)
+                found = run_errors(widened, instance.landmarks, self._error, maximize)
             except DeadheatError:  # that kind of error suits the test instances, but not this one
                 return {}
+            errors[rows] = found[: len(rows)]
         groups = self.races.groupby(["algorithm", "repeat", "configuration"]).indices
         return {key: errors[rows] for key, rows in groups.items()}

@@ -4,14 +4,15 @@ import platform
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 from importlib.metadata import version
 
 import pandas as pd
 
 from deadheat.core.protocol import ClassFacts, Failure, Protocol, Stage
 from deadheat.core.seeds import digest
+from deadheat.experiment.extremes import cost_extremes
 from deadheat.experiment.facts import describe_algorithm
+from deadheat.experiment.layout import Layout, read_json
 from deadheat.experiment.model import Experiment, InstanceClass
 from deadheat.experiment.race_records import INCUMBENT_COLUMNS, RaceRecords
 from deadheat.experiment.shards import read_failures
@@ -26,20 +27,25 @@ MAX_LISTED_FAILURES = 200
 _LIBRARIES = ("deadheat", "snakemake", "numpy", "numba", "scipy", "pandas")
 _INSTANCE_COLUMNS = ["class", "instance", "set", "sha256", "reference", "random_cost"]
 
+_Failed = tuple[str, ...]
+"""A run's algorithm, instance, run_id, status, reason and output."""
+
 
 def build_record(
     spec: ReportSpec, comparison: Comparison, studies: Mapping[str, pd.DataFrame]
 ) -> Record:
     experiment = spec.experiment
     kinds = dict(zip(comparison.classes["class"], comparison.classes["error"], strict=True))
-    records, failures = [], list[Failure]()
+    records, classes, failures = [], [], list[Failure]()
+    extremes = cost_extremes(spec)
     stage: Stage = "pilot" if experiment.pilot else "test"
     for each, results in zip(experiment.classes, spec.results, strict=True):
-        records.append(record := RaceRecords(spec, each, results.comparison, kinds[each.name]))
+        records.append(RaceRecords(spec, each, results.comparison, kinds[each.name], extremes))
+        in_tuning, in_studies = _other_failures(each, results, spec.layout)
+        classes.append(_describe_class(spec, each, results, in_studies))
         failures += _listed(stage, _failures(each, results.comparison), each, experiment)
-        for contest in results.studies:
-            failures += _listed("study", _failures(each, contest, first=1), each, experiment)
-        failures += _listed("tuning", record.failures(), each, experiment)
+        failures += _listed("study", in_studies, each, experiment)
+        failures += _listed("tuning", in_tuning, each, experiment)
     protocol = Protocol(
         name=experiment.name,
         seed=experiment.seed,
@@ -50,7 +56,7 @@ def build_record(
         repeats=experiment.repeats,
         test_runs=experiment.test_runs,
         analysis=experiment.analysis,
-        classes=tuple(map(partial(_describe_class, spec), experiment.classes, spec.results)),
+        classes=tuple(classes),
         algorithms=tuple(map(describe_algorithm, experiment.algorithms)),
         tunings=tuple(tuning for record in records for tuning in record.tunings()),
         failures=tuple(failures),
@@ -71,16 +77,21 @@ def build_record(
     )
 
 
-def _describe_class(spec: ReportSpec, each: InstanceClass, results: ClassResults) -> ClassFacts:
+def _describe_class(
+    spec: ReportSpec, each: InstanceClass, results: ClassResults, in_studies: list[_Failed]
+) -> ClassFacts:
     sets = spec.experiment.sets_of(each)
     train, test = (sets[name].read() if name in sets else [] for name in ("train", "test"))
     origin = each.origin
     if repeated := sum(map(len, sets.values())) - len(train) - len(test):
         origin += f", less {repeated} that were copies of earlier ones"
-    entrants = [entrant for contest in results.contests for entrant in contest.entrants if test]
-    met = tuple(versions_that_met(test, entrants, spec.experiment.repeats, spec.layout))
+    entrants = [entrant for contest in results.contests for entrant in contest.entrants]
+    met = tuple(versions_that_met(test, entrants, spec.experiment, spec.layout)) if test else ()
     own = digest(*(members.digest for members in sets.values()))
-    return ClassFacts(each.name, origin, len(train), len(test), each.copies, own, each.ordered, met)
+    failed = dict(Counter(algorithm for algorithm, *_ in in_studies))
+    return ClassFacts(
+        each.name, origin, len(train), len(test), each.copies, own, each.ordered, met, failed
+    )
 
 
 def _instance_rows(experiment: Experiment) -> Iterator[tuple[object, ...]]:
@@ -91,7 +102,7 @@ def _instance_rows(experiment: Experiment) -> Iterator[tuple[object, ...]]:
                 yield each.name, instance.name, name, instance.sha256, *costs
 
 
-def _failures(each: InstanceClass, contest: Contest, first: int = 0) -> Iterator[tuple[str, ...]]:
+def _failures(each: InstanceClass, contest: Contest, first: int = 0) -> Iterator[_Failed]:
     """Those of the entrants from `first` on."""
     names = {instance.content: instance.name for instance in each.test.members.read()}
     for shard in contest.shards:
@@ -100,9 +111,24 @@ def _failures(each: InstanceClass, contest: Contest, first: int = 0) -> Iterator
                 yield contest.entrants[who].algorithm.name, names[content], *details
 
 
+def _other_failures(
+    each: InstanceClass, results: ClassResults, layout: Layout
+) -> tuple[list[_Failed], list[_Failed]]:
+    """Those of the comparison's tunings, and those of the studies with their own tunings."""
+    compared = {repeat.digest for repeats in results.comparison.tunings for repeat in repeats}
+    in_tuning: list[_Failed] = []
+    in_studies = [run for contest in results.studies for run in _failures(each, contest, first=1)]
+    train = each.train.members.read()
+    for algorithm, tuning in results.tunings:
+        for run_id, place, *details in read_json(layout.tuning(tuning))["failures"]:
+            failed = in_tuning if tuning in compared else in_studies
+            failed.append((algorithm, train[place].name, run_id, *details))
+    return in_tuning, in_studies
+
+
 def _listed(
     stage: Stage,
-    failures: Iterable[tuple[str, ...]],
+    failures: Iterable[_Failed],
     each: InstanceClass,
     experiment: Experiment,
 ) -> Iterator[Failure]:

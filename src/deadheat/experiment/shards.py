@@ -58,6 +58,14 @@ def read_runs(path: Path) -> dict[str, NDArray[Any]]:
         return {name: shard[name] for name in shard if name != "failures" and "run_id" in shard}
 
 
+def read_costs(path: Path) -> list[tuple[str, float]]:
+    """Each run's instance and cost."""
+    with np.load(path) as shard:
+        if "run_id" not in shard:
+            return []
+        return list(zip(shard["instance"].tolist(), shard["cost"].tolist(), strict=True))
+
+
 def read_failures(path: Path) -> list[list[Any]]:
     """Each is algorithm, instance, repeat, run, run_id, status, reason, output."""
     with np.load(path) as shard:

@@ -125,6 +125,17 @@ class ClassResults:
     def contests(self) -> tuple[Contest, ...]:
         return self.comparison, *self.studies
 
+    @property
+    def tunings(self) -> list[tuple[str, str]]:
+        """Each one's algorithm and digest, once."""
+        named = (
+            (entrant.algorithm.name, repeat.digest)
+            for contest in self.contests
+            for entrant, repeats in zip(contest.entrants, contest.tunings, strict=True)
+            for repeat in repeats
+        )
+        return list(dict.fromkeys(named))
+
 
 @dataclass(frozen=True)
 class StatisticsSpec(Spec):

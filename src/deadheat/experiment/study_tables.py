@@ -8,6 +8,7 @@ import pandas as pd
 
 from deadheat.core.errors import located
 from deadheat.core.protocol import StudyFacts
+from deadheat.experiment.extremes import Extremes
 from deadheat.experiment.gathering import gather
 from deadheat.experiment.layout import read_json
 from deadheat.experiment.model import InstanceClass
@@ -18,14 +19,16 @@ from deadheat.stats.comparison import Comparison
 _RUN_COLUMNS = ["run_id", "repeat", "instance", "run", "seed", "status", "cost", "error"]
 
 
-def study_tables(spec: StatisticsSpec, comparison: Comparison) -> dict[str, pd.DataFrame]:
+def study_tables(
+    spec: StatisticsSpec, comparison: Comparison, extremes: Extremes
+) -> dict[str, pd.DataFrame]:
     experiment = spec.experiment
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     for each, results in zip(experiment.classes, spec.results, strict=True):
         for study, contest in zip(experiment.studies, results.studies, strict=True):
             facts = study.facts
             with located(f"algorithms.{facts.algorithm}.{facts.kind}"):
-                tables = _tables(spec, each, facts, contest, comparison)
+                tables = _tables(spec, each, facts, contest, comparison, extremes)
             for name, table in tables.items():
                 owner = pd.DataFrame(
                     {"class": each.name, "algorithm": facts.algorithm}, table.index
@@ -40,12 +43,13 @@ def _tables(
     facts: StudyFacts,
     contest: Contest,
     comparison: Comparison,
+    extremes: Extremes,
 ) -> dict[str, pd.DataFrame]:
     """The statistics know a setting by its place, since a value may be spelled in any way."""
     experiment = spec.experiment
     labels = {str(place): label for place, label in enumerate(("", *facts.settings))}
-    evidence = gather([each], [contest], list(labels), experiment.rules)
-    evidence, error = studies.on_the_scale_of(comparison, evidence, each.name)
+    evidence = gather([each], [contest], list(labels), experiment.rules, extremes)
+    error = comparison.classes.set_index("class")["error"][each.name]
     analysis = replace(experiment.analysis, error=error)
     levels, runs = studies.levels(evidence, analysis)
     settings = _settings(spec, contest, levels.set_index("algorithm").reindex(list(labels)))

@@ -4,27 +4,36 @@ A version is a solver's code and budget with the configurations that it was test
 kept for the reader, and is no part of it.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
-from deadheat.core.protocol import VersionFacts
+from deadheat.core.protocol import Role, VersionFacts
+from deadheat.core.runs import Configuration
 from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Instance
 from deadheat.experiment.layout import Layout, read_json, write_json
+from deadheat.experiment.model import Experiment
 from deadheat.experiment.specs import Entrant, TestSpec
 
+_SHA256_LENGTH = 64
 
-class Version(NamedTuple):
-    """`studied` says that it met the instances as a setting of a parameter study."""
+_Keys = tuple[str, ...]
 
+
+@dataclass(frozen=True)
+class Version:
+    """`configurations` are the digests of `values`, which are in the order of the repeats.
+
+    `studied` says that it met the instances as a setting of a parameter study.
+    """
+
+    name: str = field(compare=False)
     code: str
     configurations: frozenset[str]
     studied: bool
-
-    @property
-    def digest(self) -> str:
-        return digest(self.code, sorted(self.configurations))
+    values: tuple[Configuration, ...] = field(compare=False)
 
     def is_part_of(self, other: "Version") -> bool:
         """More repeats add configurations, and that makes no new version. But one that was
@@ -36,15 +45,21 @@ class Version(NamedTuple):
             and not is_demoted
         )
 
+    def differs_only_in_repeats(self, other: "Version") -> bool:
+        ours, theirs = self.configurations, other.configurations
+        return self.code == other.code and (ours <= theirs or theirs <= ours)
+
 
 def record_meeting(spec: TestSpec, instances: Sequence[Instance]) -> None:
     """The file's name starts with the job's digest."""
-    named = list(_versions(spec.entrants, spec.repeats))
+    versions = list(_versions(spec.entrants, spec.repeats))
     meeting = {
         "instances": [key for instance in instances for key in instance.keys],
-        "versions": [(name, v.code, sorted(v.configurations), v.studied) for name, v in named],
+        "versions": [
+            (v.name, v.code, sorted(v.configurations), v.studied, *v.values) for v in versions
+        ],
     }
-    who = digest([version.digest for _, version in named])
+    who = digest([digest(each.code, sorted(each.configurations)) for each in versions])
     write_json(spec.layout.tested_on / f"{spec.output.stem}-{who}.json", meeting)
 
 
@@ -55,49 +70,78 @@ def others_on_record(layout: Layout, outputs: Iterable[Path]) -> list[str]:
 
 
 def versions_that_met(
-    instances: Sequence[Instance], entrants: Sequence[Entrant], repeats: int, layout: Layout
+    instances: Sequence[Instance],
+    entrants: Sequence[Entrant],
+    experiment: Experiment,
+    layout: Layout,
 ) -> Iterator[VersionFacts]:
     """Those of `entrants`, and all others that have met any of `instances`."""
-    current = list(_versions(entrants, repeats))
-    names, met = _on_record(instances, layout)
-    gone = [each for each in met if not any(each.is_part_of(now) for _, now in current)]
+    on_record = _on_record(layout)
+    contents = {key: instance.content for instance in instances for key in instance.keys}
+    met = {
+        version: len(shared)
+        for version, seen in on_record.items()
+        if (shared := {contents[key] for keys in seen for key in keys if key in contents})
+    }
+    today = {key for c in experiment.classes for i in c.test.members.read() for key in i.keys}
+    elsewhere = {
+        version: others
+        for version, seen in on_record.items()
+        if (others := {keys[0] for keys in seen if today.isdisjoint(keys)})
+    }
+    ids: dict[Version, str] = {}
+    uses = Counter[str]()
+    for version, role in _roles(list(_versions(entrants, experiment.repeats)), list(met)):
+        if version not in ids:
+            stem = digest(version.code, version.values[:1])  # which more repeats leave as it is
+            uses[stem] += 1
+            ids[version] = f"{stem}-{uses[stem]}" if uses[stem] > 1 else stem
+        here = len(instances) if role in ("compared", "studied") else met[version]
+        others = set[str]().union(
+            *(seen for each, seen in elsewhere.items() if each.differs_only_in_repeats(version))
+        )
+        yield VersionFacts(
+            version.name, ids[version], role, here, len(others), version.code, version.values
+        )
+
+
+def _roles(current: list[Version], met: list[Version]) -> Iterator[tuple[Version, Role]]:
+    gone = [each for each in met if not any(map(each.is_part_of, current))]
     earlier = [each for each in gone if not any(each.is_part_of(o) for o in gone if o != each)]
-    compared = dict.fromkeys((name, each) for name, each in current if not each.studied)
-    for name, version in compared:
-        yield VersionFacts(name, version.digest, "compared", len(instances))
-    counted = [*earlier, *(version for _, version in compared)]
-    for name, version in current:
+    compared = [each for each in current if not each.studied]
+    yield from ((each, "compared") for each in {each.name: each for each in compared}.values())
+    counted = [*earlier, *compared]
+    for version in current:
         if not any(map(version.is_part_of, counted)):
             counted.append(version)
-            yield VersionFacts(name, version.digest, "studied", len(instances))
-    for version in earlier:
-        yield VersionFacts(names[version], version.digest, "earlier", len(met[version]))
+            yield version, "studied"
+    yield from ((each, "studied earlier" if each.studied else "earlier") for each in earlier)
 
 
-def _versions(entrants: Sequence[Entrant], repeats: int) -> Iterator[tuple[str, Version]]:
+def _versions(entrants: Sequence[Entrant], repeats: int) -> Iterator[Version]:
     for entrant in entrants:
-        if configurations := frozenset(map(digest, entrant.configurations(repeats))):
-            algorithm = entrant.algorithm
-            yield (
-                algorithm.name,
-                Version(algorithm.run_digest, configurations, bool(entrant.changes)),
-            )
+        if values := {digest(each): each for each in entrant.configurations(repeats)}:
+            name, code = entrant.algorithm.name, entrant.algorithm.run_digest
+            studied = bool(entrant.changes)
+            yield Version(name, code, frozenset(values), studied, tuple(values.values()))
 
 
-def _on_record(
-    instances: Sequence[Instance], layout: Layout
-) -> tuple[dict[Version, str], dict[Version, set[str]]]:
-    """Each version's label, and the contents of those among `instances` that it has met."""
-    contents = {key: instance.content for instance in instances for key in instance.keys}
-    names: dict[Version, str] = {}
-    met: dict[Version, set[str]] = {}
+def _on_record(layout: Layout) -> dict[Version, set[_Keys]]:
+    """The instances that each version has met."""
+    met = defaultdict[Version, set[_Keys]](set)
     for meeting in map(read_json, _meetings(layout)):
-        shared = {contents[key] for key in meeting["instances"] if key in contents}
-        for name, code, configurations, studied in meeting["versions"] if shared else ():
-            version = Version(code, frozenset(configurations), studied)
-            names.setdefault(version, name)
-            met.setdefault(version, set()).update(shared)
-    return names, met
+        instances = _by_instance(meeting["instances"])
+        for name, code, digests, studied, *values in meeting["versions"]:
+            met[Version(name, code, frozenset(digests), studied, tuple(values))].update(instances)
+    return met
+
+
+def _by_instance(keys: list[str]) -> list[_Keys]:
+    """A file's sha256 follows the digest of its content."""
+    instances: list[_Keys] = []
+    for key in keys:
+        instances.append((*instances.pop(), key) if len(key) == _SHA256_LENGTH else (key,))
+    return instances
 
 
 def _meetings(layout: Layout) -> list[Path]:

@@ -7,9 +7,9 @@ import sys
 from collections import Counter
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
-from deadheat.core.errors import DeadheatError
+from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.files import write_file
 from deadheat.experiment import announcements, resources
 from deadheat.experiment.layout import EXPERIMENT_VARIABLE, Layout
@@ -20,6 +20,7 @@ from deadheat.experiment.reading.load import load_experiment
 from deadheat.experiment.specs import Job
 
 PATTERNS = Layout.of("{experiment}")
+TARGETS = ("instances", "split", "tune", "pilot", "test", "all")
 
 _TABLES = ("instances", "tuning", "runs", "summary", "pairwise", "over_time")
 _PUBLISHED = (
@@ -41,6 +42,11 @@ def wire(snakemake: Any, default_file: Path) -> "Wiring | NodeWiring":
         return Wiring(snakemake, load_experiment(_experiment_file(snakemake, default_file)))
     except (DeadheatError, OSError) as error:
         sys.exit(str(error))
+
+
+def refuse_target(word: str) -> NoReturn:
+    same_letters = [each for each in TARGETS if sorted(each) == sorted(word)]
+    sys.exit(f"There is no target {word!r}. {suggest(word, same_letters or TARGETS)}")
 
 
 class Report(NamedTuple):

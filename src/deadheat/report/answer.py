@@ -1,6 +1,7 @@
 """The first thing that a reader sees, in the page and in the terminal."""
 
 from deadheat.core.protocol import Protocol
+from deadheat.problems.catalog import PROBLEMS
 from deadheat.report import studies
 from deadheat.report.claims import claim_sentences, claims_made
 from deadheat.report.escaping import printable
@@ -71,9 +72,16 @@ def setting(views: list[ClassView]) -> str:
         f"{effort_phrase(comparison.budget, comparison.effort)} a run"
         if comparison.budget > 0
         else "final results only",
-        *(["values are maximised"] if comparison.maximize else []),
+        *direction(views[0]),
     ]
     return " · ".join(parts)
+
+
+def direction(view: ClassView) -> list[str]:
+    """Nothing for a built-in problem that is minimised, since nobody can get that wrong."""
+    if view.comparison.maximize:
+        return ["values are maximised"]
+    return [] if view.protocol and view.protocol.problem in PROBLEMS else ["values are minimised"]
 
 
 def verdict_text(comparison: Comparison, record: Record | None) -> str:

@@ -68,7 +68,9 @@ def _tunings(record: Record) -> pd.DataFrame:
 
 def _versions(record: Record) -> pd.DataFrame:
     return pd.DataFrame(
-        {"class": each.name} | asdict(version)
+        {"class": each.name}
+        | asdict(version)
+        | {"configurations": json.dumps(version.configurations, ensure_ascii=False)}
         for each in record.protocol.classes
         for version in each.versions
     )

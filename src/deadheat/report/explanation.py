@@ -3,9 +3,10 @@
 import math
 
 from deadheat.report.course import course
+from deadheat.report.failures import failures
 from deadheat.report.finding import MOST_NAMES, beaten_by_all, instance_wins
 from deadheat.report.view import ClassView, Row, loser, oriented
-from deadheat.report.wording import count, listed, number, percent
+from deadheat.report.wording import listed, number, percent
 
 
 def explanation(view: ClassView) -> dict[str, str]:
@@ -16,7 +17,7 @@ def explanation(view: ClassView) -> dict[str, str]:
         "How sure": _strength(view),
         "When": course(view),
         "But": [*_disagreements(view), *_distortions(view)],
-        "Failures": [_failures(view)],
+        "Failures": [failures(view)],
     }
     return {topic: " ".join(sentences) for topic, sentences in topics.items() if sentences}
 
@@ -115,16 +116,3 @@ def _distortions(view: ClassView) -> list[str]:
     if view.facts.error == "relative" and 1 < min(row.mean_error for row in rows) < math.inf:
         sentences.append("A reference near 0 inflates relative errors; absolute ones may say more.")
     return sentences
-
-
-def _failures(view: ClassView) -> str:
-    failing = [
-        f"{row.failed:,} of {row.algorithm}'s {count(row.runs, 'run')}"
-        for row in view.standings.values()
-        if row.failed
-    ]
-    if not failing:
-        return "No failed run was recorded."
-    others = ", and no other" * (len(failing) < len(view.standings))
-    forgiven = any(row.failed and row.wins for row in view.standings.values())
-    return f"{listed(failing)} failed{others}.{' Ranks can forgive failures.' * forgiven}"

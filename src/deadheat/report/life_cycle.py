@@ -1,9 +1,10 @@
 """How new the instances were to the algorithms, and what follows for the claim."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from deadheat.core.protocol import ClassFacts, Protocol
-from deadheat.report.wording import count, listed
+from deadheat.core.protocol import ClassFacts, Protocol, Role
+from deadheat.report.wording import agreeing, count, listed
 
 
 def caveats(protocol: Protocol) -> list[str]:
@@ -13,16 +14,12 @@ def caveats(protocol: Protocol) -> list[str]:
             "A pilot runs on the training instances, on which algorithms are developed and tuned, "
             "so its errors flatter and it supports no claim."
         ]
-    sentences = []
-    if used := [each for each in protocol.classes if _earlier(each)]:
-        many = max(_earlier(each).total() for each in used)
-        sentences.append(
-            f"{'Up to ' * (len(used) > 1)}{count(many, 'earlier version')} of the algorithms met "
-            f"test instances of {listed((each.name for each in used), 4)}. If those results guided "
-            "any change, it was tuned on the test set, and only a fresh test set can confirm "
-            "the results."
-        )
-    if ordered := [each.name for each in protocol.classes if each.ordered]:
+    return class_caveats(protocol.classes)
+
+
+def class_caveats(classes: Sequence[ClassFacts]) -> list[str]:
+    sentences = [*_met_before(classes), *_tested_elsewhere(classes)]
+    if ordered := [each.name for each in classes if each.ordered]:
         sentences.append(
             f"The instances of {listed(ordered, 4)} come in sequence and need not be independent. "
             "The results describe these later ones, not a class or those still to come; if "
@@ -31,21 +28,66 @@ def caveats(protocol: Protocol) -> list[str]:
     return sentences
 
 
+def _met_before(classes: Sequence[ClassFacts]) -> list[str]:
+    nouns: dict[Role, str] = {
+        "earlier": "earlier version",
+        "studied earlier": "former study setting",
+    }
+    sentences = []
+    for role, noun in nouns.items():
+        if used := {each.name: found for each in classes if (found := _by_name(each, role))}:
+            many = count(max(found.total() for found in used.values()), noun)
+            who = dict.fromkeys(name for found in used.values() for name in found)
+            sentences.append(
+                f"{'Up to ' * (len(used) > 1)}{many} of {listed(who, 4)} met test instances of "
+                f"{listed(used, 4)}."
+            )
+    if sentences:
+        sentences.append(
+            "If those results guided a change to an algorithm, that algorithm was tuned on the "
+            "test set, and only a fresh test set can confirm the verdicts."
+        )
+    return sentences
+
+
+def _tested_elsewhere(classes: Sequence[ClassFacts]) -> list[str]:
+    compared = [each for facts in classes for each in facts.versions if each.role == "compared"]
+    if not (tried := [each for each in compared if each.other_instances]):
+        return []
+    names = list(dict.fromkeys(each.algorithm for each in tried))
+    counts = {each.other_instances for each in tried}
+    return [
+        f"As compared here, {agreeing(names, 'was', 'were', 4)} also tested on "
+        f"{'up to ' * (len(counts) > 1)}{count(max(counts), 'other instance')} (another draw, or "
+        "files since removed), whose results are left out. If this test set was kept for its "
+        "results, the p-values are too small."
+    ]
+
+
 def versions_sentence(facts: ClassFacts) -> str:
     """Empty for a pilot."""
     if not facts.versions:
         return ""
     compared = len({each.version for each in facts.versions if each.role == "compared"})
-    studied, earlier = sum(each.role == "studied" for each in facts.versions), _earlier(facts)
-    total = count(compared + studied + earlier.total(), "version")
-    parts = [f"{compared:,} in this comparison"] if studied or earlier else ["those compared here"]
-    if studied:
+    others = sum(each.role != "compared" for each in facts.versions)
+    parts = [f"{compared:,} in this comparison" if others else "those compared here"]
+    if studied := _by_name(facts, "studied").total():
         parts.append(f"{studied:,} in parameter studies")
-    if earlier:
+    if studied := _by_name(facts, "studied earlier").total():
+        parts.append(f"{studied:,} in former studies")
+    if earlier := _by_name(facts, "earlier"):
         names = listed((f"{many:,} of {name}" for name, many in earlier.items()), 12)
         parts.append(f"{earlier.total():,} earlier ({names})")
+    total = count(compared + others, "version")
     return f"In all, {total} of the algorithms met the test set of {facts.name}: {listed(parts)}."
 
 
-def _earlier(facts: ClassFacts) -> Counter[str]:
-    return Counter(each.algorithm for each in facts.versions if each.role == "earlier")
+def fresh_test_set(protocol: Protocol) -> str:
+    """How to get one. A single class that cannot be drawn again rules out `testing.draw`."""
+    if any(each.ordered for each in protocol.classes):
+        return "add later files"
+    return "raise testing.draw or, where the test files are named, name others"
+
+
+def _by_name(facts: ClassFacts, role: Role) -> Counter[str]:
+    return Counter(each.algorithm for each in facts.versions if each.role == role)

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from deadheat.core.protocol import ClassFacts, Protocol
+from deadheat.report.answer import direction
 from deadheat.report.audit import processors
 from deadheat.report.claims import claims_made, conditions, scope_sentence
+from deadheat.report.failures import outside_comparison
 from deadheat.report.life_cycle import caveats, versions_sentence
 from deadheat.report.results import reference_phrase
 from deadheat.report.studies import design
@@ -58,17 +60,13 @@ def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
     memory = f" and {protocol.budget.memory_mb:g} MB" if protocol.budget.memory_mb else ""
     models = f", on {listed(processors(views))}" if processors(views) else ""
     problem = "" if protocol.problem == "opaque" else f" on the problem {protocol.problem}"
-    restarted = all(each.restart and each.kind != "target-runner" for each in protocol.algorithms)
     return [
         f"We ran {listed(views[0].looks)}{problem} with deadheat{version} (seed {protocol.seed}).",
         *map(_sets, protocol.classes),
         *([f"The test instances were draw {protocol.draw}."] * (protocol.draw > 1)),
         *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
         f"Every run had a budget of {budget}{memory}{models}.",
-        *(
-            ["A solver that finished early was restarted, unless a built-in one was at an optimum."]
-            * restarted
-        ),
+        *_restarts(protocol),
         *conditions(protocol),
         *_tuning(protocol),
         f"Each configuration then had {count(protocol.test_runs, 'run')} on each "
@@ -77,6 +75,15 @@ def _experiment(views: list[ClassView], protocol: Protocol) -> list[str]:
         *(design(facts, protocol) for facts in protocol.studies),
         *filter(None, map(versions_sentence, protocol.classes)),
     ]
+
+
+def _restarts(protocol: Protocol) -> list[str]:
+    if not all(each.restart and each.kind != "target-runner" for each in protocol.algorithms):
+        return []
+    sentences = ["A solver that finished early was restarted."]
+    if any(each.kind == "built-in" for each in protocol.algorithms):
+        sentences.append("A built-in solver stopped, however, at a cost that nothing can beat.")
+    return sentences
 
 
 def _sets(facts: ClassFacts) -> str:
@@ -115,16 +122,18 @@ def _measures(views: list[ClassView]) -> list[str]:
     comparison = views[0].comparison
     kinds = dict.fromkeys(view.facts.error for view in views)
     failed = sum(row.failed for view in views for row in view.standings.values())
+    runs = count(len(comparison.runs), f"{views[0].stage} run" if views[0].protocol else "run")
     return [
-        *(["Higher values are better."] * comparison.maximize),
+        *(f"Objective {phrase}." for phrase in direction(views[0])),
         f"We report the {_by_class(views, (view.measure for view in views))}, with "
         f"{percent(1 - comparison.alpha)} intervals and every instance weighing the same.",
         *(f"The {kind} error is {ERRORS[kind]}." for kind in kinds),
         f"The reference is {reference_phrase(views)}.",
-        f"Of {count(len(comparison.runs), 'run')}, {failed:,} failed; none was dropped, and a run "
+        f"Of {runs}, {failed:,} failed; none was dropped, and a run "
         "with no solution ranks below every solution."
         if failed
-        else f"None of the {count(len(comparison.runs), 'run')} failed.",
+        else f"None of the {runs} failed.",
+        *outside_comparison(views),
     ]
 
 

@@ -1,7 +1,6 @@
 """The sentences and tables of the parameter studies."""
 
 import json
-import math
 
 from deadheat.core.protocol import Protocol, StudyFacts
 from deadheat.report.study_view import StudyView
@@ -45,10 +44,6 @@ def design(facts: StudyFacts, protocol: Protocol) -> str:
 
 def finding(study: StudyView) -> str:
     sentences = _sweep_finding(study) if study.facts.kind == "sweep" else _spread_finding(study)
-    if not math.isclose(study.compared.value, study.view.standings[study.facts.algorithm].value):
-        sentences.append(
-            "The study's runs moved the reference, so errors differ from the comparison's."
-        )
     if failed := sum(row.failed for row in study.settings):
         sentences.append(f"{failed:,} of {sum(row.runs for row in study.settings):,} runs failed.")
     if left_out := [row.setting for row in study.left_out]:
@@ -60,13 +55,13 @@ def _sweep_finding(study: StudyView) -> list[str]:
     view, ranked = study.view, study.ranked
     if not ranked:
         return []
-    ends = (
-        f"{view.value(row.value)} at {row.setting}"
-        for row in dict.fromkeys([ranked[0], ranked[-1]])
-    )
+    best, worst = (f"at {row.setting} ({view.value(row.value)})" for row in (ranked[0], ranked[-1]))
+    level = f"best {best} and worst {worst}"
+    if ranked[0].value == ranked[-1].value:
+        level = f"{view.value(ranked[0].value)} at {listed((row.setting for row in ranked), 6)}"
     sentences = [
-        f"The {view.measure} {'goes from' if ranked[1:] else 'is'} {' to '.join(ends)}, against "
-        f"{view.value(study.compared.value)} with the {study.baseline} values."
+        f"The {view.measure} is {level}, against {view.value(study.compared.value)} with the "
+        f"{study.baseline} values."
     ]
     beaten = {loser(pair) for pair in study.pairs if pair.winner}
     if beaten:
@@ -89,7 +84,7 @@ def _shortfall(study: StudyView) -> str:
 def _spread_finding(study: StudyView) -> list[str]:
     view, spread = study.view, next(study.rows(study.record.robustness_spread).itertuples())
     return [
-        f"Over {count(spread.configurations, 'sampled configuration')}, the {view.measure} goes "
+        f"Over {count(spread.configurations, 'sampled configuration')}, the {view.measure} ranges "
         f"from {view.span(spread.lowest, spread.highest)}; the median is "
         f"{view.value(spread.median)} and the middle half lies from "
         f"{view.span(spread.lower_quartile, spread.upper_quartile)}.",
@@ -127,5 +122,5 @@ def _setting(study: StudyView, row: Row) -> str:
     if study.facts.kind == "sweep":
         return f"{study.facts.parameter} = {row.setting}"
     values = json.loads(row.parameters)[0]
-    text = ", ".join(f"{name} = {value}" for name, value in values.items())
+    text = ", ".join(f"{name}\u00a0=\u00a0{value}" for name, value in values.items())
     return f"{row.setting}: {text}" if len(text) <= _LONGEST_SETTING else str(row.setting)

@@ -26,7 +26,11 @@ class ClassView:
     slug: str
     looks: dict[str, Look]
     slugs: dict[str, str]
-    pilot: bool
+    protocol: Protocol | None
+
+    @property
+    def pilot(self) -> bool:
+        return bool(self.protocol and self.protocol.pilot)
 
     def rows(self, table: pd.DataFrame, **equal: object) -> pd.DataFrame:
         """This class's rows of `table` whose columns have the given values."""
@@ -170,10 +174,10 @@ class ClassView:
 
 
 def class_views(comparison: Comparison, record: Record | None = None) -> list[ClassView]:
-    pilot = bool(record and record.protocol.pilot)
+    protocol = record.protocol if record else None
     names = list(comparison.summary["algorithm"].unique())
     return [
-        ClassView(comparison, name, slug, looks(names), file_names(names), pilot)
+        ClassView(comparison, name, slug, looks(names), file_names(names), protocol)
         for name, slug in file_names(comparison.classes["class"]).items()
     ]
 

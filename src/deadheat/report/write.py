@@ -4,7 +4,9 @@ from deadheat.core.protocol import Protocol
 from deadheat.report import studies
 from deadheat.report.audit import audit_table
 from deadheat.report.csv_tables import csv_tables
+from deadheat.report.floats import floats
 from deadheat.report.gallery import pictures
+from deadheat.report.life_cycle import class_caveats
 from deadheat.report.page import page
 from deadheat.report.record import Record
 from deadheat.report.results import pairwise_table, summary_table
@@ -32,11 +34,23 @@ def _latex_tables(
     views: list[ClassView], protocol: Protocol | None, studied: list[StudyView]
 ) -> dict[str, bytes]:
     tables = {
-        "summary": [summary_table(view) for view in views],
-        "pairwise": [pairwise_table(view, protocol) for view in views],
-        "audit": [audit_table(view, protocol) for view in views],
-        "sweeps": [studies.table(each) for each in studied if each.facts.kind == "sweep"],
-        "robustness": [studies.table(each) for each in studied if each.facts.kind != "sweep"],
+        "summary": [(view, summary_table(view)) for view in views],
+        "pairwise": [(view, pairwise_table(view, protocol)) for view in views],
+        "audit": [(view, audit_table(view, protocol)) for view in views],
+        "sweeps": [],
+        "robustness": [],
     }
-    texts = {name: "".join(each.latex() for each in parts) for name, parts in tables.items()}
+    for study in studied:
+        name = "sweeps" if study.facts.kind == "sweep" else "robustness"
+        tables[name].append((study.view, studies.table(study)))
+    texts = {
+        name: "".join(floats(table, _note(view)) for view, table in parts)
+        for name, parts in tables.items()
+    }
     return {f"tables/{name}.tex": text.encode() for name, text in texts.items() if text}
+
+
+def _note(view: ClassView) -> str:
+    """What the page says with the claim, for a table that leaves the page."""
+    classes = view.protocol.classes if view.protocol and not view.pilot else ()
+    return " ".join(class_caveats([each for each in classes if each.name == view.name]))

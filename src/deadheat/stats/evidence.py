@@ -8,6 +8,8 @@ import pandas as pd
 from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.runs import Effort
 
+EXTREMES = ("lowest_found", "highest_found")
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -23,6 +25,7 @@ class Evidence:
     it is empty and `budget` is NaN.
 
     `instances` has class, instance, reference, proven, random_cost, worst_cost; NaN is unknown.
+    It may have the `EXTREMES` of a wider set of runs, against which these are then measured.
     """
 
     runs: pd.DataFrame

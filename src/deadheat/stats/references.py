@@ -6,6 +6,7 @@ import pandas as pd
 from deadheat.core.errors import located
 from deadheat.core.measures import ErrorKind, Landmarks
 from deadheat.stats.errors import Floats, best_cost, default_error, error_scale, settled
+from deadheat.stats.evidence import EXTREMES
 from deadheat.stats.layout import Layout, Names
 
 
@@ -23,8 +24,11 @@ class References:
     ) -> None:
         self._layout = layout
         self.given = _landmarks(given, names)
-        lowest = layout.lowest(final).tolist()
-        highest = layout.highest(np.where(final < np.inf, final, -np.inf)).tolist()
+        wider = given.set_index("instance").reindex(index=names.instances, columns=list(EXTREMES))
+        lows, highs = settled(wider.to_numpy(float)).T
+        solved = np.where(final < np.inf, final, -np.inf)
+        lowest = np.fmin(layout.lowest(final), lows).tolist()
+        highest = np.fmax(layout.highest(solved), highs).tolist()
         self.best: list[float] = []
         for name, landmarks, low in zip(names.instances, self.given, lowest, strict=True):
             with located(f"instance '{name}'"):

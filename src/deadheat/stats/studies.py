@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from deadheat.core.measures import Analysis, ErrorKind, Statistic
+from deadheat.core.measures import Analysis, Statistic
 from deadheat.stats.analyse import analyse, shown_runs
 from deadheat.stats.comparison import Comparison
-from deadheat.stats.errors import Floats, as_loss, shown, statistic_of
+from deadheat.stats.errors import Floats, as_loss, statistic_of
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
 from deadheat.stats.table import table
@@ -17,18 +17,6 @@ MOST_IN_DUELS = 12
 """The grid of their diagrams fills a page."""
 
 _SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "highest": 1}
-
-
-def on_the_scale_of(
-    comparison: Comparison, evidence: Evidence, class_name: str
-) -> tuple[Evidence, ErrorKind]:
-    """With the comparison's references, so that its errors and the study's can be set side by
-    side unless the study finds better solutions still."""
-    settled = comparison.instances[comparison.instances["class"] == class_name]
-    best = evidence.instances["instance"].map(settled.set_index("instance")["reference"])
-    instances = evidence.instances.assign(reference=shown(best, evidence.maximize))
-    kind = comparison.classes.set_index("class")["error"][class_name]
-    return replace(evidence, instances=instances), kind
 
 
 def levels(evidence: Evidence, analysis: Analysis) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,5 +1,6 @@
-"""Analyse the comparison, and then each study, whose runs have no part in the comparison."""
+"""Analyse the comparison, and then each study, whose runs have no part in the verdicts."""
 
+from deadheat.experiment.extremes import cost_extremes
 from deadheat.experiment.gathering import gather
 from deadheat.experiment.layout import write_json
 from deadheat.experiment.specs import StatisticsSpec
@@ -12,9 +13,10 @@ def run(spec: StatisticsSpec, threads: int) -> None:
     experiment, folder = spec.experiment, spec.output.with_suffix("")
     contests = [results.comparison for results in spec.results]
     names = [algorithm.name for algorithm in experiment.algorithms]
-    evidence = gather(experiment.classes, contests, names, experiment.rules)
+    extremes = cost_extremes(spec)
+    evidence = gather(experiment.classes, contests, names, experiment.rules, extremes)
     comparison = analyse(evidence, experiment.analysis, abs(experiment.seed))
     save_evidence(evidence, folder)
     save_comparison(comparison, folder)
-    save_studies(study_tables(spec, comparison), folder)
+    save_studies(study_tables(spec, comparison, extremes), folder)
     write_json(spec.output, {})
