@@ -8,10 +8,11 @@ import ast
 import math
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from itertools import pairwise
+from typing import Any, NamedTuple, cast
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.runs import Value
@@ -53,6 +54,7 @@ _COMPARISONS: dict[type, Callable[..., Any]] = {
     ast.In: lambda value, values: value in _listed(values),
     ast.NotIn: lambda value, values: value not in _listed(values),
 }
+_MATCHING = ast.Eq, ast.NotEq, ast.In, ast.NotIn
 _KEYWORDS = {"true": "True", "false": "False"} | {
     word: word for word in ("and", "or", "not", "in", "True", "False")
 }
@@ -68,11 +70,11 @@ class Expression:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return _parse(self.text)[1]
+        return _parse(self.text).names
 
     def evaluate(self, values: Values) -> Any:
         try:
-            return _parse(self.text)[0](values)
+            return _parse(self.text).evaluate(values)
         except ArithmeticError:
             return None
         except (TypeError, ValueError):
@@ -85,6 +87,19 @@ class Expression:
     def holds(self, values: Values) -> bool:
         return bool(self.evaluate(values))
 
+    def matched_constants(self) -> Iterator[tuple[str, Value]]:
+        """Each parameter and constant that meet at ==, !=, `in` or `not in`."""
+        _, names, tree = _parse(self.text)
+        for one, other in _matched_sides(tree):
+            if isinstance(one, ast.Name) and isinstance(other, ast.Constant):
+                yield names[int(one.id[1:])], cast(Value, other.value)
+
+
+class _Parsed(NamedTuple):
+    evaluate: _Evaluate
+    names: tuple[str, ...]
+    tree: ast.expr
+
 
 def check_length(text: str) -> None:
     if len(text) > MAX_LENGTH:
@@ -92,7 +107,7 @@ def check_length(text: str) -> None:
 
 
 @cache
-def _parse(text: str) -> tuple[_Evaluate, tuple[str, ...]]:
+def _parse(text: str) -> _Parsed:
     names: list[str] = []
 
     # Parameters are often called `lambda` or `pop.size`, which Python's parser would not take.
@@ -111,12 +126,22 @@ def _parse(text: str) -> tuple[_Evaluate, tuple[str, ...]]:
         tree = ast.parse(
             _STRING_OR_NAME.sub(disguise, " ".join(text.splitlines()).strip()), mode="eval"
         )
-        return _translate(tree.body, names, 0), tuple(names)
+        return _Parsed(_translate(tree.body, names, 0), tuple(names), tree.body)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise DeadheatError(
             f"{text[:200]!r} is not an expression over parameters. Use comparisons, and, or, not, "
             f"in, arithmetic and {', '.join(_FUNCTIONS)}, as in \"mode == 'greedy' and ants > 10\"."
         ) from None
+
+
+def _matched_sides(tree: ast.expr) -> Iterator[tuple[ast.expr, ast.expr]]:
+    """Both ways round, and with each item of a list."""
+    for node in (node for node in ast.walk(tree) if isinstance(node, ast.Compare)):
+        sides = pairwise([node.left, *node.comparators])
+        for sign, (left, right) in zip(node.ops, sides, strict=True):
+            if isinstance(sign, _MATCHING):
+                yield right, left
+                yield from ((left, item) for item in getattr(right, "elts", [right]))
 
 
 def _translate(node: ast.expr, names: list[str], depth: int) -> _Evaluate:

@@ -17,8 +17,6 @@ from deadheat.experiment.layout import Layout, read_json, write_json
 from deadheat.experiment.model import Experiment
 from deadheat.experiment.specs import Entrant, TestSpec
 
-_SHA256_LENGTH = 64
-
 _Keys = tuple[str, ...]
 
 
@@ -54,7 +52,7 @@ def record_meeting(spec: TestSpec, instances: Sequence[Instance]) -> None:
     """The file's name starts with the job's digest."""
     versions = list(_versions(spec.entrants, spec.repeats))
     meeting = {
-        "instances": [key for instance in instances for key in instance.keys],
+        "instances": [instance.keys for instance in instances],
         "versions": [
             (v.name, v.code, sorted(v.configurations), v.studied, *v.values) for v in versions
         ],
@@ -130,18 +128,10 @@ def _on_record(layout: Layout) -> dict[Version, set[_Keys]]:
     """The instances that each version has met."""
     met = defaultdict[Version, set[_Keys]](set)
     for meeting in map(read_json, _meetings(layout)):
-        instances = _by_instance(meeting["instances"])
+        instances = list(map(tuple, meeting["instances"]))
         for name, code, digests, studied, *values in meeting["versions"]:
             met[Version(name, code, frozenset(digests), studied, tuple(values))].update(instances)
     return met
-
-
-def _by_instance(keys: list[str]) -> list[_Keys]:
-    """A file's sha256 follows the digest of its content."""
-    instances: list[_Keys] = []
-    for key in keys:
-        instances.append((*instances.pop(), key) if len(key) == _SHA256_LENGTH else (key,))
-    return instances
 
 
 def _meetings(layout: Layout) -> list[Path]:

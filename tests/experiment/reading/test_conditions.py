@@ -64,6 +64,11 @@ def test_narrowing_leaves_an_irace_files_conditions_valid(load):
         load(**narrowed, forbidden=["accept == 'aneal'"])
 
 
+def test_an_irace_file_may_mention_a_choice_that_was_taken_out(load, tmp_path):
+    (tmp_path / "parameters.txt").write_text(IRACE.replace("better, anneal", "better, any"))
+    assert load(space="parameters.txt").complete({"accept": "any"}) == {"accept": "any"}
+
+
 def test_narrowing_leaves_a_built_ins_conditions_valid(load):
     usual = load(solver="ils")
     parent = next(usual.by_name[each.when.names[0]] for each in usual.parameters if each.when)

@@ -1,6 +1,6 @@
 """An algorithm's space and starting configurations, from its entry."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -52,12 +52,18 @@ def build_space(entry: AlgorithmEntry, built_in: BuiltIn | None, folder: Folder)
     with located(Key("space")):
         rounded = tuple(_rounded(parameter, entry.digits) for parameter in parameters.values())
         space = Space(rounded, base.forbidden + forbidden)
-    conditions = [(f"space.{each.name}.when", each.when) for each in space.parameters]
-    for key, condition in [*conditions, *(("forbidden", rule) for rule in space.forbidden)]:
-        if condition:
-            with located(Key(key)):
-                check_constants(condition, (base, space))
+    for key, condition in _typed_conditions(entry):
+        with located(Key(key)):
+            check_constants(Expression(condition), (base, space))
     return space
+
+
+def _typed_conditions(entry: AlgorithmEntry) -> Iterator[tuple[str, str]]:
+    """Not those of irace's files, which run as irace runs them."""
+    if not isinstance(entry.space, str):
+        yield from ((f"space.{name}.when", p.when) for name, p in entry.space.items() if p.when)
+    if not isinstance(entry.forbidden, str):
+        yield from (("forbidden", rule) for rule in entry.forbidden)
 
 
 def build_domain(entry: ParameterEntry, usual: Range | Choices | None = None) -> Range | Choices:
