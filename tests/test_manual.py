@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
+import deadheat
 from deadheat import solvers
 from deadheat.core.parameters import Range
 from deadheat.core.runs import Budget
@@ -98,7 +99,9 @@ def test_every_yaml_example_fits_the_schema(tmp_path):
 
 @pytest.mark.slow
 def test_the_readmes_experiment(tmp_path):
-    assert " beats " in follow("README.md", tmp_path)
+    assert "Report: results/first/report.html" in follow("README.md", tmp_path)
+    runs = deadheat.load(tmp_path / "results" / "first").runs
+    assert (len(runs), set(runs.status)) == (1000, {"ok"})
 
 
 @pytest.mark.slow

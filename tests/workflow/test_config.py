@@ -2,6 +2,7 @@
 
 import shutil
 
+import pandas as pd
 import pytest
 
 from deadheat.experiment.plan import Plan
@@ -43,3 +44,17 @@ def test_each_study_can_be_planned(lab, name, request):
     plan = Plan(load_experiment(file))
     assert plan.experiment.name == name
     assert plan.outputs("test")
+
+
+@pytest.mark.slow
+def test_the_reductio_shines_on_its_own_instance_and_may_not_be_tested_there(lab):
+    run(lab, "studies/reductio.yaml", "pilot")
+    summary = pd.read_csv(lab.results / "pilot" / "tables" / "summary.csv", index_col="algorithm")
+    assert summary.value["indexed"] == 0
+
+    (instance,) = lab.results.glob("cache/generated/*/train-001.dat")
+    shutil.copy(instance, lab.file.parent)
+    lab.set("classes.tiny", {"train": instance.name, "test": instance.name})
+    refusal = lab.deadheat("run", str(lab.file), fails=True).splitlines()[-1]
+    manual = (CHECKOUT / "docs" / "studies" / "reductio.md").read_text(encoding="utf-8")
+    assert refusal.removeprefix(f"{lab.file.relative_to(lab.folder)}: ") in manual.splitlines()
