@@ -21,6 +21,7 @@ ROUNDING = 1e-9
 DIGITS = 12
 """Costs that agree in this many digits tie. Fewer would hide the progress of numerical solvers."""
 
+_POWERS_OF_TEN = 10.0 ** np.arange(301)
 _NO_OVERLAP = 1e-5  # rounding leaves less than this in a running sum of a million weights
 
 
@@ -99,10 +100,9 @@ def settled(costs: Floats) -> Floats:
     inexact = np.isfinite(costs) & (costs != np.rint(costs))
     if not inexact.any():
         return costs
-    fractions, costs = costs[inexact], costs.copy()
-    unit = 10.0 ** np.clip(DIGITS - 1 - np.floor(np.log10(np.abs(fractions))), 0, 300)
-    costs[inexact] = np.rint(fractions * unit) / unit
-    return costs
+    magnitude = np.floor(np.log10(np.abs(np.where(inexact, costs, 10.0**DIGITS)))).astype(np.intp)
+    unit = _POWERS_OF_TEN.take(DIGITS - 1 - magnitude, mode="clip")
+    return np.asarray(np.rint(costs * unit) / unit)
 
 
 def as_loss(value: Cost, statistic: str) -> Cost:

@@ -63,10 +63,10 @@ class Traces:
         point = np.searchsorted(efforts, self._effort[improvements])
         best = np.full((len(efforts) + 1, len(sizes)), np.inf)
         run = np.repeat(np.arange(len(sizes)), sizes)
-        np.minimum.at(best.ravel(), point * len(sizes) + run, self._cost[improvements])
+        np.minimum.at(best.ravel(), point * len(sizes) + run, settled(self._cost[improvements]))
         for earlier, later in pairwise(best):
             np.minimum(earlier, later, out=later)
-        return settled(best[:-1])
+        return best[:-1]
 
     def _nth_effort(self, n: int) -> Floats:
         return np.where(self._sizes > n, self._effort.take(self._starts + n, mode="clip"), np.inf)
