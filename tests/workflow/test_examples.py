@@ -29,6 +29,7 @@ def test_init_writes_the_python_example_ready_to_run(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+@pytest.mark.slow
 def test_the_c_solver(tmp_path):
     lab = example("c-solver", tmp_path)
     subprocess.run(["cc", "-O2", "-o", "anneal", "anneal.c", "-lm"], cwd=lab.folder, check=True)
@@ -37,6 +38,7 @@ def test_the_c_solver(tmp_path):
     assert lab.table("summary").value.max() < 0.2
 
 
+@pytest.mark.slow
 def test_the_own_problem_shows_users_their_own_values(tmp_path):
     lab = example("own-problem", tmp_path)
     lab.run()
@@ -48,6 +50,7 @@ def test_the_own_problem_shows_users_their_own_values(tmp_path):
     assert (instances.random_cost > 0).all()
 
 
+@pytest.mark.slow
 def test_the_own_tuner(tmp_path):
     lab = example("own-tuner", tmp_path)
     lab.run()
@@ -56,6 +59,7 @@ def test_the_own_tuner(tmp_path):
     assert set(tuning.runs) == {100}
 
 
+@pytest.mark.slow
 def test_an_irace_scenario_runs_unchanged(tmp_path):
     lab = Lab(tmp_path)
     (tmp_path / "Instances").mkdir()

@@ -45,6 +45,7 @@ def test_the_tables_hold_what_was_run(reference):
     assert list(deadheat.load(reference.results).pairwise.winner) == ["guesser"]
 
 
+@pytest.mark.slow
 def test_built_in_solvers_repeat_bit_for_bit_on_any_number_of_cores(tmp_path):
     labs = [Lab(tmp_path / name) for name in ("one", "three")]
     for lab, cores in zip(labs, "13", strict=True):
@@ -133,6 +134,7 @@ def test_bad_input_gets_one_message_and_touches_nothing(finished, key, value, me
 
 
 @pytest.mark.parametrize("tuned", [False, True])
+@pytest.mark.slow
 def test_a_solver_that_always_fails_stops_the_experiment_until_it_is_mended(lab, tuned):
     lab.write("sayer", SAYER.replace("echo cost", "cat licence || exit 4\necho cost"))
     command = ["./sayer", "{instance}", "{seed}", "{work}", "{parameters}"]

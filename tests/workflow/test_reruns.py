@@ -83,6 +83,7 @@ def test_a_tuning_that_is_made_again_reuses_the_runs_that_it_shares(finished):
     assert 10 <= calls["guesser"] < 40
 
 
+@pytest.mark.slow
 def test_a_setting_changed_and_changed_back_is_free_until_pruned(finished):
     assert "Deleted 0 files" in finished.deadheat("prune", finished.file.name)
     finished.set("budget.work", 31)
@@ -103,6 +104,7 @@ def test_a_setting_changed_and_changed_back_is_free_until_pruned(finished):
     assert finished.calls() == FIRST_CALLS
 
 
+@pytest.mark.slow
 def test_failed_runs_are_made_again_under_a_new_backstop_or_once_forgotten(lab):
     mishaps = "if mkdir slept; then sleep 100; fi; if mkdir broke; then exit 1; fi\necho cost"
     lab.write("sayer", SAYER.replace("echo cost", mishaps))
