@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
     budget = Budget(effort, getattr(arguments, effort))  # type: ignore[arg-type]
     outcome = Preparation(name, solver.name)(instance)(configuration, arguments.seed, budget)
     if outcome.solution is None:
-        raise DeadheatError("The budget ended before the first solution. Raise it.")
+        raise DeadheatError("The run found no solution within its budget. Raise it.")
     for cost, work in zip(outcome.trace.cost, outcome.trace.work, strict=True):
         print(f"cost {cost:.17g} work {work:.17g}")
     print("solution", *outcome.solution + problem.first_label)
