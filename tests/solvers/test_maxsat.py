@@ -133,6 +133,20 @@ def test_it_reaches_the_optima_of_small_public_instances(name, public_data):
         assert search({}, 1, Budget("work", 1e7)).trace.cost[-1] == optima[file], file
 
 
+@pytest.mark.slow
+def test_every_sound_public_file_has_its_known_optimum(public_data):
+    """A misread file would have another. Solvers take turns until one gets that far."""
+    with (public_data / "maxsat" / "best_known.csv").open() as table:
+        optima = {row["file"]: float(row["best_known"]) for row in csv.DictReader(table)}
+    del optima["dimacs/dubois100.cnf"], optima["wcnf/frb10-6-1.wcnf"]
+    for file, optimum in optima.items():
+        instance = MAXSAT.read(public_data / "maxsat" / file)
+        searches = [prepare("maxsat", name, instance) for name in ("walksat", "tabu", "ea")]
+        runs = (each({}, seed, Budget("work", 3e7)) for seed in range(20) for each in searches)
+        costs = (MAXSAT.evaluate(instance, run.solution) for run in runs if run.trace.cost)
+        assert next((cost for cost in costs if cost <= optimum), None) == optimum, file
+
+
 def test_walksat_satisfies_a_public_instance_with_decimal_weights(public_data):
     instance = MAXSAT.read(public_data / "maxsat" / "wcnf" / "ubcsat_sample.wcnf")
     costs = prepare("maxsat", "walksat", instance)({}, 1, Budget("work", 1e7)).trace.cost
