@@ -10,7 +10,6 @@ import pandas as pd
 
 from deadheat.core.protocol import ClassFacts, Failure, Protocol, Stage
 from deadheat.core.seeds import digest
-from deadheat.experiment.extremes import cost_extremes
 from deadheat.experiment.facts import describe_algorithm
 from deadheat.experiment.layout import Layout, read_json
 from deadheat.experiment.model import Experiment, InstanceClass
@@ -37,7 +36,7 @@ def build_record(
     experiment = spec.experiment
     kinds = dict(zip(comparison.classes["class"], comparison.classes["error"], strict=True))
     records, classes, failures = [], [], list[Failure]()
-    extremes = cost_extremes(spec)
+    extremes = read_json(spec.statistics)
     stage: Stage = "pilot" if experiment.pilot else "test"
     for each, results in zip(experiment.classes, spec.results, strict=True):
         records.append(RaceRecords(spec, each, results.comparison, kinds[each.name], extremes))

@@ -19,4 +19,4 @@ def run(spec: StatisticsSpec, threads: int) -> None:
     save_evidence(evidence, folder)
     save_comparison(comparison, folder)
     save_studies(study_tables(spec, comparison, extremes), folder)
-    write_json(spec.output, {})
+    write_json(spec.output, extremes)
