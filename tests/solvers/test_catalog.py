@@ -75,6 +75,17 @@ def test_a_solver_lists_each_module_that_it_imports(name):
     assert main in imported <= set(source_files(problem, name))
 
 
+@pytest.mark.parametrize(
+    ("name", "parameter", "rows"), [("ea", "population", "members"), ("umda", "samples", "samples")]
+)
+def test_a_workspace_has_room_for_the_largest_value_in_the_space(name, parameter, rows):
+    """Compiled code checks no index."""
+    module = import_module(f"deadheat.solvers.{SOLVERS[name].modules[0]}")
+    state = import_module("deadheat.solvers.landscape.tables").new_state(instances.landscape(3))
+    largest = built_in("nk", name).space.by_name[parameter].domain.high
+    assert len(getattr(module.workspace(state), rows)) >= largest
+
+
 def test_editing_a_solver_renames_its_cache_and_no_other(monkeypatch):
     before = {pair: compilation.cache_folder(*pair) for pair in PAIRS}
     monkeypatch.setattr(
