@@ -4,7 +4,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11.4,<3.14
   - pip
   # Snakemake is not on conda-forge, so pip brings it with the rest.
   - pip:
