@@ -2,7 +2,7 @@
 # `snakemake` runs config/config.yaml, and `snakemake --configfile X.yaml` runs X.
 # The target `pilot` does the same on training instances alone.
 
-from deadheat.experiment.workflow import refuse_target, wire
+from deadheat.workflow.wiring import refuse_target, wire
 
 wiring = wire(workflow, default_file=Path(workflow.basedir) / "config" / "config.yaml")
 

@@ -21,7 +21,7 @@ from pathlib import Path
 
 import deadheat.report.write  # noqa: F401  (`publish` would import it on the clock)
 from deadheat.core.measures import Analysis
-from deadheat.experiment.storage import publish
+from deadheat.results.saved import publish
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic
 

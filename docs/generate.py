@@ -11,8 +11,8 @@ from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 
-from deadheat.experiment.reading import schema
-from deadheat.experiment.reading.validation import model_in
+from deadheat.parsing import schema
+from deadheat.parsing.validation import model_in
 from deadheat.solvers.catalog import SOLVERS, built_in
 from deadheat.solvers.catalog.entry import EVERY_PROBLEM
 

@@ -15,8 +15,8 @@ import deadheat
 from deadheat import solvers
 from deadheat.core.parameters import Range
 from deadheat.core.runs import Budget
-from deadheat.experiment.reading.validation import validate
-from deadheat.experiment.reading.yaml_file import read_yaml
+from deadheat.parsing.validation import validate
+from deadheat.parsing.yaml_file import read_yaml
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.solvers.catalog import SOLVERS
 from deadheat.solvers.catalog.entry import Entry, Option

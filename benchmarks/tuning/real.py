@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from deadheat.core.measures import Landmarks
+from deadheat.core.measures import ReferenceCosts
 from deadheat.core.runs import Budget
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.solvers.catalog import built_in
@@ -32,10 +32,12 @@ class Real:
         return built_in("qap", self.solver).space
 
     def training(self, seed):
-        """The landmarks of a training set drawn from the pool, and the cost of a run on it."""
+        """The reference costs of a training set drawn from the pool, and the cost of a run on it."""
         chosen = np.random.default_rng(seed).choice(POOL, TRAINING, replace=False).tolist()
-        landmarks = [Landmarks(random_cost=QAP.random_cost(self._instances[i])) for i in chosen]
-        return tuple(landmarks), lambda values, i, seed: self._cost(values, chosen[i], seed)
+        reference_costs = [
+            ReferenceCosts(random_cost=QAP.random_cost(self._instances[i])) for i in chosen
+        ]
+        return tuple(reference_costs), lambda values, i, seed: self._cost(values, chosen[i], seed)
 
     def score(self, configuration):
         """The mean gap on unseen instances, in % above a search 30 times as long."""

@@ -32,8 +32,10 @@ HALVES = {
 
 
 def task_of(scenario, allowance, seed):
-    landmarks, cost = scenario.training(seed)
-    return Task(scenario.space, (), landmarks, allowance, seed, scenario.error, Statistic()), cost
+    reference_costs, cost = scenario.training(seed)
+    return Task(
+        scenario.space, (), reference_costs, allowance, seed, scenario.error, Statistic()
+    ), cost
 
 
 @contextmanager
@@ -41,8 +43,8 @@ def chooser(tuner, scenario, rscript):
     """Gives a function (allowance, seed) -> the configuration that `tuner` picks."""
 
     def by_irace(allowance, seed):
-        landmarks, cost = scenario.training(seed)
-        return run_irace(len(landmarks), cost, allowance, seed)
+        reference_costs, cost = scenario.training(seed)
+        return run_irace(len(reference_costs), cost, allowance, seed)
 
     def by_deadheat(allowance, seed):
         task, cost = task_of(scenario, allowance, seed)

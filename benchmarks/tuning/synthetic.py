@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 
 from deadheat.core.expressions import Expression
-from deadheat.core.measures import Landmarks
+from deadheat.core.measures import ReferenceCosts
 from deadheat.core.parameters import Choices, Parameter, Range
 from deadheat.core.space import Space
 from deadheat.tuning.sampling import sample
@@ -45,7 +45,7 @@ class Synthetic:
     unit = "regret, %"
 
     def training(self, seed):
-        """The landmarks of a fresh training set, and the cost of a run on it."""
+        """The reference costs of a fresh training set, and the cost of a run on it."""
         rng = np.random.default_rng(seed)
         scales = (10 ** rng.uniform(0, self.decades, INSTANCES)).tolist()
         tastes = rng.normal(size=(INSTANCES, len(self.space.free))).tolist()
@@ -59,7 +59,7 @@ class Synthetic:
             error *= DISASTER if luck.random() < self.risk(x) else 1
             return scales[instance] * (1 + error / 100)
 
-        return tuple(Landmarks(scale) for scale in scales), cost
+        return tuple(ReferenceCosts(scale) for scale in scales), cost
 
     def score(self, configuration):
         """Regret, in % of the way from the optimum to the median random configuration."""

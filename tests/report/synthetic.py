@@ -4,7 +4,13 @@ import numpy as np
 import pandas as pd
 
 from deadheat.core.measures import Analysis
-from deadheat.core.protocol import AlgorithmFacts, ClassFacts, Failure, Protocol, TuningFacts
+from deadheat.core.provenance import (
+    AlgorithmDescription,
+    ClassDescription,
+    Failure,
+    Provenance,
+    TuningDescription,
+)
 from deadheat.core.runs import Budget
 from deadheat.report.record import Record
 from deadheat.stats.evidence import Evidence
@@ -63,7 +69,7 @@ def record(found, tuners=None, allowance=60):
     runs = found.runs
     classes, repeats = list(runs["class"].unique()), runs["repeat"].nunique()
     algorithms = tuple(
-        AlgorithmFacts(
+        AlgorithmDescription(
             name,
             "built-in",
             "tabu",
@@ -93,7 +99,7 @@ def record(found, tuners=None, allowance=60):
         for _, run in runs[runs["status"] != "ok"].iterrows()
     )
     tests = runs["instance"].nunique()
-    protocol = Protocol(
+    provenance = Provenance(
         name="made-up",
         seed=1,
         problem="qap",
@@ -103,7 +109,7 @@ def record(found, tuners=None, allowance=60):
         repeats=repeats,
         test_runs=runs["run"].nunique(),
         analysis=Analysis(),
-        classes=tuple(ClassFacts(name, "made up", 10, tests, {}, "c1") for name in classes),
+        classes=tuple(ClassDescription(name, "made up", 10, tests, {}, "c1") for name in classes),
         algorithms=algorithms,
         tunings=tunings,
         failures=failures,
@@ -113,12 +119,12 @@ def record(found, tuners=None, allowance=60):
     test = found.instances[["class", "instance", "reference", "random_cost"]].assign(set="test")
     train = pd.DataFrame({"class": classes, "instance": "t0", "set": "train", "reference": 900.0})
     instances = pd.concat([train, test], ignore_index=True).assign(sha256="ab" * 32)
-    return Record(protocol, instances, *_races(tunings))
+    return Record(provenance, instances, *_races(tunings))
 
 
 def _tuning(class_name, algorithm, repeat, allowance):
     tuned = algorithm.tuner != "none"
-    return TuningFacts(
+    return TuningDescription(
         class_name=class_name,
         algorithm=algorithm.name,
         repeat=repeat,

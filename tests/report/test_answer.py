@@ -7,8 +7,8 @@ import pytest
 
 from deadheat.core.measures import Analysis, Statistic
 from deadheat.core.runs import Budget
-from deadheat.report.answer import headline, verdict_text
-from deadheat.report.results import pairwise_table
+from deadheat.report.tables.verdicts import pairwise_table
+from deadheat.report.text.answer import headline, verdict_text
 from deadheat.report.view import class_views
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic
@@ -40,10 +40,10 @@ def test_the_claim_follows_from_how_the_experiment_was_run(repeats, tuners, open
 
 def test_claims_are_per_pair_and_the_headline_takes_the_weakest():
     found = synthetic.evidence({"a": GOOD, "b": BAD, "c": (500, 50)}, repeats=5)
-    protocol = synthetic.record(found, {"c": "none"}).protocol
+    provenance = synthetic.record(found, {"c": "none"}).provenance
     views = class_views(analyse(found, Analysis()))
-    assert headline(views, protocol) == "As configured, a beats the other 2 algorithms."
-    assert [row[:4] for row in pairwise_table(views[0], protocol).rows] == [
+    assert headline(views, provenance) == "As configured, a beats the other 2 algorithms."
+    assert [row[:4] for row in pairwise_table(views[0], provenance).rows] == [
         ["a", "b", "A wins", "same tuner"],
         ["a", "c", "A wins", "configurations"],
         ["b", "c", "A wins", "configurations"],
@@ -59,10 +59,10 @@ def test_logs_earn_only_the_weakest_claim_however_often_they_were_repeated():
 def test_unequal_treatment_is_stated_with_the_claim():
     found = synthetic.evidence(CLEAR)
     record = synthetic.record(found)
-    b, a = record.protocol.algorithms
+    b, a = record.provenance.algorithms
     algorithms = replace(b, restart=False), replace(a, kind="python")
-    protocol = replace(record.protocol, algorithms=algorithms, budget=Budget("work", 1e6))
-    text = verdict_text(analyse(found, Analysis()), replace(record, protocol=protocol))
+    provenance = replace(record.provenance, algorithms=algorithms, budget=Budget("work", 1e6))
+    text = verdict_text(analyse(found, Analysis()), replace(record, provenance=provenance))
     assert "b was not restarted" in text
     assert "The work counted by a is the solver's own word." in text
 

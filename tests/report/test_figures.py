@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deadheat.core.measures import Analysis
-from deadheat.report import gallery
+from deadheat.report.figures import selection
 from deadheat.report.figures.canvas import style
 from deadheat.report.figures.diagram import BOLD, THIN, diagram, stretches
 from deadheat.report.figures.scales import cost_scale
@@ -100,9 +100,9 @@ def test_twelve_algorithms_look_different_even_in_grey_and_need_few_figures():
 
 
 def test_a_page_that_would_grow_too_large_says_what_it_left_out(monkeypatch):
-    monkeypatch.setattr(gallery, "MOST_BYTES", 1)
+    monkeypatch.setattr(selection, "MOST_BYTES", 1)
     views = class_views(analyse(synthetic.evidence({"a": (9, 1)}, classes=list("xyz")), Analysis()))
-    text = Page(page(views, None, [], gallery.pictures(views, None))).text
+    text = Page(page(views, None, [], selection.pictures(views, None))).text
     assert "only the first 1 of 3 classes have figures" in text
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
-from deadheat.report.csv_tables import csv_tables
 from deadheat.report.folder import MANIFEST, replace_files
+from deadheat.report.tables.csv import csv_tables
 from deadheat.report.write import report_files
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic

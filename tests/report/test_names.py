@@ -12,11 +12,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deadheat.core.measures import Analysis
-from deadheat.report.answer import verdict_text
-from deadheat.report.csv_tables import csv_tables
 from deadheat.report.escaping import file_names, labels, latex
-from deadheat.report.floats import floats
-from deadheat.report.table import Table
+from deadheat.report.tables.csv import csv_tables
+from deadheat.report.tables.latex import floats
+from deadheat.report.tables.table import Table
+from deadheat.report.text.answer import verdict_text
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic
 from tests.report.reading import page_in, table_in
@@ -73,8 +73,8 @@ def test_no_cell_is_a_formula(hostile_report):
 def test_a_progress_bar_in_a_solvers_output_stays_in_its_cell():
     found = synthetic.evidence({"a": (9, 1)}, instances=1, runs=1, crashes=["a"])
     record = synthetic.record(found)
-    failures = (replace(record.protocol.failures[0], output="10%\r=1+1"),)
-    record = replace(record, protocol=replace(record.protocol, failures=failures))
+    failures = (replace(record.provenance.failures[0], output="10%\r=1+1"),)
+    record = replace(record, provenance=replace(record.provenance, failures=failures))
     text = csv_tables(analyse(found, Analysis()), record)["tables/failures.csv"].decode()
     (row,) = csv.DictReader(io.StringIO(text, newline=""))
     assert row["output"].splitlines() == ["10%", "=1+1"]

@@ -10,7 +10,7 @@ from PIL import Image
 
 from deadheat.core.measures import Analysis
 from deadheat.report.page import MOST_FAILURES, page
-from deadheat.report.standings import standings
+from deadheat.report.tables.standings import standings
 from deadheat.report.view import class_views
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic
@@ -87,10 +87,10 @@ def test_the_strips_end_as_the_headline_does():
 
 
 def text_of(found, **changes):
-    protocol = synthetic.record(found).protocol
-    changes = {name: change(getattr(protocol, name)) for name, change in changes.items()}
+    provenance = synthetic.record(found).provenance
+    changes = {name: change(getattr(provenance, name)) for name, change in changes.items()}
     views = class_views(analyse(found, Analysis()))
-    return Page(page(views, replace(protocol, **changes), [], [])).text
+    return Page(page(views, replace(provenance, **changes), [], [])).text
 
 
 def test_the_audit_says_what_was_taken_on_trust():

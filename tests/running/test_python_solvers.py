@@ -3,7 +3,7 @@ import math
 import pytest
 
 from deadheat.core.plugins import Plugin
-from deadheat.experiment.built_in import Preparation
+from deadheat.resolving.built_in import Preparation
 from deadheat.running.contract import BuiltInSolver
 from tests.running.bench import seconds, work
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from deadheat.core.errors import DeadheatError
-from deadheat.experiment.reading.load import load_experiment
+from deadheat.resolving.load import load_experiment
 from deadheat.running.contract import TargetRunner
 from tests.running.bench import seconds, work
 from tests.workflow.lab import Lab

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from deadheat.core.errors import DeadheatError
-from deadheat.experiment.built_in import find_built_in
-from deadheat.experiment.reading.imports import own_code
 from deadheat.problems.catalog import PROBLEMS
+from deadheat.resolving.built_in import find_built_in
+from deadheat.resolving.imports import own_code
 from deadheat.solvers import compilation
 from deadheat.solvers.catalog import SOLVERS, built_in, source_files
 from deadheat.solvers.search import prepare

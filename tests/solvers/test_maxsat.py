@@ -10,7 +10,7 @@ import pytest
 from deadheat.core.runs import Budget
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.maxsat.instance import MaxSatInstance
-from deadheat.solvers.engine.chance import below
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import METER, UNLIMITED, Run
 from deadheat.solvers.search import prepare
 from deadheat.solvers.walksat_look_ahead import AHEAD, follow_plan

@@ -5,7 +5,7 @@ import pytest
 from deadheat.stats.evidence import Evidence
 
 
-def _evidence(results, budget=np.nan, maximize=False, **landmarks):
+def _evidence(results, budget=np.nan, maximize=False, **reference_costs):
     """`results[algorithm][instance]` lists runs: each a final cost, or {seconds: cost}."""
     runs, improvements = [], []
     for algorithm, instances in results.items():
@@ -21,7 +21,7 @@ def _evidence(results, budget=np.nan, maximize=False, **landmarks):
     )
     unknown = {"reference": np.nan, "proven": False, "random_cost": np.nan, "worst_cost": np.nan}
     instances = pd.DataFrame(
-        {"class": "c", "instance": runs["instance"].unique()} | unknown | landmarks
+        {"class": "c", "instance": runs["instance"].unique()} | unknown | reference_costs
     )
     improvements = pd.DataFrame(improvements, columns=["row", "cost", "cpu_seconds", "work"])
     return Evidence(runs, improvements, instances, "cpu_seconds", budget, maximize)

@@ -184,7 +184,7 @@ def test_an_unknown_instance_is_named(evidence_of):
 
 
 @pytest.mark.parametrize(
-    ("results", "landmarks", "message"),
+    ("results", "reference_costs", "message"),
     [
         ({"a": [[1]] * 3, "b": [[1]]}, {}, "'b' has no run on instance 'i1' or on 1 more"),
         ({"a": [[1]]}, {"reference": 2, "proven": True}, "class 'c': instance 'i0': a run reached"),
@@ -193,9 +193,9 @@ def test_an_unknown_instance_is_named(evidence_of):
         ({f"a{n}": [[1]] for n in range(72)}, {}, "72 algorithms .* the limit is 1,000,000"),
     ],
 )
-def test_refusals(evidence_of, results, landmarks, message):
+def test_refusals(evidence_of, results, reference_costs, message):
     with pytest.raises(DeadheatError, match=message):
-        analyse(evidence_of(results, **landmarks), DEFAULT)
+        analyse(evidence_of(results, **reference_costs), DEFAULT)
 
 
 def test_a_missing_repeat_is_refused(evidence_of):

@@ -9,7 +9,7 @@ from scipy.stats import binom
 
 from benchmarks import calibration
 from benchmarks.calibration import ALPHA, FIRST_IS_BETTER, INTERVALS, NO_DIFFERENCE, STATISTICS
-from deadheat.stats.instance_test import InstanceTest
+from deadheat.stats.significance.over_instances import InstanceTest
 
 COUNT = 100
 

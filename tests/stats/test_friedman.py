@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import stats
 
-from deadheat.stats.friedman import friedman
 from deadheat.stats.ranks import mid_ranks
+from deadheat.stats.significance.friedman import friedman
 
 
 def test_a_race_of_four_configurations():

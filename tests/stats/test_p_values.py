@@ -7,25 +7,25 @@ import pytest
 from scipy import stats
 
 from deadheat.stats.design import instances_needed, runs_needed
-from deadheat.stats.duels import Duels
-from deadheat.stats.layout import Layout
-from deadheat.stats.permutations import Family
-from deadheat.stats.repeat_test import RepeatTest
-from deadheat.stats.verdicts import Verdicts, holm
+from deadheat.stats.run_index import RunIndex
+from deadheat.stats.significance.over_repeats import RepeatTest
+from deadheat.stats.significance.pairwise_ranks import Duels
+from deadheat.stats.significance.permutations import Family
+from deadheat.stats.significance.verdicts import Verdicts, holm
 
 FAMILY = Family(pairs=1, alpha=0.05, seed=0)
 
 
 def on_one_instance(a, b):
-    layout = Layout(np.array([[[a.shape[-1]], [b.shape[-1]]]]))
-    return Verdicts(layout, np.atleast_2d(np.concatenate([a, b], axis=-1)).astype(float), FAMILY)
+    index = RunIndex(np.array([[[a.shape[-1]], [b.shape[-1]]]]))
+    return Verdicts(index, np.atleast_2d(np.concatenate([a, b], axis=-1)).astype(float), FAMILY)
 
 
 def on_a_class(costs):
     """`costs` is [point, instance, algorithm, run]."""
-    layout = Layout(np.full((*costs.shape[1:3], 1), costs.shape[3]))
-    family = Family(len(layout.pairs), 0.05, seed=0)
-    return Verdicts(layout, costs.reshape(len(costs), -1).astype(float), family)
+    index = RunIndex(np.full((*costs.shape[1:3], 1), costs.shape[3]))
+    family = Family(len(index.pairs), 0.05, seed=0)
+    return Verdicts(index, costs.reshape(len(costs), -1).astype(float), family)
 
 
 @pytest.mark.parametrize(
@@ -107,8 +107,8 @@ def test_the_crossed_test_follows_its_formula():
     gaps = ranks[:, 1].mean(axis=1) - ranks[:, 0].mean(axis=1)
     variance = gaps.var(ddof=1) / 12 + ranks.mean(axis=0).var(axis=1, ddof=1).sum() / 5
     t = abs(gaps.mean()) / np.sqrt(variance)
-    layout = Layout(np.full((12, 2, 5), 3))
-    test = RepeatTest(Duels(layout, layout.pairs, costs.reshape(1, -1)), FAMILY)
+    index = RunIndex(np.full((12, 2, 5), 3))
+    test = RepeatTest(Duels(index, index.pairs, costs.reshape(1, -1)), FAMILY)
     assert 2 * stats.t.sf(t, df=8) <= test.p_values[0, 0] <= 2 * stats.t.sf(t, df=7.8)
 
 
@@ -118,8 +118,8 @@ def test_the_crossed_test_keeps_its_level_where_tunings_decide_everything(level,
     """Each of the 252 ways to share out ten tunings of fixed quality is as likely as another."""
     orders = [[*a, *(n for n in range(10) if n not in a)] for a in combinations(range(10), 5)]
     costs = np.tile(np.array(orders, dtype=float), instances)
-    layout = Layout(np.ones((instances, 2, 5), dtype=int))
-    test = RepeatTest(Duels(layout, layout.pairs, costs), FAMILY)
+    index = RunIndex(np.ones((instances, 2, 5), dtype=int))
+    test = RepeatTest(Duels(index, index.pairs, costs), FAMILY)
     assert np.mean(test.p_values <= level) <= level
 
 

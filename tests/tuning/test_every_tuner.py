@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.expressions import Expression
-from deadheat.core.measures import Landmarks, Statistic
+from deadheat.core.measures import ReferenceCosts, Statistic
 from deadheat.core.parameters import Choices, Range
 from deadheat.tuning.catalog import TUNERS
 from deadheat.tuning.sampling import sample
@@ -175,7 +175,7 @@ def test_failures_on_part_of_the_space_are_avoided(tuner):
 
 @every_tuner
 def test_goes_on_when_every_run_fails(tuner):
-    task = replace(task_of(PLANE, 96), instances=(Landmarks(),) * 3, error=None)
+    task = replace(task_of(PLANE, 96), instances=(ReferenceCosts(),) * 3, error=None)
     tuning = tuned(tuner, task, lambda trial: math.inf)
     assert len(tuning.trials) == 96
     assert tuning.configuration in configurations(tuning)
@@ -208,7 +208,7 @@ def test_large_instances_do_not_drown_small_ones(tuner):
     def cost(trial):
         return 1e6 * (1 + 0.01 * luck(trial).random()) if trial.instance == 0 else bowl(trial)
 
-    task = replace(task_of(PLANE, 400), instances=(Landmarks(),) * 5, error=None)
+    task = replace(task_of(PLANE, 400), instances=(ReferenceCosts(),) * 5, error=None)
     assert tuned(tuner, task, cost).configuration["x"] == pytest.approx(0.3, abs=0.1)
 
 

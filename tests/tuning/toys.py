@@ -4,7 +4,7 @@ import pkgutil
 import random
 
 from deadheat.core.expressions import Expression
-from deadheat.core.measures import Landmarks, Statistic
+from deadheat.core.measures import ReferenceCosts, Statistic
 from deadheat.core.parameters import Choices, Parameter, Range
 from deadheat.core.space import Space
 from deadheat.tuning.catalog import TUNERS
@@ -26,7 +26,9 @@ THREE_POINTS = space_of(x=Choices((0.9, 0.3, 0.6)))
 
 
 def task_of(space, allowance, instances=10, seed=1, start=(), statistic=MEAN):
-    return Task(space, start, (Landmarks(0),) * instances, allowance, seed, "absolute", statistic)
+    return Task(
+        space, start, (ReferenceCosts(0),) * instances, allowance, seed, "absolute", statistic
+    )
 
 
 def luck(trial):

@@ -5,8 +5,8 @@ import shutil
 import pandas as pd
 import pytest
 
-from deadheat.experiment.plan import Plan
-from deadheat.experiment.reading.load import load_experiment
+from deadheat.planning.plan import Plan
+from deadheat.resolving.load import load_experiment
 from tests.workflow.lab import CHECKOUT, Lab
 
 CONFIG = CHECKOUT / "config"

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import deadheat
-from deadheat.core.protocol import PILOT_NOTICE
-from deadheat.experiment.plan import Plan
-from deadheat.experiment.reading.load import load_experiment
+from deadheat.core.provenance import PILOT_NOTICE
+from deadheat.planning.plan import Plan
+from deadheat.resolving.load import load_experiment
 from tests.report.reading import page_in
 from tests.workflow.lab import FIRST_CALLS, SAYER
 

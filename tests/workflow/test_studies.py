@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import deadheat
-from deadheat.core.protocol import PILOT_NOTICE
+from deadheat.core.provenance import PILOT_NOTICE
 from tests.report.reading import page_in
 
 pytestmark = pytest.mark.slow

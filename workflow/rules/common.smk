@@ -1,10 +1,10 @@
 import sys
 
-from deadheat.experiment.workflow import PATTERNS
+from deadheat.workflow.wiring import PATTERNS
 
 # Snakemake itself runs in this environment, and jobs use its interpreter.
 ENVIRONMENT = "../../environment.yml"
-JOB = "{params.python:q} -Pm deadheat.experiment.job {params.spec:q} {threads} $PPID 2>&1 | tee {log:q}"
+JOB = "{params.python:q} -Pm deadheat.stages.job {params.spec:q} {threads} $PPID 2>&1 | tee {log:q}"
 
 
 wildcard_constraints:

@@ -9,7 +9,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from deadheat.experiment.check import check
+    from deadheat.commands.check import check
 
     for line in check(arguments.experiment):
         print(line, flush=True)

@@ -56,8 +56,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from deadheat.experiment.compare import compare
-    from deadheat.experiment.results import holds_results, load
+    from deadheat.commands.compare import compare
+    from deadheat.results.results import holds_results, load
 
     logs: list[Path] = arguments.logs
     given = {name: vars(arguments)[name] for name in _SETTINGS if vars(arguments)[name] is not None}

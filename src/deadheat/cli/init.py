@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     folder = arguments.folder
     if arguments.from_irace:
-        from deadheat.experiment.irace.convert import convert
+        from deadheat.formats.irace.convert import convert
 
         draft = convert(arguments.from_irace, folder)
         _write_new(folder, draft.files)

@@ -11,7 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from deadheat.experiment.prune import forget_failures, prune
+    from deadheat.commands.prune import forget_failures, prune
 
     if arguments.failed:
         count = forget_failures(arguments.experiment, arguments.dry_run)

@@ -10,7 +10,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from deadheat.experiment.replay import replay
+    from deadheat.commands.replay import replay
 
     for line in replay(arguments.experiment, arguments.run_id):
         print(line, flush=True)

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from deadheat.cli.bundle import bundled
-from deadheat.experiment.layout import EXPERIMENT_VARIABLE
+from deadheat.store.layout import EXPERIMENT_VARIABLE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

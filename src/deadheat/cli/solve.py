@@ -29,8 +29,8 @@ def positive_number(text: str) -> float:
 def run(arguments: argparse.Namespace) -> None:
     from deadheat.core.expressions import read_value
     from deadheat.core.runs import Budget
-    from deadheat.experiment.built_in import Preparation, find_built_in
     from deadheat.problems.catalog import PROBLEMS
+    from deadheat.resolving.built_in import Preparation, find_built_in
 
     if (problem := PROBLEMS.get(name := arguments.problem)) is None:
         raise DeadheatError(f"--problem: there is no {name!r}. {suggest(name, PROBLEMS)}")

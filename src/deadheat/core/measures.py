@@ -26,7 +26,7 @@ class Analysis:
 
 
 @dataclass(frozen=True)
-class Landmarks:
+class ReferenceCosts:
     """The costs on one instance that errors are measured against, where they are known."""
 
     reference: float | None = None

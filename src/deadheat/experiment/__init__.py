@@ -1,1 +1,1 @@
-"""The experiment file, the plan made from it, and one function per stage."""
+"""The experiment as data: its classes, instances, algorithms and studies."""

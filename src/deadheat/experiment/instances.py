@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from deadheat.core.measures import Landmarks
+from deadheat.core.measures import ReferenceCosts
 from deadheat.core.parameters import Choices, Range
 from deadheat.core.plugins import Plugin
 from deadheat.core.seeds import digest
-from deadheat.experiment.layout import Layout, read_json
 from deadheat.experiment.sources import Sources, sha256_of
+from deadheat.store.layout import Layout, read_json
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Instance:
     path: str
     sha256: str
     content: str
-    landmarks: Landmarks
+    reference_costs: ReferenceCosts
     arguments: tuple[str, ...] = ()
 
     @classmethod
@@ -31,25 +31,27 @@ class Instance:
         """Reads the file through, so that a bad one is found before any solver runs."""
         sha256 = sha256_of(path)
         if problem is None:
-            return cls(name, str(path), sha256, digest(sha256), Landmarks())
+            return cls(name, str(path), sha256, digest(sha256), ReferenceCosts())
         parsed = problem.read(path)
         content = problem.fingerprint(parsed) if hasattr(problem, "fingerprint") else sha256
         highest = problem.worst_cost(parsed) if hasattr(problem, "worst_cost") else None
         mean, worst = (
             None if c is None else sign * c for c in (problem.random_cost(parsed), highest)
         )
-        landmarks = Landmarks(random_cost=mean, worst_cost=worst)
-        return cls(name, str(path), sha256, digest(content), landmarks)
+        reference_costs = ReferenceCosts(random_cost=mean, worst_cost=worst)
+        return cls(name, str(path), sha256, digest(content), reference_costs)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
         plain = cls(**fields)
         return replace(
-            plain, landmarks=Landmarks(**fields["landmarks"]), arguments=tuple(plain.arguments)
+            plain,
+            reference_costs=ReferenceCosts(**fields["reference_costs"]),
+            arguments=tuple(plain.arguments),
         )
 
     def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"landmarks": vars(self.landmarks)}
+        return vars(self) | {"reference_costs": vars(self.reference_costs)}
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -93,7 +95,7 @@ class Given:
     @property
     def digest(self) -> str:
         return digest(
-            [(each.content, each.arguments, vars(each.landmarks)) for each in self.instances]
+            [(each.content, each.arguments, vars(each.reference_costs)) for each in self.instances]
         )
 
     @property

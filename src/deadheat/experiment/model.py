@@ -6,7 +6,7 @@ from pathlib import Path
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
 from deadheat.core.plugins import Plugin
-from deadheat.core.protocol import StudyFacts
+from deadheat.core.provenance import StudyDescription
 from deadheat.core.runs import Configuration
 from deadheat.core.space import Space
 from deadheat.experiment.instances import Drawn, Given, TestSet, TrainingSet
@@ -51,7 +51,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Study:
-    facts: StudyFacts
+    description: StudyDescription
     algorithm: Algorithm
     settings: tuple[Setting, ...]
 

@@ -6,23 +6,16 @@ from itertools import chain, zip_longest
 
 import jinja2
 
-from deadheat.core.protocol import PILOT_NOTICE, Failure, Protocol
-from deadheat.report import (
-    answer,
-    audit,
-    claims,
-    life_cycle,
-    methods,
-    results,
-    standings,
-    studies,
-    tunings,
-)
+from deadheat.core.provenance import PILOT_NOTICE, Failure, Provenance
+from deadheat.report import studies
 from deadheat.report.escaping import latex
-from deadheat.report.explanation import explanation
-from deadheat.report.finding import finding
-from deadheat.report.gallery import Picture, pictures_of_study
+from deadheat.report.figures.selection import Picture, pictures_of_study
 from deadheat.report.study_view import StudyView
+from deadheat.report.tables import audit, standings, tunings
+from deadheat.report.tables import verdicts
+from deadheat.report.text import answer, claims, life_cycle, methods
+from deadheat.report.text.explanation import explanation
+from deadheat.report.text.finding import finding
 from deadheat.report.view import ClassView, oriented
 
 MOST_FAILURES = 200
@@ -31,7 +24,7 @@ MOST_FAILURES = 200
 
 def page(
     views: list[ClassView],
-    protocol: Protocol | None,
+    provenance: Provenance | None,
     studied: list[StudyView],
     pictures: list[Picture],
 ) -> str:
@@ -46,18 +39,18 @@ def page(
         "base64": lambda content: base64.b64encode(content).decode(),
         "latex": latex,
     }
-    writers = (answer, audit, claims, life_cycle, methods, results, standings, studies, tunings)
+    writers = (answer, audit, claims, life_cycle, methods, verdicts, standings, studies, tunings)
     environment.globals |= {module.__name__.rpartition(".")[2]: module for module in writers}
     environment.globals |= {
         "views": views,
         "comparison": views[0].comparison,
         "looks": views[0].looks,
-        "protocol": protocol,
+        "provenance": provenance,
         "pilot_notice": PILOT_NOTICE if views[0].pilot else "",
         "studied": studied,
         "pictures": pictures,
         "pictures_of_study": pictures_of_study,
-        "failures": _listed_failures(protocol) if protocol else [],
+        "failures": _listed_failures(provenance) if provenance else [],
         "oriented": oriented,
         "finding": finding,
         "explanation": explanation,
@@ -65,9 +58,9 @@ def page(
     return environment.get_template("report.html").render()
 
 
-def _listed_failures(protocol: Protocol) -> list[Failure]:
+def _listed_failures(provenance: Provenance) -> list[Failure]:
     """Each algorithm, stage and status in turn, so that a common failure hides no rare one."""
     kinds = defaultdict(list)
-    for each in sorted(protocol.failures, key=lambda each: each.stage == "tuning"):
+    for each in sorted(provenance.failures, key=lambda each: each.stage == "tuning"):
         kinds[each.algorithm, each.stage, each.status].append(each)
     return list(filter(None, chain(*zip_longest(*kinds.values()))))[:MOST_FAILURES]

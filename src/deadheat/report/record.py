@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from deadheat.core.protocol import PILOT_NOTICE, Protocol
+from deadheat.core.provenance import PILOT_NOTICE, Provenance
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Record:
     study_runs: study, setting, run_id, repeat, instance, run, seed, status, cost, error.
     """
 
-    protocol: Protocol
+    provenance: Provenance
     instances: pd.DataFrame
     races: pd.DataFrame
     incumbents: pd.DataFrame
@@ -42,4 +42,4 @@ class Record:
 
 def pilot_mark(record: Record | None) -> dict[str, str]:
     """The column or key that goes with all of a pilot's data."""
-    return {"notice": PILOT_NOTICE} if record and record.protocol.pilot else {}
+    return {"notice": PILOT_NOTICE} if record and record.provenance.pilot else {}

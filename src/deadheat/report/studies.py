@@ -2,9 +2,9 @@
 
 import json
 
-from deadheat.core.protocol import Protocol, StudyFacts
+from deadheat.core.provenance import Provenance, StudyDescription
 from deadheat.report.study_view import StudyView
-from deadheat.report.table import UNKNOWN, Table
+from deadheat.report.tables.table import UNKNOWN, Table
 from deadheat.report.view import Row, loser
 from deadheat.report.wording import count, listed
 from deadheat.stats.design import instances_needed, runs_needed
@@ -13,13 +13,15 @@ _LONGEST_SETTING = 70
 """A longer configuration is shown by its number in tables/robustness.csv."""
 
 
-def title(facts: StudyFacts) -> str:
-    what = f"Sweep of {facts.parameter} in" if facts.kind == "sweep" else "Robustness of"
-    return f"{what} {facts.algorithm}"
+def title(description: StudyDescription) -> str:
+    what = (
+        f"Sweep of {description.parameter} in" if description.kind == "sweep" else "Robustness of"
+    )
+    return f"{what} {description.algorithm}"
 
 
-def warning(protocol: Protocol) -> str:
-    if protocol.pilot:
+def warning(provenance: Provenance) -> str:
+    if provenance.pilot:
         return "The studies ran on training instances, so values may be chosen from them."
     return (
         "The studies ran on the test instances and have no part in the verdicts. Choosing a value "
@@ -27,23 +29,25 @@ def warning(protocol: Protocol) -> str:
     )
 
 
-def design(facts: StudyFacts, protocol: Protocol) -> str:
+def design(description: StudyDescription, provenance: Provenance) -> str:
     """For the methods."""
-    many = len(facts.settings)
-    if facts.kind == "robustness":
-        return f"We also ran {many:,} configurations of {facts.algorithm}, sampled from its space."
-    tuner = next(each.tuner for each in protocol.algorithms if each.name == facts.algorithm)
+    many = len(description.settings)
+    if description.kind == "robustness":
+        return f"We also ran {many:,} configurations of {description.algorithm}, sampled from its space."
+    tuner = next(each.tuner for each in provenance.algorithms if each.name == description.algorithm)
     others = f"held at their {'given' if tuner == 'none' else 'tuned'} values"
-    if facts.retuned:
+    if description.retuned:
         others = "tuned again for each, with the same allowance"
     return (
-        f"We also swept {facts.parameter} in {facts.algorithm} over {many} values, with any other "
+        f"We also swept {description.parameter} in {description.algorithm} over {many} values, with any other "
         f"parameters {others}."
     )
 
 
 def finding(study: StudyView) -> str:
-    sentences = _sweep_finding(study) if study.facts.kind == "sweep" else _spread_finding(study)
+    sentences = (
+        _sweep_finding(study) if study.description.kind == "sweep" else _spread_finding(study)
+    )
     if failed := sum(row.failed for row in study.settings):
         sentences.append(f"{failed:,} of {sum(row.runs for row in study.settings):,} runs failed.")
     if left_out := [row.setting for row in study.left_out]:
@@ -73,11 +77,16 @@ def _sweep_finding(study: StudyView) -> list[str]:
 
 
 def _shortfall(study: StudyView) -> str:
-    facts, values = study.view.facts, len(study.duellists)
-    needs = runs_needed if facts.unit == "runs" else instances_needed
-    have, needed = getattr(facts, facts.unit), needs(values, study.view.comparison.alpha)
+    description, values = study.view.description, len(study.duellists)
+    needs = runs_needed if description.unit == "runs" else instances_needed
+    have, needed = (
+        getattr(description, description.unit),
+        needs(values, study.view.comparison.alpha),
+    )
     return (
-        f": among {values}, that needs {needed} {facts.unit}, not {have}" if have < needed else ""
+        f": among {values}, that needs {needed} {description.unit}, not {have}"
+        if have < needed
+        else ""
     )
 
 
@@ -95,9 +104,9 @@ def _spread_finding(study: StudyView) -> list[str]:
 
 
 def table(study: StudyView) -> Table:
-    view, facts = study.view, study.facts
-    rows = [study.compared, *(study.settings if facts.kind == "sweep" else study.ranked)]
-    caption = f"{title(facts)}: the {view.measure} at the budget, on {view.scope}."
+    view, description = study.view, study.description
+    rows = [study.compared, *(study.settings if description.kind == "sweep" else study.ranked)]
+    caption = f"{title(description)}: the {view.measure} at the budget, on {view.scope}."
     if not view.pilot:
         caption += " Choosing a setting from it is tuning on the test set."
     return Table.of(view.marked(caption), [_row(study, row) for row in rows])
@@ -113,14 +122,14 @@ def _row(study: StudyView, row: Row) -> dict[str, str]:
         view.interval: view.span(row.low, row.high),
         "Wins": str(wins) if is_duellist else UNKNOWN,
         "Losses": str(losses) if is_duellist else UNKNOWN,
-        "Tuning runs": f"{row.tuning_runs:,}" if study.facts.retuned else UNKNOWN,
+        "Tuning runs": f"{row.tuning_runs:,}" if study.description.retuned else UNKNOWN,
         "Failed runs": f"{row.failed:,} of {row.runs:,}",
     }
 
 
 def _setting(study: StudyView, row: Row) -> str:
-    if study.facts.kind == "sweep":
-        return f"{study.facts.parameter} = {row.setting}"
+    if study.description.kind == "sweep":
+        return f"{study.description.parameter} = {row.setting}"
     values = json.loads(row.parameters)[0]
     text = ", ".join(f"{name}\u00a0=\u00a0{value}" for name, value in values.items())
     return f"{row.setting}: {text}" if len(text) <= _LONGEST_SETTING else str(row.setting)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from deadheat.core.protocol import StudyFacts
+from deadheat.core.provenance import StudyDescription
 from deadheat.report.record import Record
 from deadheat.report.view import ClassView, Row
 
@@ -13,15 +13,15 @@ from deadheat.report.view import ClassView, Row
 @dataclass(frozen=True)
 class StudyView:
     view: ClassView
-    facts: StudyFacts
+    description: StudyDescription
     record: Record
 
     def rows(self, table: pd.DataFrame) -> pd.DataFrame:
-        return self.view.rows(table, algorithm=self.facts.algorithm)
+        return self.view.rows(table, algorithm=self.description.algorithm)
 
     @cached_property
     def _all(self) -> list[Row]:
-        table = self.record.sweeps if self.facts.kind == "sweep" else self.record.robustness
+        table = self.record.sweeps if self.description.kind == "sweep" else self.record.robustness
         return list(self.rows(table).itertuples())
 
     @property
@@ -50,22 +50,26 @@ class StudyView:
     @cached_property
     def pairs(self) -> list[Row]:
         rows = self.rows(self.record.sweep_pairwise)
-        return list(rows.itertuples()) if self.facts.kind == "sweep" else []
+        return list(rows.itertuples()) if self.description.kind == "sweep" else []
 
     @property
     def duellists(self) -> list[str]:
         """The values of a sweep that were tested against each other."""
         tested = {value for pair in self.pairs for value in (pair.a, pair.b)}
-        return [value for value in self.facts.settings if value in tested]
+        return [value for value in self.description.settings if value in tested]
 
     @property
     def duels(self) -> ClassView:
         """The class with those values in the place of its algorithms."""
         over_time = self.rows(self.record.sweep_over_time)
         comparison = replace(self.view.comparison, over_time=over_time)
-        looks = dict.fromkeys(self.duellists, self.view.looks[self.facts.algorithm])
+        looks = dict.fromkeys(self.duellists, self.view.looks[self.description.algorithm])
         return replace(self.view, comparison=comparison, looks=looks)
 
 
 def study_views(view: ClassView, record: Record | None) -> list[StudyView]:
-    return [StudyView(view, facts, record) for facts in record.protocol.studies] if record else []
+    return (
+        [StudyView(view, description, record) for description in record.provenance.studies]
+        if record
+        else []
+    )

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from deadheat.core.protocol import PILOT_NOTICE, Protocol, TuningFacts
+from deadheat.core.provenance import PILOT_NOTICE, Provenance, TuningDescription
 from deadheat.report.escaping import file_names
 from deadheat.report.palette import Look, looks
 from deadheat.report.record import Record
@@ -26,11 +26,11 @@ class ClassView:
     slug: str
     looks: dict[str, Look]
     slugs: dict[str, str]
-    protocol: Protocol | None
+    provenance: Provenance | None
 
     @property
     def pilot(self) -> bool:
-        return bool(self.protocol and self.protocol.pilot)
+        return bool(self.provenance and self.provenance.pilot)
 
     def rows(self, table: pd.DataFrame, **equal: object) -> pd.DataFrame:
         """This class's rows of `table` whose columns have the given values."""
@@ -42,7 +42,7 @@ class ClassView:
         return table[chosen]
 
     @cached_property
-    def facts(self) -> Row:
+    def description(self) -> Row:
         return next(self.rows(self.comparison.classes).itertuples())
 
     @cached_property
@@ -92,7 +92,7 @@ class ClassView:
 
     @property
     def is_judged_over_time(self) -> bool:
-        return bool(self.curves and self.pairs and self.facts.enough)
+        return bool(self.curves and self.pairs and self.description.enough)
 
     @cached_property
     def _over_time(self) -> dict[tuple[str, str], pd.DataFrame]:
@@ -118,9 +118,9 @@ class ClassView:
     def runs(self) -> pd.DataFrame:
         return self.rows(self.comparison.runs)
 
-    def tunings(self, protocol: Protocol, algorithm: str) -> list[TuningFacts]:
+    def tunings(self, provenance: Provenance, algorithm: str) -> list[TuningDescription]:
         ours = (self.name, algorithm)
-        return [each for each in protocol.tunings if (each.class_name, each.algorithm) == ours]
+        return [each for each in provenance.tunings if (each.class_name, each.algorithm) == ours]
 
     @property
     def scope(self) -> str:
@@ -128,7 +128,7 @@ class ClassView:
         noun = "training instance" if self.pilot else "instance"
         if self.only_instance:
             return f"the {noun} {self.only_instance.instance}"
-        instances = f"{self.facts.instances:,} {noun}s"
+        instances = f"{self.description.instances:,} {noun}s"
         unnamed = len(self.comparison.classes) == 1 and self.name == "all"
         return instances if unnamed else f"{instances} of the class {self.name}"
 
@@ -144,7 +144,7 @@ class ClassView:
     @property
     def measure(self) -> str:
         """What `value` is, such as "mean relative error"."""
-        error, level = f"{self.facts.error} error", self.comparison.statistic_level
+        error, level = f"{self.description.error} error", self.comparison.statistic_level
         if self.comparison.statistic == "mean":
             return f"mean {error}"
         if self.comparison.statistic == "quantile":
@@ -153,10 +153,10 @@ class ClassView:
 
     @property
     def in_percent(self) -> bool:
-        return self.comparison.statistic == "below" or bool(self.facts.error != "absolute")
+        return self.comparison.statistic == "below" or bool(self.description.error != "absolute")
 
     def error(self, error: float) -> str:
-        return number(error) if self.facts.error == "absolute" else percent(error)
+        return number(error) if self.description.error == "absolute" else percent(error)
 
     def value(self, value: float, padded: bool = True) -> str:
         return percent(value, padded) if self.in_percent else number(value, padded=padded)
@@ -174,10 +174,10 @@ class ClassView:
 
 
 def class_views(comparison: Comparison, record: Record | None = None) -> list[ClassView]:
-    protocol = record.protocol if record else None
+    provenance = record.provenance if record else None
     names = list(comparison.summary["algorithm"].unique())
     return [
-        ClassView(comparison, name, slug, looks(names), file_names(names), protocol)
+        ClassView(comparison, name, slug, looks(names), file_names(names), provenance)
         for name, slug in file_names(comparison.classes["class"]).items()
     ]
 

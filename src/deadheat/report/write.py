@@ -1,16 +1,16 @@
 """The way in: from a comparison to the page, the figures and the tables."""
 
-from deadheat.core.protocol import Protocol
+from deadheat.core.provenance import Provenance
 from deadheat.report import studies
-from deadheat.report.audit import audit_table
-from deadheat.report.csv_tables import csv_tables
-from deadheat.report.floats import floats
-from deadheat.report.gallery import pictures
-from deadheat.report.life_cycle import class_caveats
+from deadheat.report.figures.selection import pictures
 from deadheat.report.page import page
 from deadheat.report.record import Record
-from deadheat.report.results import pairwise_table, summary_table
 from deadheat.report.study_view import StudyView, study_views
+from deadheat.report.tables.audit import audit_table
+from deadheat.report.tables.csv import csv_tables
+from deadheat.report.tables.latex import floats
+from deadheat.report.tables.verdicts import pairwise_table, summary_table
+from deadheat.report.text.life_cycle import class_caveats
 from deadheat.report.view import ClassView, class_views
 from deadheat.stats.comparison import Comparison
 
@@ -18,30 +18,30 @@ from deadheat.stats.comparison import Comparison
 def report_files(comparison: Comparison, record: Record | None) -> dict[str, bytes]:
     """The content of each file, by its path within the report's folder."""
     views = class_views(comparison, record)
-    protocol = record.protocol if record else None
+    provenance = record.provenance if record else None
     studied = [study for view in views for study in study_views(view, record)]
     drawn = pictures(views, record)
     return {
         **{f"figures/{picture.file_name}.pdf": picture.pdf for picture in drawn},
         **{f"figures/{picture.file_name}.png": picture.png for picture in drawn},
         **csv_tables(comparison, record),
-        **_latex_tables(views, protocol, studied),
-        "report.html": page(views, protocol, studied, drawn).encode(),
+        **_latex_tables(views, provenance, studied),
+        "report.html": page(views, provenance, studied, drawn).encode(),
     }
 
 
 def _latex_tables(
-    views: list[ClassView], protocol: Protocol | None, studied: list[StudyView]
+    views: list[ClassView], provenance: Provenance | None, studied: list[StudyView]
 ) -> dict[str, bytes]:
     tables = {
         "summary": [(view, summary_table(view)) for view in views],
-        "pairwise": [(view, pairwise_table(view, protocol)) for view in views],
-        "audit": [(view, audit_table(view, protocol)) for view in views],
+        "pairwise": [(view, pairwise_table(view, provenance)) for view in views],
+        "audit": [(view, audit_table(view, provenance)) for view in views],
         "sweeps": [],
         "robustness": [],
     }
     for study in studied:
-        name = "sweeps" if study.facts.kind == "sweep" else "robustness"
+        name = "sweeps" if study.description.kind == "sweep" else "robustness"
         tables[name].append((study.view, studies.table(study)))
     texts = {
         name: "".join(floats(table, _note(view)) for view, table in parts)
@@ -52,5 +52,5 @@ def _latex_tables(
 
 def _note(view: ClassView) -> str:
     """What the page says with the claim, for a table that leaves the page."""
-    classes = view.protocol.classes if view.protocol and not view.pilot else ()
+    classes = view.provenance.classes if view.provenance and not view.pilot else ()
     return " ".join(class_caveats([each for each in classes if each.name == view.name]))

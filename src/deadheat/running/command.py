@@ -22,18 +22,18 @@ from deadheat.running.launcher import Launcher
 from deadheat.running.limits import Limits, grace, pause
 from deadheat.running.lines import read_last_number
 from deadheat.running.output import Output
-from deadheat.running.referee import Referee
 from deadheat.running.transcript import NO_WORK, Transcript
+from deadheat.running.verification import Verifier
 
 _LONGEST_SOLUTION_SECONDS = 30
 
 
 class CommandRun:
     def __init__(
-        self, rules: Rules, request: Request, launcher: Launcher, referee: Referee, output: Output
+        self, rules: Rules, request: Request, launcher: Launcher, verifier: Verifier, output: Output
     ) -> None:
         self._rules, self._budget, self._request = rules, rules.budget, request
-        self._launcher, self._referee, self._output = launcher, referee, output
+        self._launcher, self._verifier, self._output = launcher, verifier, output
         self._limits = Limits(rules.budget)
         self._next_look = time.monotonic() + pause(rules.budget.amount)
         self._result = Result()
@@ -73,7 +73,7 @@ class CommandRun:
         if result.status is Status.OK and cost is not None and cost != math.inf:
             if claims.improves(cost := self._rules.sign * cost):
                 claims.improve(cost, min(result.cpu_seconds, self._budget.amount), math.nan)
-            self._referee.judge(claims, self._request.instance, result)
+            self._verifier.judge(claims, self._request.instance, result)
         return self._close("its last line did not start with a finite cost")
 
     def _start(self, solver: CommandSolver | TargetRunner, words: list[str]) -> None:
@@ -107,7 +107,7 @@ class CommandRun:
         if finished and launcher.exit_code and not start.late:
             result.crash(launcher.exit_code)
         self._late = start.late
-        self._referee.judge(start.claims, self._request.instance, result)
+        self._verifier.judge(start.claims, self._request.instance, result)
         result.cpu_seconds += stopped_at or spent
         result.work = start.total_work()
         if self._budget.effort == "work" and not result.work > 0 and result.status is Status.OK:

@@ -29,11 +29,11 @@ from deadheat.running.contract import (
     Solver,
 )
 from deadheat.running.files import left_alone
-from deadheat.running.hosted import HostedSolver
 from deadheat.running.launcher import Launcher
 from deadheat.running.output import Output
-from deadheat.running.referee import Referee
+from deadheat.running.supervisor import Supervisor
 from deadheat.running.thinning import thinned
+from deadheat.running.verification import Verifier
 
 MAX_REQUEST_BYTES = 65536
 
@@ -41,8 +41,8 @@ MAX_REQUEST_BYTES = 65536
 class Worker:
     def __init__(self, rules: Rules, solvers: Sequence[Solver], echo: bool, lifeline: int) -> None:
         self._rules, self._solvers, self._echo, self._lifeline = rules, solvers, echo, lifeline
-        self._referee = Referee(rules)
-        self._hosts: dict[int | None, HostedSolver] = {}
+        self._verifier = Verifier(rules)
+        self._hosts: dict[int | None, Supervisor] = {}
         self._living: set[int] = set()
         self._tried: set[int] = set()
         if any(isinstance(solver, PythonSolver) for solver in solvers):
@@ -68,11 +68,11 @@ class Worker:
             # Each of the user's solvers has a process to itself. The built-in ones share one.
             key = request.solver if isinstance(solver, PythonSolver) else None
             if key not in self._hosts:
-                self._hosts[key] = HostedSolver(
-                    self._rules, self._solvers, self._referee, self._lifeline, self._living
+                self._hosts[key] = Supervisor(
+                    self._rules, self._solvers, self._verifier, self._lifeline, self._living
                 )
             return self._hosts[key].run(request, output)
-        run = CommandRun(self._rules, request, self._launcher, self._referee, output)
+        run = CommandRun(self._rules, request, self._launcher, self._verifier, output)
         watched = () if request.solver in self._tried else solver.inputs  # once is enough
         self._tried.add(request.solver)
         with left_alone(watched):

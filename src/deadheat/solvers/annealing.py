@@ -13,8 +13,8 @@ import numpy as np
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine import driver
-from deadheat.solvers.engine.chance import uniform
 from deadheat.solvers.engine.jit import Array, implements, merged
+from deadheat.solvers.engine.rng import uniform
 from deadheat.solvers.engine.run import Run, charge, record
 
 _SAMPLED_MOVES = 500

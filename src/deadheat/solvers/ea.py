@@ -7,8 +7,8 @@ import numpy as np
 from deadheat.solvers import operations
 from deadheat.solvers.descent import LocalSearch, settle
 from deadheat.solvers.engine import driver
-from deadheat.solvers.engine.chance import below, uniform
 from deadheat.solvers.engine.jit import Array, implements, inlined
+from deadheat.solvers.engine.rng import below, uniform
 from deadheat.solvers.engine.run import UNLIMITED, Run, charge, copy
 
 _MOST_MEMBERS = 200

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from deadheat.solvers import operations
 from deadheat.solvers.descent import LocalSearch, settle
 from deadheat.solvers.engine import driver
-from deadheat.solvers.engine.chance import below, uniform
 from deadheat.solvers.engine.jit import implements
+from deadheat.solvers.engine.rng import below, uniform
 from deadheat.solvers.engine.run import UNLIMITED, Run, charge
 
 

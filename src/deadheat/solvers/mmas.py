@@ -11,8 +11,8 @@ import numpy as np
 from deadheat.solvers import operations
 from deadheat.solvers.descent import LocalSearch, descend
 from deadheat.solvers.engine import driver
-from deadheat.solvers.engine.chance import uniform
 from deadheat.solvers.engine.jit import Array, implements
+from deadheat.solvers.engine.rng import uniform
 from deadheat.solvers.engine.run import UNLIMITED, Run, copy
 from deadheat.solvers.trails import evaporate, reset
 

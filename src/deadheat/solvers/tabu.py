@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine import driver
-from deadheat.solvers.engine.chance import uniform
 from deadheat.solvers.engine.jit import implements, inlined
+from deadheat.solvers.engine.rng import uniform
 from deadheat.solvers.engine.run import Run, record
 
 _LEAST_TENURE = 2.0  # a share that suits large instances would forbid nothing on small ones

@@ -14,8 +14,8 @@ import numpy as np
 from deadheat.solvers.bits.journal import note
 from deadheat.solvers.bits.state import State, unsigned
 from deadheat.solvers.engine import driver
-from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, implements, inlined, merged
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import Run, charge, record
 from deadheat.solvers.hints import short_loop
 from deadheat.solvers.maxsat.flips import tally_of

@@ -4,8 +4,8 @@ A plan is a place in the list of false clauses, with the length that the list ha
 """
 
 from deadheat.solvers.bits.state import State, remoteness
-from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, inlined
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.hints import prefetch, short_loop
 

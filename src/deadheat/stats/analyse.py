@@ -8,26 +8,26 @@ import pandas as pd
 
 from deadheat.core.errors import DeadheatError, located
 from deadheat.core.measures import Analysis
-from deadheat.stats import algorithm_tables, class_tables, pair_tables
-from deadheat.stats.audit import audit
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import Floats, shown
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
+from deadheat.stats.tables import algorithms, classes, pairs
+from deadheat.stats.tables.audit import audit
 
 # Verdicts come first, so that their large arrays are gone before those of the errors are made.
 _TABLES: dict[str, Callable[[Findings], pd.DataFrame]] = {
-    "over_time": pair_tables.over_time,
-    "pairwise": pair_tables.pairwise,
-    "instance_verdicts": pair_tables.instance_verdicts,
-    "classes": class_tables.classes,
-    "instances": class_tables.instances,
-    "summary": algorithm_tables.summary,
-    "curves": algorithm_tables.curves,
-    "leaders": algorithm_tables.leaders,
-    "by_instance": algorithm_tables.by_instance,
-    "by_repeat": algorithm_tables.by_repeat,
-    "run_times": algorithm_tables.run_times,
+    "over_time": pairs.over_time,
+    "pairwise": pairs.pairwise,
+    "instance_verdicts": pairs.instance_verdicts,
+    "classes": classes.classes,
+    "instances": classes.instances,
+    "summary": algorithms.summary,
+    "curves": algorithms.curves,
+    "leaders": algorithms.leaders,
+    "by_instance": algorithms.by_instance,
+    "by_repeat": algorithms.by_repeat,
+    "run_times": algorithms.run_times,
     "audit": audit,
 }
 _NEED_TRACES = ("over_time", "curves", "leaders", "run_times")

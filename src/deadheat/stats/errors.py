@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.measures import ErrorKind, Landmarks, Statistic
+from deadheat.core.measures import ErrorKind, ReferenceCosts, Statistic
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -34,31 +34,31 @@ class Scale(NamedTuple):
 
 
 def run_errors(
-    costs: Floats, landmarks: Landmarks, kind: ErrorKind, maximize: bool = False
+    costs: Floats, reference_costs: ReferenceCosts, kind: ErrorKind, maximize: bool = False
 ) -> Floats:
     """The errors of runs on one instance, against the best of the reference and these costs.
 
-    An infinite cost means no solution. With `maximize`, costs and landmarks are negated values.
+    An infinite cost means no solution. With `maximize`, costs and reference costs are negated values.
     """
     costs = np.asarray(costs, dtype=float)
     solved = np.isfinite(costs)
     found = costs[solved]
     lowest, highest = float(found.min(initial=math.inf)), float(found.max(initial=-math.inf))
-    scale = error_scale(lowest, highest, landmarks, kind, maximize)
+    scale = error_scale(lowest, highest, reference_costs, kind, maximize)
     return np.where(solved, (costs - scale.zero) / scale.unit, scale.unsolved)
 
 
 def error_scale(
-    lowest: float, highest: float, landmarks: Landmarks, kind: ErrorKind, maximize: bool
+    lowest: float, highest: float, reference_costs: ReferenceCosts, kind: ErrorKind, maximize: bool
 ) -> Scale:
     """The scale of an instance whose runs ended at costs from `lowest` to `highest`."""
     if lowest == math.inf:
         return Scale(0.0, 1.0, 1.0 if kind == "uniform" else math.inf)
-    best = best_cost(lowest, landmarks, maximize)
+    best = best_cost(lowest, reference_costs, maximize)
     if kind == "uniform":
-        return _uniform_scale(best, highest, landmarks.random_cost)
+        return _uniform_scale(best, highest, reference_costs.random_cost)
     if kind == "differential":
-        return _differential_scale(best, highest, landmarks.worst_cost, maximize)
+        return _differential_scale(best, highest, reference_costs.worst_cost, maximize)
     if kind == "absolute":
         return Scale(best, 1.0)
     if (value := shown(best, maximize)) <= 0:
@@ -69,20 +69,22 @@ def error_scale(
     return Scale(best, value)
 
 
-def check_error_is_defined(kind: ErrorKind | None, landmarks: Landmarks, maximize: bool) -> None:
+def check_error_is_defined(
+    kind: ErrorKind | None, reference_costs: ReferenceCosts, maximize: bool
+) -> None:
     """Before any run: refuses an error that would be undefined whatever the runs find."""
-    harmless = landmarks.worst_cost if kind == "differential" else None
-    costs = landmarks.reference, harmless, shown(1.0, maximize)
+    harmless = reference_costs.worst_cost if kind == "differential" else None
+    costs = reference_costs.reference, harmless, shown(1.0, maximize)
     cost = next(each for each in costs if each is not None)
-    error_scale(cost, cost, landmarks, kind or "absolute", maximize)
+    error_scale(cost, cost, reference_costs, kind or "absolute", maximize)
 
 
-def best_cost(lowest: float, landmarks: Landmarks, maximize: bool) -> float:
+def best_cost(lowest: float, reference_costs: ReferenceCosts, maximize: bool) -> float:
     """c*: the better of the given reference and the lowest cost found."""
-    given = landmarks.reference
+    given = reference_costs.reference
     if given is None:
         return lowest
-    if landmarks.proven and lowest < given and not _same(lowest, given):
+    if reference_costs.proven and lowest < given and not _same(lowest, given):
         raise DeadheatError(
             f"a run reached {shown(lowest, maximize):.12g}, which beats the proven optimum "
             f"{shown(given, maximize):.12g}. Correct the reference or the solver's costs."
@@ -111,20 +113,20 @@ def as_loss(value: Cost, statistic: str) -> Cost:
 
 
 def default_error(
-    landmarks: Sequence[Landmarks], lowest: Iterable[float], maximize: bool = False
+    reference_costs: Sequence[ReferenceCosts], lowest: Iterable[float], maximize: bool = False
 ) -> ErrorKind:
     """The best error that is defined on every instance, given the `lowest` cost found on each.
 
     An instance with no solution and no reference has infinite errors of any kind, and no say.
     """
     solved = []
-    for each, cost in zip(landmarks, lowest, strict=True):
+    for each, cost in zip(reference_costs, lowest, strict=True):
         if (best := min(cost, math.inf if each.reference is None else each.reference)) < math.inf:
             solved.append(replace(each, reference=best))
-    landmarks = solved or landmarks
-    if all(each.random_cost is not None for each in landmarks):
+    reference_costs = solved or reference_costs
+    if all(each.random_cost is not None for each in reference_costs):
         return "uniform"
-    if all(shown(each.reference or 0.0, maximize) > 0 for each in landmarks):
+    if all(shown(each.reference or 0.0, maximize) > 0 for each in reference_costs):
         return "relative"
     return "absolute"
 

@@ -10,14 +10,14 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
 from deadheat.stats.errors import Floats, Integers, shown
 from deadheat.stats.evidence import Evidence
-from deadheat.stats.friedman import Friedman, friedman
 from deadheat.stats.intervals import Estimate, estimate
-from deadheat.stats.layout import lay_out
-from deadheat.stats.permutations import Family
 from deadheat.stats.references import References
+from deadheat.stats.run_index import lay_out
 from deadheat.stats.sample import Sample
+from deadheat.stats.significance.friedman import Friedman, friedman
+from deadheat.stats.significance.permutations import Family
+from deadheat.stats.significance.verdicts import Verdicts
 from deadheat.stats.traces import POINTS, Traces
-from deadheat.stats.verdicts import Verdicts
 
 SLOWDOWNS = (1.25, 1.5, 2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 100, 300, 1000)
 
@@ -31,13 +31,13 @@ class Findings:
 
     def __init__(self, evidence: Evidence, runs: pd.DataFrame, analysis: Analysis, seed: int):
         self.evidence, self.analysis = evidence, analysis
-        self.layout, self.names = lay_out(runs, pd.Index(evidence.runs["algorithm"].unique()))
-        self.family = Family(len(self.layout.pairs), analysis.alpha, seed)
+        self.index, self.names = lay_out(runs, pd.Index(evidence.runs["algorithm"].unique()))
+        self.family = Family(len(self.index.pairs), analysis.alpha, seed)
         self.traces = Traces(evidence, self.names.rows)
-        self.samples = [Sample(self.layout, each) for each in range(self.layout.algorithms)]
+        self.samples = [Sample(self.index, each) for each in range(self.index.algorithms)]
         given = evidence.instances[evidence.instances["class"] == runs["class"].iloc[0]]
         self.references = References(
-            given, self.traces.final, self.layout, self.names, analysis.error, evidence.maximize
+            given, self.traces.final, self.index, self.names, analysis.error, evidence.maximize
         )
 
     @cached_property
@@ -61,7 +61,7 @@ class Findings:
 
     @cached_property
     def verdicts(self) -> Verdicts:
-        return Verdicts(self.layout, self.costs, self.family)
+        return Verdicts(self.index, self.costs, self.family)
 
     @cached_property
     def failed(self) -> NDArray[np.bool_]:
@@ -73,14 +73,14 @@ class Findings:
     def mean_costs(self) -> Floats:
         """[instance, algorithm]. Summed above the lowest, so that equal results tie exactly."""
         final = self.traces.final
-        lowest = np.nan_to_num(self.layout.lowest(final), posinf=0)
-        excess = self.sums(final - lowest[self.layout.instance_of_run])
-        return np.asarray(lowest[:, None] + excess / self.layout.runs)
+        lowest = np.nan_to_num(self.index.lowest(final), posinf=0)
+        excess = self.sums(final - lowest[self.index.instance_of_run])
+        return np.asarray(lowest[:, None] + excess / self.index.runs)
 
     @cached_property
     def mean_errors(self) -> Floats:
         """[algorithm]"""
-        return np.asarray((self.sums(self.errors[-1]) / self.layout.runs).mean(axis=0))
+        return np.asarray((self.sums(self.errors[-1]) / self.index.runs).mean(axis=0))
 
     @cached_property
     def friedman(self) -> Friedman:
@@ -88,8 +88,8 @@ class Findings:
 
     def sums(self, values: NDArray[np.generic]) -> Floats:
         """[instance, algorithm] from one value per run."""
-        sums = np.add.reduceat(values, self.layout.starts[:, :, 0].ravel(), dtype=float)
-        return np.asarray(sums.reshape(self.layout.runs.shape))
+        sums = np.add.reduceat(values, self.index.starts[:, :, 0].ravel(), dtype=float)
+        return np.asarray(sums.reshape(self.index.runs.shape))
 
     def count(self, flags: NDArray[np.bool_]) -> Integers:
         """[algorithm]: how many of its runs are flagged."""
@@ -123,21 +123,21 @@ class Findings:
 
     def refuse_excess(self) -> None:
         """Before any pair is tested."""
-        layout, family = self.layout, self.family
+        index, family = self.index, self.family
         if family.draws > MOST_PERMUTATIONS:
             raise DeadheatError(
-                f"{layout.algorithms} algorithms at alpha {family.alpha:g} need {family.draws:,} "
+                f"{index.algorithms} algorithms at alpha {family.alpha:g} need {family.draws:,} "
                 f"permutations, and the limit is {MOST_PERMUTATIONS:,}. "
                 "Compare fewer algorithms, or raise alpha."
             )
-        if (most := layout.runs.sum(axis=1).max()) > MOST_RUNS_ON_AN_INSTANCE:
+        if (most := index.runs.sum(axis=1).max()) > MOST_RUNS_ON_AN_INSTANCE:
             raise DeadheatError(
                 f"one instance has {most:,} runs, and the limit is {MOST_RUNS_ON_AN_INSTANCE:,}. "
                 "Use fewer runs."
             )
         limit = MOST_LEADS // (max(family.pairs, 1) * (POINTS if self.traces.known else 1))
-        if layout.instances > limit:
+        if index.instances > limit:
             raise DeadheatError(
-                f"there are {layout.instances:,} instances, and the limit for {layout.algorithms} "
+                f"there are {index.instances:,} instances, and the limit for {index.algorithms} "
                 f"algorithms is {limit:,}. Split the class, or compare fewer algorithms."
             )

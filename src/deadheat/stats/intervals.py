@@ -9,8 +9,8 @@ from scipy.special import bdtr, betaincinv, ndtri, stdtrit
 
 from deadheat.core.measures import Statistic
 from deadheat.stats.errors import ROUNDING, Floats, is_below, quantile
-from deadheat.stats.permutations import standardised
 from deadheat.stats.sample import Means, Sample
+from deadheat.stats.significance.permutations import standardised
 
 
 class Estimate(NamedTuple):

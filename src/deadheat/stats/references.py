@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from deadheat.core.errors import located
-from deadheat.core.measures import ErrorKind, Landmarks
+from deadheat.core.measures import ErrorKind, ReferenceCosts
 from deadheat.stats.errors import Floats, best_cost, default_error, error_scale, settled
 from deadheat.stats.evidence import EXTREMES
-from deadheat.stats.layout import Layout, Names
+from deadheat.stats.run_index import Names, RunIndex
 
 
 class References:
@@ -17,29 +17,29 @@ class References:
         self,
         given: pd.DataFrame,
         final: Floats,
-        layout: Layout,
+        index: RunIndex,
         names: Names,
         kind: ErrorKind | None,
         maximize: bool,
     ) -> None:
-        self._layout = layout
-        self.given = _landmarks(given, names)
+        self._layout = index
+        self.given = _reference_costs(given, names)
         wider = given.set_index("instance").reindex(index=names.instances, columns=list(EXTREMES))
         lows, highs = settled(wider.to_numpy(float)).T
         solved = np.where(final < np.inf, final, -np.inf)
-        lowest = np.fmin(layout.lowest(final), lows).tolist()
-        highest = np.fmax(layout.highest(solved), highs).tolist()
+        lowest = np.fmin(index.lowest(final), lows).tolist()
+        highest = np.fmax(index.highest(solved), highs).tolist()
         self.best: list[float] = []
-        for name, landmarks, low in zip(names.instances, self.given, lowest, strict=True):
+        for name, reference_costs, low in zip(names.instances, self.given, lowest, strict=True):
             with located(f"instance '{name}'"):
-                self.best.append(best_cost(low, landmarks, maximize))
+                self.best.append(best_cost(low, reference_costs, maximize))
         self.kind = kind or default_error(self.given, lowest, maximize)
         scales = []
-        for name, landmarks, *ends in zip(
+        for name, reference_costs, *ends in zip(
             names.instances, self.given, lowest, highest, strict=True
         ):
             with located(f"instance '{name}'"):
-                scales.append(error_scale(ends[0], ends[1], landmarks, self.kind, maximize))
+                scales.append(error_scale(ends[0], ends[1], reference_costs, self.kind, maximize))
         self._zero, self._unit, self._unsolved = np.array(scales).T
 
     def errors(self, costs: Floats) -> Floats:
@@ -59,7 +59,7 @@ class References:
         return [_source(given, best) for given, best in zip(self.given, self.best, strict=True)]
 
 
-def _source(given: Landmarks, best: float) -> str:
+def _source(given: ReferenceCosts, best: float) -> str:
     if given.reference is None:
         return "found"
     if given.proven:
@@ -67,14 +67,14 @@ def _source(given: Landmarks, best: float) -> str:
     return "improved" if best < given.reference else "given"
 
 
-def _landmarks(given: pd.DataFrame, names: Names) -> list[Landmarks]:
+def _reference_costs(given: pd.DataFrame, names: Names) -> list[ReferenceCosts]:
     costs = settled(given[["reference", "worst_cost"]].to_numpy(float, na_value=np.nan))
     others = given[["instance", "proven", "random_cost"]].to_numpy(dtype=object)
     known = {
-        name: Landmarks(_number(best), bool(_number(proven)), _number(random), _number(worst))
+        name: ReferenceCosts(_number(best), bool(_number(proven)), _number(random), _number(worst))
         for (name, proven, random), (best, worst) in zip(others, costs, strict=True)
     }
-    return [known.get(name, Landmarks()) for name in names.instances]
+    return [known.get(name, ReferenceCosts()) for name in names.instances]
 
 
 def _number(value: float) -> float | None:

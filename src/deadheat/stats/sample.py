@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deadheat.stats.errors import Floats, Integers
-from deadheat.stats.layout import Layout, starts_of
+from deadheat.stats.run_index import RunIndex, starts_of
 
 
 class Means(NamedTuple):
@@ -31,26 +31,26 @@ class Means(NamedTuple):
 class Sample:
     """The methods take values [point, run] of this algorithm's runs."""
 
-    layout: Layout
+    index: RunIndex
     algorithm: int
 
     @cached_property
     def places(self) -> Integers:
-        return self.layout.places(self.algorithm)
+        return self.index.places(self.algorithm)
 
     @cached_property
     def weights(self) -> Floats:
         """Every instance weighs the same."""
-        runs = self.layout.runs[:, self.algorithm]
+        runs = self.index.runs[:, self.algorithm]
         return np.repeat(1 / (runs * len(runs)), runs)
 
     def means(self, values: Floats | NDArray[np.bool_]) -> Means:
-        counts = self.layout.counts[:, self.algorithm]
+        counts = self.index.counts[:, self.algorithm]
         sums = np.add.reduceat(values, starts_of(counts.ravel()), axis=1, dtype=float)
         sums = sums.reshape(-1, *counts.shape)
         by_instance = sums.sum(axis=2) / counts.sum(axis=1)
         shared = [by_instance] if len(counts) > 1 else []
-        if self.layout.covers_tuning:
+        if self.index.covers_tuning:
             own = [(sums / counts).mean(axis=1)]
         else:
             own = [] if shared else [values.astype(float)]
@@ -58,6 +58,6 @@ class Sample:
 
     def repeat(self, repeat: int) -> tuple["Sample", Integers]:
         """One repeat on its own, and which of this sample's runs are its."""
-        counts = self.layout.counts[:, self.algorithm]
+        counts = self.index.counts[:, self.algorithm]
         repeats = np.repeat(np.arange(counts.size) % counts.shape[1], counts.ravel())
-        return Sample(Layout(counts[:, repeat, None, None]), 0), np.flatnonzero(repeats == repeat)
+        return Sample(RunIndex(counts[:, repeat, None, None]), 0), np.flatnonzero(repeats == repeat)

@@ -11,7 +11,7 @@ from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import Floats, as_loss, statistic_of
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
-from deadheat.stats.table import table
+from deadheat.stats.tables.long_table import table
 
 MOST_IN_DUELS = 12
 """The grid of their diagrams fills a page."""
@@ -32,7 +32,7 @@ def levels(evidence: Evidence, analysis: Analysis) -> tuple[pd.DataFrame, pd.Dat
         low=low,
         high=high,
         failed=found.count(found.failed),
-        runs=found.layout.runs.sum(axis=0),
+        runs=found.index.runs.sum(axis=0),
     )
     return settings, shown_runs(finals, errors)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from deadheat.stats.errors import Floats, Integers, settled
 from deadheat.stats.evidence import Evidence
-from deadheat.stats.layout import spans, starts_of
+from deadheat.stats.run_index import spans, starts_of
 
 POINTS = 50
 _RUNS_AT_ONCE = 2048

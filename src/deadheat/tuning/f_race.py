@@ -3,7 +3,7 @@
 import numpy as np
 
 from deadheat.stats.errors import Floats
-from deadheat.stats.friedman import friedman
+from deadheat.stats.significance.friedman import friedman
 from deadheat.tuning.race import ALPHA, RandomRace, Verdict
 
 

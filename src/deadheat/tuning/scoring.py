@@ -16,8 +16,10 @@ def errors_of(task: Task, instances: ArrayLike, costs: ArrayLike) -> Floats:
     lowest = (float(own.min()) for own, _ in runs)
     kind = task.error or default_error([known for _, known in runs], lowest, task.maximize)
     errors = np.empty_like(costs)
-    for rows, (own, landmarks) in zip(groups, runs, strict=True):
-        errors[rows] = run_errors(own, landmarks, kind, task.maximize).reshape(-1, *costs.shape[1:])
+    for rows, (own, reference_costs) in zip(groups, runs, strict=True):
+        errors[rows] = run_errors(own, reference_costs, kind, task.maximize).reshape(
+            -1, *costs.shape[1:]
+        )
     return errors
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from deadheat.core.measures import ErrorKind, Landmarks, Statistic
+from deadheat.core.measures import ErrorKind, ReferenceCosts, Statistic
 from deadheat.core.runs import Configuration
 from deadheat.core.space import Space
 
@@ -21,7 +21,7 @@ class Task:
 
     space: Space
     start: tuple[Configuration, ...]
-    instances: tuple[Landmarks, ...]
+    instances: tuple[ReferenceCosts, ...]
     allowance: int
     seed: int
     error: ErrorKind | None

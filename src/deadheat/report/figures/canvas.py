@@ -18,7 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from PIL import Image
 
-from deadheat.core.protocol import PILOT_NOTICE
+from deadheat.core.provenance import PILOT_NOTICE
 from deadheat.report.palette import Look
 
 COLUMN, PAGE = 3.4, 7.0

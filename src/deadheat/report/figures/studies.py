@@ -22,16 +22,16 @@ _CROWD = 60
 
 
 def sweep(study: StudyView) -> Figure:
-    facts, rows = study.facts, study.settings
-    if facts.axis in ("linear", "log"):
+    description, rows = study.description, study.settings
+    if description.axis in ("linear", "log"):
         places = np.array([float(row.setting) for row in rows])
-        places = np.log10(places) if facts.axis == "log" else places
+        places = np.log10(places) if description.axis == "log" else places
     else:
         places = np.arange(len(rows), dtype=float)
-    others = "retuned" if facts.retuned else f"as {study.baseline}"
-    figure, axes = _against(study, rows, places, f"others {others}", facts.axis != "choices")
+    others = "retuned" if description.retuned else f"as {study.baseline}"
+    figure, axes = _against(study, rows, places, f"others {others}", description.axis != "choices")
     _label_settings(axes, places, list(labels((row.setting for row in rows), 14).values()))
-    axes.set_xlabel(printable(facts.parameter) + " (log scale)" * (facts.axis == "log"))
+    axes.set_xlabel(printable(description.parameter) + " (log scale)" * (description.axis == "log"))
     return figure
 
 
@@ -49,7 +49,7 @@ def _against(
     study: StudyView, rows: list[Row], places: Floats, label: str, joined: bool
 ) -> tuple[Figure, Axes]:
     """Each setting with its interval, over a band for the algorithm as it is compared."""
-    view, compared, look = study.view, study.compared, study.view.looks[study.facts.algorithm]
+    view, compared, look = study.view, study.compared, study.view.looks[study.description.algorithm]
     value, low, high = np.array([(row.value, row.low, row.high) for row in rows]).T
     scale = value_scale(view, [*value, *high, compared.value, compared.high])
     dots: dict[str, Any] = {"color": look.colour, "marker": look.marker, "ls": "-" * joined}

@@ -4,8 +4,8 @@ from deadheat.solvers import operations
 from deadheat.solvers.bits.journal import note, replay
 from deadheat.solvers.bits.objective import add_deltas, follow_flip
 from deadheat.solvers.bits.state import State, remoteness, unsigned
-from deadheat.solvers.engine.chance import below, draw
 from deadheat.solvers.engine.jit import Array, implements, inlined
+from deadheat.solvers.engine.rng import below, draw
 from deadheat.solvers.engine.run import Run, charge
 
 BITS_PER_WORK = 8

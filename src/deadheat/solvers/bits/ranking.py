@@ -7,8 +7,8 @@ are listed and taken in together, a level at a time, which keeps the processor f
 from deadheat.solvers import operations
 from deadheat.solvers.bits.flips import flip
 from deadheat.solvers.bits.state import DATES, FREE, TABU, Ranking, State, unsigned
-from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.operations import NO_MOVE
 from deadheat.solvers.vectors import LANES, load, smallest, where

@@ -5,8 +5,8 @@ from deadheat.solvers.bits.flips import BITS_PER_WORK, flip
 from deadheat.solvers.bits.journal import note_new_solution
 from deadheat.solvers.bits.objective import evaluate
 from deadheat.solvers.bits.state import State
-from deadheat.solvers.engine.chance import below, uniform
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.rng import below, uniform
 from deadheat.solvers.engine.run import Run, charge, copy, equal
 
 _BLOCK = 16  # bits from one random number

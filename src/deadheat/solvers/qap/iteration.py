@@ -1,8 +1,8 @@
 """The steps of an iterated descent: kick, improve, and go back."""
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import implements
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import Run, charge, copy
 from deadheat.solvers.qap.state import State
 

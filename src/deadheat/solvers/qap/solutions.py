@@ -1,8 +1,8 @@
 """Whole solutions: random, recombined, or built by an ant from trails on (item, location)."""
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import below, draw, uniform
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.rng import below, draw, uniform
 from deadheat.solvers.engine.run import Run, charge, copy, copy_best, equal
 from deadheat.solvers.qap.state import State
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import draw
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.rng import draw
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.qap.state import BY_ITEM, BY_LOCATION, State
 from deadheat.solvers.vectors import LANES, load, store

@@ -3,8 +3,8 @@
 import math
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import uniform
 from deadheat.solvers.engine.jit import Array, implements, inlined
+from deadheat.solvers.engine.rng import uniform
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.tsp.links import FATHER, has_edge, link
 from deadheat.solvers.tsp.solutions import adopt, go_on, set_out

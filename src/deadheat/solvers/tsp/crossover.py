@@ -4,8 +4,8 @@ A join is a random edge of either parent if one leads to a free end, and else go
 """
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, implements, inlined
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.tsp.links import FATHER, MOTHER, has_edge, link
 from deadheat.solvers.tsp.solutions import adopt, go_on, set_out

@@ -1,8 +1,8 @@
 """The steps of an iterated descent. Copies of the tour take only the blocks that have changed."""
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import Run, charge, copy_best
 from deadheat.solvers.tsp.state import BLOCK, CANDIDATES, Map, State, Tour
 from deadheat.solvers.tsp.tour import (

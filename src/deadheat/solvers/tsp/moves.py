@@ -6,8 +6,8 @@ reversed, and the segment has 1 to 8 cities. A move that the tour rules out does
 """
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import compiled, implements, inlined
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.tsp.state import (
     CANDIDATES,

@@ -1,8 +1,8 @@
 """Whole tours: drawn at random, or built city by city."""
 
 from deadheat.solvers import operations
-from deadheat.solvers.engine.chance import below, draw
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
+from deadheat.solvers.engine.rng import below, draw
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.tsp.links import forget
 from deadheat.solvers.tsp.state import CANDIDATES, Map, State, Tour, Tree, distance, signed

@@ -2,8 +2,8 @@
 
 import math
 
-from deadheat.solvers.engine.chance import below
 from deadheat.solvers.engine.jit import Array, compiled, inlined, merged
+from deadheat.solvers.engine.rng import below
 from deadheat.solvers.engine.run import Run, charge
 from deadheat.solvers.tsp.state import Map, Tree, signed
 

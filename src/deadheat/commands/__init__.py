@@ -1,0 +1,1 @@
+"""What each command and Python call does, apart from reading its arguments."""

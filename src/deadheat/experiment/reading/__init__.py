@@ -1,1 +1,0 @@
-"""From the experiment file to a checked `Experiment`."""

@@ -1,1 +1,0 @@
-"""One function per stage, each called as `run(spec, threads)` in a job of its own."""

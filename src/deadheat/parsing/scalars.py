@@ -1,0 +1,52 @@
+"""The schema's scalar types, read from text as people type it."""
+
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator, Field, PlainValidator
+
+from deadheat.core.expressions import read_value
+from deadheat.core.runs import Value
+from deadheat.parsing.yaml_file import Unquoted
+
+
+class Typed(NamedTuple):
+    """A command gets the text, and a Python solver the value."""
+
+    text: str
+    value: Value
+
+
+def _typed(given: Any) -> Typed:
+    if not isinstance(given, str):
+        raise ValueError("it should be a single value")
+    return Typed(str(given), read_value(given) if isinstance(given, Unquoted) else given)
+
+
+def _number(given: Any) -> float:
+    value = read_value(given.strip()) if isinstance(given, str) else None
+    if value is None or isinstance(value, str | bool) or abs(value) > 1e300:
+        raise ValueError("it should be a number, such as 2, 0.5 or 1e6")
+    return value
+
+
+def _whole(given: Any) -> int:
+    if (value := _number(given)) % 1:
+        raise ValueError("it should be a whole number")
+    return int(value)
+
+
+def _word(given: Any) -> str:
+    if isinstance(given, dict) and len(given) == 1:
+        raise ValueError(
+            f'YAML reads braces as a mapping, so write "{{{next(iter(given))}}}" in quotes'
+        )
+    if "\0" in (text := _typed(given).text):
+        raise ValueError("it should have no NUL character")
+    return text
+
+
+Scalar = Annotated[Typed, PlainValidator(_typed)]
+Number = Annotated[float, BeforeValidator(_number)]
+Whole = Annotated[int, BeforeValidator(_whole)]
+Word = Annotated[str, BeforeValidator(_word)]
+Text = Annotated[Word, Field(min_length=1)]

@@ -1,0 +1,212 @@
+"""The keys of the experiment file. The manual's tables are made from their docstrings."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+
+from deadheat.core.expressions import read_value
+from deadheat.core.measures import ErrorKind
+from deadheat.parsing.scalars import Number, Scalar, Text, Whole, Word
+
+MAX_INSTANCES = 100_000
+MAX_TUNING_RUNS = 10_000_000
+
+
+def _shape(given: Any) -> str:
+    if isinstance(given, dict):
+        return "<mapping>"
+    return "<list>" if isinstance(given, list) else "<scalar>"
+
+
+def _shape_or_count(given: Any) -> str:
+    is_number = isinstance(given, str) and type(read_value(given)) in (int, float)
+    return "<count>" if is_number else _shape(given)
+
+
+_SCALAR, _LIST, _MAPPING = Tag("<scalar>"), Tag("<list>"), Tag("<mapping>")
+_BY_SHAPE = Discriminator(_shape)
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ParameterEntry(Entry):
+    range: tuple[Scalar, Scalar] | None = None
+    """The least and the greatest value. An end may be an expression of other parameters."""
+    integer: bool | None = None
+    """Whether the range is of whole numbers."""
+    log: bool | None = None
+    """Whether the range is searched on a log scale."""
+    choices: list[Scalar] | None = None
+    """Values with no order."""
+    levels: list[Scalar] | None = None
+    """Values in order."""
+    when: Text | None = None
+    """An expression. Where it does not hold, the parameter is inactive, and is not passed."""
+
+
+class InstanceList(Entry):
+    list: Text
+    """An irace list of instances."""
+    folder: Text | None = None
+    """The folder that its entries are relative to."""
+
+
+_Paths = Annotated[Text, _SCALAR] | Annotated[list[Text], _LIST] | Annotated[InstanceList, _MAPPING]
+_Count = Annotated[Whole, Field(ge=0, le=MAX_INSTANCES), Tag("<count>")]
+_Setting = Annotated[Annotated[Scalar, _SCALAR] | Annotated[ParameterEntry, _MAPPING], _BY_SHAPE]
+
+
+class ClassEntry(Entry):
+    generator: Text | None = None
+    """One of the [problem's generators](problems.md), or [`file.py:name`](own-problems.md)."""
+    settings: dict[str, _Setting] = {}
+    """The generator's settings: each a value, or a range or choices drawn for each instance."""
+    suffix: Annotated[Text, Field(pattern=r"^(\.\w+)+$")] | None = None
+    """The ending of generated files, if not the problem's own or `.txt`."""
+    files: Annotated[_Paths, _BY_SHAPE] | None = None
+    """Instances to split into `train` and `test`."""
+    split: Literal["random", "ordered"] | None = None
+    """`random`, by the seed, or [`ordered`](life-cycle.md): the earlier files are for training."""
+    train: Annotated[_Count | _Paths, Discriminator(_shape_or_count)] = 0
+    """How many training instances, or which files. None are needed if nothing is tuned."""
+    test: Annotated[_Count | _Paths, Discriminator(_shape_or_count)]
+    """How many test instances, or which files."""
+    references: Text | None = None
+    """A table of `instance` and `best_known`, and optionally `proven_optimal` and `worst`."""
+    url: Text | None = None
+    """The address of an [archive](#public-instances) that holds the files."""
+    sha256: Text | None = None
+    """That archive's checksum."""
+
+
+class BudgetEntry(Entry):
+    cpu_seconds: Annotated[Number, Field(ge=1e-5, le=1e7)] | None = None
+    """What each run of every algorithm may spend. Give this or `work`."""
+    work: Annotated[Whole, Field(ge=1, le=2**53)] | None = None
+    """The same in counted steps. The whole experiment then repeats bit for bit, times aside."""
+    memory_mb: Annotated[Number, Field(gt=0)] | None = None
+    """Ends a run that [uses more](command-solvers.md#limits)."""
+    wall_seconds: Annotated[Number, Field(gt=0)] | None = None
+    """Ends a run that hangs, in place of the [usual limit](command-solvers.md#limits)."""
+
+
+class TuningEntry(Entry):
+    runs: Annotated[Whole, Field(ge=0, le=MAX_TUNING_RUNS)] = 0
+    """The allowance: runs for each algorithm, class and repeat. Needed if anything is tuned."""
+    repeats: Annotated[Whole, Field(ge=1, le=1000)] = 1
+    """Independent tunings, each with its own test runs.
+    The [stronger claims](report.md#the-three-claims) need 5."""
+    tuner: Text | None = None
+    """One of the [tuners](tuners.md), or `file.py:name`. Without it, `model-race`."""
+
+
+class TestingEntry(Entry):
+    runs: Annotated[Whole, Field(ge=1, le=1_000_000)] = 5
+    """Runs for each algorithm, repeat and test instance. All algorithms get the same seeds."""
+    draw: Annotated[Whole, Field(ge=1)] = 1
+    """Raise it for a [fresh test set](life-cycle.md)."""
+
+
+class StatisticEntry(Entry):
+    quantile: Annotated[Number, Field(gt=0, lt=1)] | None = None
+    """This quantile of the error."""
+    below: Annotated[Number, Field(ge=0)] | None = None
+    """The chance of an error below this."""
+
+
+class AnalysisEntry(Entry):
+    error: ErrorKind | None = None
+    """`uniform`, `differential`, `relative` or `absolute`.
+    Without it, [the best that is defined](method.md)."""
+    statistic: Annotated[
+        Annotated[Literal["mean", "median"], _SCALAR] | Annotated[StatisticEntry, _MAPPING],
+        _BY_SHAPE,
+    ] = "mean"
+    """`mean`, `median`, or one of the two below."""
+    alpha: Annotated[Number, Field(ge=1e-4, le=0.5)] = 0.05
+    """The chance of any false winner in a class's table."""
+    speed_factor: Annotated[Number, Field(ge=1)] = 2.0
+    """The slow-down that a robust win survives."""
+    margin: Annotated[Number, Field(ge=0)] | None = None
+    """The largest difference of errors that counts as a dead heat."""
+
+
+class SweepEntry(Entry):
+    parameter: Text
+    """The parameter to vary."""
+    values: Annotated[list[Scalar], Field(min_length=2, max_length=50)]
+    """From 2 to 50 values for it."""
+    others: Literal["fixed", "retuned"] = "fixed"
+    """The other parameters stay `fixed` at their tuned values, or are `retuned` for each value."""
+
+
+class RobustnessEntry(Entry):
+    configurations: Annotated[Whole, Field(ge=2, le=1000)]
+    """How many to sample from the space, from 2 to 1000."""
+
+
+class AlgorithmEntry(Entry):
+    solver: Text | None = None
+    """A [built-in solver](solvers.md), or [`file.py:function`](python-solvers.md)."""
+    command: Annotated[list[Word], Field(min_length=1)] | None = None
+    """A [program](command-solvers.md) and its arguments."""
+    target_runner: (
+        Annotated[
+            Annotated[Text, _SCALAR] | Annotated[list[Word], Field(min_length=1), _LIST], _BY_SHAPE
+        ]
+        | None
+    ) = None
+    """[irace's target-runner](irace.md)."""
+    directory: Text | None = None
+    """Where the program runs, if not in the experiment file's folder."""
+    pattern: Text | None = None
+    """A regular expression that finds `cost`, `work` and `solution` in the program's lines."""
+    sources: list[Text] = []
+    """Further files, folders or globs whose change must [void its runs](caching.md)."""
+    restart: bool | None = None
+    """`false` lets a solver of your own end early without being started again."""
+    space: Annotated[
+        Annotated[Text, _SCALAR] | Annotated[dict[str, ParameterEntry], _MAPPING], _BY_SHAPE
+    ] = {}
+    """[Parameters](#spaces) to tune, or the path of an irace `parameters.txt`.
+    For a built-in, it narrows the solver's own."""
+    digits: Annotated[Whole, Field(ge=1, le=15)] | None = None
+    """The decimals of real values."""
+    fixed: dict[str, Scalar] = {}
+    """Parameters with one value."""
+    forbidden: Annotated[Annotated[Text, _SCALAR] | Annotated[list[Text], _LIST], _BY_SHAPE] = []
+    """Expressions that no configuration may meet, or the path of irace's file of them."""
+    start: Annotated[
+        Annotated[Text, _SCALAR] | Annotated[list[dict[str, Scalar]], _LIST], _BY_SHAPE
+    ] = []
+    """Configurations to try first, or the path of irace's file of them.
+    A built-in's defaults fill their gaps, and are tried too."""
+    tuner: Text | None = None
+    """Replaces `tuning.tuner`; the report then makes a weaker claim.
+    `none` runs the first of `start`, or a built-in's defaults."""
+    sweep: SweepEntry | None = None
+    """A [study of one parameter](parameter-studies.md)."""
+    robustness: RobustnessEntry | None = None
+    """A [study of the error over the whole space](parameter-studies.md)."""
+
+
+class ExperimentFile(Entry):
+    name: Text
+    """The folder under `results/`."""
+    seed: Whole
+    """The source of all randomness."""
+    problem: Text
+    """[`qap`, `tsp`, `maxsat`, `nk` or `trap`](problems.md);
+    [`opaque` or `file.py:name`](own-problems.md)."""
+    maximize: bool = False
+    """Higher values are better. You give and see your own values throughout."""
+    classes: Annotated[dict[str, ClassEntry], Field(min_length=1, max_length=100)]
+    """[Classes of instances](#classes), by name."""
+    algorithms: Annotated[dict[str, AlgorithmEntry], Field(min_length=1, max_length=100)]
+    """[Algorithms](#algorithms), by name."""
+    budget: BudgetEntry
+    tuning: TuningEntry = TuningEntry()
+    testing: TestingEntry = TestingEntry()
+    analysis: AnalysisEntry = AnalysisEntry()

@@ -1,0 +1,133 @@
+"""The tables of errors and verdicts, and the sentences that go with them."""
+
+import math
+from collections import Counter
+
+from deadheat.core.provenance import Provenance
+from deadheat.report.tables.table import UNKNOWN, Table
+from deadheat.report.text.claims import claim_of
+from deadheat.report.view import ClassView, Row, oriented
+from deadheat.report.wording import count, listed, number, p_value
+
+_SOURCES = {
+    "proven": "the proven optimum",
+    "given": "the given best-known value",
+    "improved": "a value found here that beats the given best-known one",
+    "found": "the best that any run found",
+}
+
+
+def summary_table(view: ClassView) -> Table:
+    rows = [
+        {
+            "Algorithm": name,
+            "Value": view.value(row.value),
+            view.interval: view.span(row.low, row.high),
+            "Between tunings": view.span(row.repeat_min, row.repeat_max)
+            if view.description.repeats > 1
+            else UNKNOWN,
+            "Wins": str(row.wins),
+            "Losses": str(row.losses),
+            "Mean rank": f"{row.mean_rank:.2f}" if view.description.friedman_p >= 0 else UNKNOWN,
+            "Failed runs": f"{row.failed:,} of {row.runs:,}",
+        }
+        for name, row in view.standings.items()
+    ]
+    return Table.of(view.marked(f"The {view.measure} at the budget, on {view.scope}."), rows)
+
+
+def pairwise_table(view: ClassView, provenance: Provenance | None) -> Table:
+    rows = [_pair_row(view, pair) for pair in view.pairs]
+    claims = [claim_of(view, provenance, pair.a, pair.b) for pair in view.pairs]
+    if mixed := len(set(claims)) > 1:
+        rows = [
+            dict([*list(row.items())[:3], ("About", claim.subject), *list(row.items())[3:]])
+            for row, claim in zip(rows, claims, strict=True)
+        ]
+    unit = ", in percentage points" if view.in_percent else ""
+    caption = (
+        f"Verdicts at the budget on {view.scope}, by ranks, with p adjusted by Holm's method. "
+        f"The difference is A's {view.measure} minus B's{unit}."
+    )
+    return Table.of(view.marked(caption), rows, words=3 + mixed)
+
+
+def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
+    first, second = sorted((pair.a, pair.b), key=list(view.standings).index)
+    if pair.winner == second:
+        first, second = second, first
+    chance, *difference = oriented(pair, first)
+    middle, low, high = map(view.gap, difference)
+    failed = [view.standings[name].failed for name in (first, second)]
+    against = pair.mean_disagrees or pair.value_disagrees
+    return {
+        "A": first,
+        "B": second,
+        "Verdict": f"A wins{', by ranks only' * bool(against)}" if pair.winner else pair.verdict,
+        "p": p_value(pair.p_value),
+        "Chance A is better": f"{chance:.2f}",
+        "Difference": middle,
+        view.interval: f"{low} to {high}",
+        "Slow-down survived": _slowdown(pair.slowdown),
+        "Failed A, B": f"{failed[0]:,}, {failed[1]:,}",
+    }
+
+
+def _slowdown(factor: float) -> str:
+    if math.isnan(factor):
+        return UNKNOWN
+    return f"{number(factor, 2)}×" if factor > 1 else "none"
+
+
+def instance_verdict_table(view: ClassView) -> Table:
+    rows = [
+        {
+            "Instance": row.instance,
+            "A": row.a,
+            "B": row.b,
+            "Verdict": f"{row.winner} wins" if row.winner else "undecided",
+            "p": p_value(row.p_value),
+            "Chance A is better": f"{row.p_a_better:.2f}",
+        }
+        for row in view.rows(view.comparison.instance_verdicts).itertuples()
+    ]
+    caption = "Each instance's own verdicts, which say nothing of the class."
+    return Table.of(view.marked(caption), rows, words=4)
+
+
+def friedman_sentence(view: ClassView) -> str:
+    description = view.description
+    if math.isnan(description.friedman_p):
+        return ""
+    statistic, p = number(description.friedman_statistic, 5), p_value(description.friedman_p)
+    sentence = (
+        f"Friedman's test, corrected for ties, gives χ² = {statistic} on "
+        f"{count(description.algorithms - 1, 'degree')} of freedom, "
+        f"p\u00a0{p if '<' in p else f'= {p}'}"
+    )
+    if description.friedman_p <= view.comparison.alpha:
+        critical = number(description.critical_difference)
+        sentence += f", and Conover's critical difference between mean ranks is {critical}"
+    return f"{sentence}. No verdict rests on it."
+
+
+def reference_phrase(views: list[ClassView]) -> str:
+    """What errors were measured against."""
+    sources = Counter(
+        source for view in views for source in view.rows(view.comparison.instances)["source"]
+    )
+    if len(sources) == 1:
+        return _SOURCES[next(iter(sources))]
+    return listed(
+        f"{phrase} on {count(sources[source], 'instance')}"
+        for source, phrase in _SOURCES.items()
+        if source in sources
+    )
+
+
+def improvements_sentence(view: ClassView) -> str:
+    improved = [
+        f"{row.instance} ({number(row.reference, 12)}, from {number(row.given, 12)})"
+        for row in view.rows(view.comparison.instances, source="improved").itertuples()
+    ]
+    return f"A run beat the best-known value on {listed(improved, 8)}." if improved else ""

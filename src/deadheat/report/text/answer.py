@@ -1,0 +1,107 @@
+"""The first thing that a reader sees, in the page and in the terminal."""
+
+from deadheat.core.provenance import Provenance
+from deadheat.problems.catalog import PROBLEMS
+from deadheat.report import studies
+from deadheat.report.escaping import printable
+from deadheat.report.record import Record
+from deadheat.report.study_view import study_views
+from deadheat.report.text.claims import claim_sentences, claims_made
+from deadheat.report.text.explanation import explanation
+from deadheat.report.text.finding import finding, is_decided
+from deadheat.report.view import ClassView, class_views
+from deadheat.report.wording import count, effort_phrase, listed
+from deadheat.stats.comparison import Comparison
+
+
+def headline(views: list[ClassView], provenance: Provenance | None) -> str:
+    """The verdict at the budget over all classes, within the weakest claim that any pair has."""
+    openings = []
+    if any(map(is_decided, views)) and not views[0].pilot:
+        openings.append(min(claims_made(views, provenance)).opening)
+    if len(views) == 1 and views[0].only_instance:
+        openings.append(f"on {views[0].scope} alone")
+    elif openings and provenance and all(each.ordered for each in provenance.classes):
+        openings.append("on these later instances")
+    clause = _overall_finding(views)
+    sentence = f"{' and '.join(openings)}, {clause}." if openings else f"{clause}."
+    if views[0].pilot:
+        return f"Pilot, no evidence: {sentence}"
+    return sentence[0].upper() + sentence[1:]
+
+
+def _overall_finding(views: list[ClassView]) -> str:
+    findings = {finding(view) for view in views}
+    if len(views) == 1 or not any(view.pairs for view in views):
+        return finding(views[0])
+    everywhere = "in both classes" if len(views) == 2 else f"in all {len(views)} classes"
+    if len(findings) == 1:
+        (clause,) = findings
+        return f"{clause} {everywhere}" if views[0].champion else f"{everywhere} {clause}"
+    won: dict[str, list[str]] = {}
+    for view in views:
+        if view.champion:
+            won.setdefault(view.champion, []).append(view.name)
+    if not won:
+        return "no class has a single winner"
+    clauses = [
+        f"{name} {'' if place else 'wins '}{_where(classes)}"
+        for place, (name, classes) in enumerate(won.items())
+    ]
+    clause = listed(clauses) if len(won) <= 3 else f"{len(won)} different algorithms win a class"
+    if rest := [view.name for view in views if not view.champion]:
+        clause += f"; there is no single winner {_where(rest)}"
+    return clause
+
+
+def _where(classes: list[str]) -> str:
+    return f"on {classes[0]}" if len(classes) == 1 else f"in {len(classes)} classes"
+
+
+def setting(views: list[ClassView]) -> str:
+    """What was compared on what, in one line."""
+    comparison = views[0].comparison
+    instances = count(
+        int(comparison.classes["instances"].sum()),
+        "training instance" if views[0].pilot else "instance",
+    )
+    parts = [
+        count(len(views[0].looks), "algorithm"),
+        views[0].scope if len(views) == 1 else f"{instances} in {len(views)} classes",
+        count(len(comparison.runs), "run"),
+        f"{effort_phrase(comparison.budget, comparison.effort)} a run"
+        if comparison.budget > 0
+        else "final results only",
+        *direction(views[0]),
+    ]
+    return " · ".join(parts)
+
+
+def direction(view: ClassView) -> list[str]:
+    """Nothing for a built-in problem that is minimised, since nobody can get that wrong."""
+    if view.comparison.maximize:
+        return ["values are maximised"]
+    return (
+        [] if view.provenance and view.provenance.problem in PROBLEMS else ["values are minimised"]
+    )
+
+
+def verdict_text(comparison: Comparison, record: Record | None) -> str:
+    """The answer as lines for a terminal."""
+    views, provenance = class_views(comparison, record), record.provenance if record else None
+    lines = [headline(views, provenance)]
+    for view in views:
+        topics = explanation(view)
+        if len(views) > 1:
+            brief = (topics[topic] for topic in ("How much", "But", "Failures") if topic in topics)
+            lines.append(f"  {view.name}: {finding(view)}. {' '.join(brief)}")
+        else:
+            lines += [f"  {text}" for text in topics.values()]
+    lines.append(" ".join(claim_sentences(views, provenance)))
+    for view in views:
+        where = f", on {view.name}" * (len(views) > 1)
+        for study in study_views(view, record):
+            lines.append(f"  {studies.title(study.description)}{where}. {studies.finding(study)}")
+    if provenance and provenance.studies:
+        lines.append(studies.warning(provenance))
+    return "\n".join(map(printable, filter(None, lines)))

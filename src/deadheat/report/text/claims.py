@@ -1,0 +1,143 @@
+"""What may be claimed, which follows from how the experiment was run.
+
+The three claims are those of Birattari, Zlochin and Dorigo, "Towards a theory of practice in
+metaheuristics design: a machine learning perspective" (2006).
+"""
+
+from enum import IntEnum
+from itertools import combinations
+
+from deadheat.core.provenance import Provenance
+from deadheat.report.text.life_cycle import caveats
+from deadheat.report.view import ClassView
+from deadheat.report.wording import agreeing, count, listed
+from deadheat.stats.design import REPEATS_NEEDED
+
+
+class Claim(IntEnum):
+    """From the weakest to the strongest."""
+
+    CONFIGURATIONS = 0
+    OWN_TUNERS = 1
+    SAME_TUNER = 2
+
+    @property
+    def subject(self) -> str:
+        return ("configurations", "own tuners", "same tuner")[self]
+
+    @property
+    def statement(self) -> str:
+        return (
+            "This configuration of A beats that configuration of B.",
+            "A with one tuner beats B with another.",
+            "A beats B under this tuner.",
+        )[self]
+
+    @property
+    def grounds(self) -> str:
+        return (
+            f"Either ran on given values, or was tuned fewer than {REPEATS_NEEDED} times.",
+            f"Each was tuned at least {REPEATS_NEEDED} times, by different tuners.",
+            f"Each was tuned at least {REPEATS_NEEDED} times, by one tuner, with equal effort.",
+        )[self]
+
+    @property
+    def opening(self) -> str:
+        """The words that keep a headline within this claim."""
+        return ("As configured", "Each with its tuner", "Tuned alike")[self]
+
+
+def claim_of(view: ClassView, provenance: Provenance | None, a: str, b: str) -> Claim:
+    if provenance is None or not view.description.covers_tuning:
+        return Claim.CONFIGURATIONS
+    tuners = {each.tuner for each in provenance.algorithms if each.name in (a, b)}
+    if "none" in tuners:
+        return Claim.CONFIGURATIONS
+    return Claim.SAME_TUNER if len(tuners) == 1 else Claim.OWN_TUNERS
+
+
+def claims_made(views: list[ClassView], provenance: Provenance | None) -> set[Claim]:
+    if views[0].pilot:
+        return set()
+    return {
+        claim_of(view, provenance, a, b)
+        for view in views
+        for a, b in combinations(view.standings, 2)
+    }
+
+
+def claim_sentences(views: list[ClassView], provenance: Provenance | None) -> list[str]:
+    """The claim, why it is no stronger, and the conditions that go with it."""
+    if provenance is None:
+        return [
+            "The results concern these configurations, not the algorithms as such. "
+            "That is the weakest of the three claims.",
+            "The runs come from logs, so deadheat knows nothing of their tuning: whether it was "
+            "equal, or kept away from these instances.",
+        ]
+    claims = claims_made(views, provenance)
+    if not claims:
+        return [*caveats(provenance), *conditions(provenance)]
+    grounds = _reasons(provenance)
+    if claims == {Claim.SAME_TUNER}:
+        grounds = [
+            f"Each was tuned {provenance.repeats} times by {provenance.algorithms[0].tuner} with the "
+            "same allowance, and tested on instances that no tuning saw."
+        ]
+    rank = ("the weakest", "the middle one", "the strongest")[min(claims)]
+    which = f"That is {rank} of the three claims." if len(claims) == 1 else ""
+    return [
+        f"{scope_sentence(claims)} {which}".strip(),
+        *grounds,
+        *caveats(provenance),
+        *conditions(provenance),
+    ]
+
+
+def scope_sentence(claims: set[Claim]) -> str:
+    if len(claims) == 1:
+        scope = (
+            "these configurations, not the algorithms as such",
+            "each algorithm together with its own tuner",
+            "the algorithms under their common tuner",
+        )[min(claims)]
+        return f"The verdicts concern {scope}."
+    scopes = {
+        Claim.SAME_TUNER: "the algorithms under their tuner where they share one",
+        Claim.OWN_TUNERS: "each with its own tuner where the tuners differ",
+        Claim.CONFIGURATIONS: "only these configurations where either was not tuned",
+    }
+    made = [scope for claim, scope in scopes.items() if claim in claims]
+    return f"The claim depends on the pair: a verdict concerns {listed(made)}."
+
+
+def _reasons(provenance: Provenance) -> list[str]:
+    given = [each.name for each in provenance.algorithms if each.tuner == "none"]
+    tuned = [each for each in provenance.algorithms if each.tuner != "none"]
+    reasons = []
+    if given:
+        who = listed(given, 4) if tuned else "every algorithm"
+        reasons.append(f"The values of {who} were given, not tuned here.")
+    if len({each.tuner for each in tuned}) > 1:
+        uses = (f"{each.name} by {each.tuner}" for each in tuned)
+        reasons.append(f"The tuners differ: {listed(uses, 4)}.")
+    if len(tuned) > 1 and provenance.repeats < REPEATS_NEEDED:
+        reasons.append(
+            f"A tuner is random too, and {count(provenance.repeats, 'tuning')} of each cannot allow "
+            f"for that: set tuning.repeats to {REPEATS_NEEDED} or more to earn a stronger claim."
+        )
+    return reasons
+
+
+def conditions(provenance: Provenance) -> list[str]:
+    """The ways in which effort may have been unequal, which go with every claim."""
+    algorithms = provenance.algorithms
+    sentences = []
+    if names := [each.name for each in algorithms if not each.restart]:
+        sentences.append(f"On finishing early, {agreeing(names, 'was', 'were')} not restarted.")
+    if names := [each.name for each in algorithms if each.kind == "target-runner"]:
+        sentences.append(f"The budget of {listed(names)} was measured but not enforced.")
+    own = [each.name for each in algorithms if each.kind != "built-in"]
+    if own and provenance.budget.effort == "work":
+        sentences.append(f"The work counted by {listed(own)} is the solver's own word.")
+    return sentences

@@ -1,0 +1,118 @@
+"""What a reader asks after a class's finding: by how much, when, and what speaks against it."""
+
+import math
+
+from deadheat.report.text.failures import failures
+from deadheat.report.text.finding import MOST_NAMES, beaten_by_all, instance_wins
+from deadheat.report.text.over_time import course
+from deadheat.report.view import ClassView, Row, loser, oriented
+from deadheat.report.wording import listed, number, percent
+
+
+def explanation(view: ClassView) -> dict[str, str]:
+    """Sentences by topic, without the topics on which there is nothing to say."""
+    topics = {
+        "Why": _shortfall(view),
+        "How much": _size(view),
+        "How sure": _strength(view),
+        "When": course(view),
+        "But": [*_disagreements(view), *_distortions(view)],
+        "Failures": [failures(view)],
+    }
+    return {topic: " ".join(sentences) for topic, sentences in topics.items() if sentences}
+
+
+def _shortfall(view: ClassView) -> list[str]:
+    description = view.description
+    if description.enough or not view.pairs:
+        return []
+    need = f"A verdict on {description.algorithms} algorithms needs {description.needed}"
+    if description.unit == "runs":
+        return [f"{need} runs of each, not {description.runs}."]
+    clauses = [
+        f"{winner} wins on {listed(instances, MOST_NAMES)}"
+        for winner, instances in instance_wins(view).items()
+    ]
+    return [
+        f"{need} instances, not {description.instances}.",
+        f"Taking each instance alone, {'; '.join(clauses) or 'none has a single winner'}.",
+    ]
+
+
+def _size(view: ClassView) -> list[str]:
+    first, *rest = view.standings.values()
+    if not rest:
+        span = view.span(first.low, first.high)
+        return [f"Its {view.measure} is {view.value(first.value)} ({view.interval} {span})."]
+    name = first.algorithm
+    second = next((row for row in rest if not view.pair(name, row.algorithm).winner), rest[0])
+    beaten = [row for row in rest if row.losses] if len(view.unbeaten) > 1 else []
+    return [
+        f"The {view.measure} is {view.value(first.value)} for {name} and "
+        f"{view.value(second.value)} for {second.algorithm}"
+        f"{_difference(view, view.pair(name, second.algorithm), name)}.",
+        *(f"Behind them, {row.algorithm} has {view.value(row.value)}." for row in beaten[:1]),
+    ]
+
+
+def _difference(view: ClassView, pair: Row, first: str) -> str:
+    _, difference, low, high = oriented(pair, first)
+    points = " percentage points" * view.in_percent
+    if not math.isfinite(high - low):
+        return "" if pair.winner else ". That is undecided, and nothing bounds the difference"
+    if pair.verdict == "dead heat":
+        margin = view.gap(view.comparison.margin or 0, padded=False)
+        return f", and the difference is within the margin of {margin}{points}"
+    if pair.winner:
+        low, high = (-high, -low) if difference < 0 else (low, high)
+        bounds = f"{view.interval} {view.gap(low)} to {view.gap(high)}"
+        doubt = ", so the win by ranks is surer than its size" * (low < 0)
+        return f": a difference of {view.gap(abs(difference))}{points} ({bounds}){doubt}"
+    if low == high == 0:
+        return ". No difference shows, but without a margin that is undecided, not a dead heat"
+    return f". That is undecided: they could differ by up to {view.gap(max(-low, high))}{points}"
+
+
+def _strength(view: ClassView) -> list[str]:
+    """Of the first-placed algorithm's win over the best that it beats."""
+    first = next(iter(view.standings))
+    pair = next((pair for pair in view.pairs if pair.winner == first), None)
+    if pair is None:
+        return []
+    sentences = []
+    beaten = beaten_by_all(view) if view.unbeaten else []
+    if 0 < len(beaten) < len(view.standings) - len(view.unbeaten):
+        who = first if len(view.unbeaten) == 1 else "Each of the unbeaten"
+        sentences.append(f"{who} beats {listed(beaten, MOST_NAMES)}.")
+    chance = percent(oriented(pair, first)[0])
+    sentence = (
+        f"A run of {first} is better than one of {loser(pair)} {chance} of the time "
+        "(ties count half)"
+    )
+    if pair.slowdown > 1:
+        sentence += f", and the win survives running {number(pair.slowdown, 2)} times slower"
+    elif pair.slowdown == 1:
+        sentence += ", but the win survives none of the slow-downs tried"
+    return [*sentences, f"{sentence}."]
+
+
+def _disagreements(view: ClassView) -> list[str]:
+    measures = {"mean_disagrees": f"mean {view.description.error} error"}
+    if view.comparison.statistic != "mean":
+        measures["value_disagrees"] = view.measure
+    return [
+        f"By ranks {name} beats {listed(losers, 3)}, yet it has the worse {measure}."
+        for column, measure in measures.items()
+        for name in view.standings
+        if (losers := [loser(p) for p in view.pairs if p.winner == name and getattr(p, column)])
+    ]
+
+
+def _distortions(view: ClassView) -> list[str]:
+    rows = view.standings.values()
+    sentences = []
+    if any(math.isinf(row.value) for row in rows):
+        sentences.append("A run with no solution has an infinite error; verdicts use only ranks.")
+    if view.description.error == "relative" and 1 < min(row.mean_error for row in rows) < math.inf:
+        sentences.append("A reference near 0 inflates relative errors; absolute ones may say more.")
+    return sentences

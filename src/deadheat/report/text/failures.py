@@ -1,0 +1,53 @@
+"""What failed: in the comparison, in tuning and in the studies."""
+
+from collections import Counter
+
+from deadheat.report.view import ClassView
+from deadheat.report.wording import count, listed
+
+
+def failures(view: ClassView) -> str:
+    """For the first screen."""
+    compared, others = _in_comparison(view), outside_comparison([view])
+    if not compared and not others:
+        return "No failed run was recorded."
+    details = "tables/runs.csv has each run's status."
+    if view.provenance and view.provenance.failures:
+        details = "See “Failed runs” in the report, or tables/failures.csv."
+    return " ".join([compared or f"No {view.stage} run failed.", *others, details])
+
+
+def outside_comparison(views: list[ClassView]) -> list[str]:
+    if (provenance := views[0].provenance) is None:
+        return []
+    names = {view.name for view in views}
+    in_tuning, in_studies = Counter[str](), Counter[str]()
+    for tuning in provenance.tunings:
+        if tuning.class_name in names and tuning.failed:
+            in_tuning[tuning.algorithm] += tuning.failed
+    for description in provenance.classes:
+        if description.name in names:
+            in_studies.update(description.failed_in_studies)
+    return [
+        f"In {where}, {_by_algorithm(failed)} failed."
+        for where, failed in (("tuning", in_tuning), ("the studies", in_studies))
+        if failed
+    ]
+
+
+def _by_algorithm(runs: Counter[str]) -> str:
+    return listed(f"{count(many, 'run')} of {name}" for name, many in runs.items())
+
+
+def _in_comparison(view: ClassView) -> str:
+    noun = f"{view.stage} run" if view.provenance else "run"
+    failing = [
+        f"{row.failed:,} of {row.algorithm}'s {count(row.runs, noun)}"
+        for row in view.standings.values()
+        if row.failed
+    ]
+    if not failing:
+        return ""
+    others = f", and no other {noun}" * (len(failing) < len(view.standings))
+    forgiven = any(row.failed and row.wins for row in view.standings.values())
+    return f"{listed(failing)} failed{others}.{' Ranks can forgive failures.' * forgiven}"

@@ -1,0 +1,58 @@
+"""Who is best at which budget, in sentences. They use the verdict over the whole axis."""
+
+from deadheat.report.text.finding import MOST_NAMES
+from deadheat.report.view import ClassView
+from deadheat.report.wording import amount, listed
+
+
+def course(view: ClassView) -> list[str]:
+    if not view.is_judged_over_time:
+        return []
+    leaders = view.rows(view.comparison.leaders)
+    sentences = _leads(view) if len(leaders) else _upsets(view)
+    if view.champion and view.efforts[-1] not in leaders["end"].tolist():
+        sentences.append(
+            f"The win of {view.champion} at the budget does not pass the stricter test that "
+            "allows for looking at the whole run."
+        )
+    return sentences or ["At no point of the run is one clearly the best."]
+
+
+def _leads(view: ClassView) -> list[str]:
+    clauses: list[str] = []
+    for name, rows in view.rows(view.comparison.leaders).groupby("algorithm", sort=False):
+        when = listed(_stretch(view, row.start, row.end) for row in rows.itertuples())
+        if len(rows) > 2:
+            when = f"off and on {_stretch(view, rows['start'].min(), rows['end'].max())}"
+        leads = "leads" if len(view.standings) == 2 else "beats all the others"
+        clauses.append(f"{name} {'does' if clauses else leads} {when}")
+    return [f"{_clock(view)}, {'; '.join(clauses)}."]
+
+
+def _upsets(view: ClassView) -> list[str]:
+    """Where the first-placed algorithm is behind, though nobody beats all the others."""
+    first, *rest = view.standings
+    ahead = {}
+    for name in rest:
+        rows = view.course(first, name)
+        if len(efforts := rows["effort"][rows["winner"] == name]):
+            ahead[name] = efforts.min(), efforts.max()
+    if not ahead:
+        return []
+    starts, ends = zip(*ahead.values(), strict=True)
+    return [
+        f"{_clock(view)}, none ever clearly beats all the others, and {first} is behind "
+        f"{listed(ahead, MOST_NAMES)} at some points {_stretch(view, min(starts), max(ends))}."
+    ]
+
+
+def _clock(view: ClassView) -> str:
+    return "Counted in work" if view.comparison.effort == "work" else "Over time"
+
+
+def _stretch(view: ClassView, start: float, end: float) -> str:
+    first, last = (
+        "the budget" if each == view.efforts[-1] else amount(each, view.comparison.effort)
+        for each in (start, end)
+    )
+    return f"at {last}" if first == last else f"from {first} to {last}"

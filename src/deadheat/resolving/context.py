@@ -1,0 +1,68 @@
+"""What the parts of an experiment file are read against."""
+
+import glob
+from dataclasses import dataclass
+from pathlib import Path
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.plugins import Plugin
+from deadheat.experiment.sources import Sources
+from deadheat.resolving.dependencies import with_their_code
+from deadheat.running.contract import Rules
+from deadheat.store.layout import Layout
+
+
+@dataclass(frozen=True)
+class Folder:
+    """The experiment file's folder, which its paths are relative to."""
+
+    path: Path
+
+    def locate(self, written: str) -> Path:
+        """The file itself is not resolved: a link's name is the one that the user knows."""
+        path = self.path / (Path(written).expanduser() if written.startswith("~/") else written)
+        return path.parent.resolve() / path.name if ".." in path.parts[:-1] else path
+
+    def plugin(self, written: str) -> Plugin | None:
+        """None if `written` is a plain name rather than `file.py:name`."""
+        file, _, name = written.rpartition(":")
+        if written.endswith(".py"):
+            raise DeadheatError(f"{written!r} names a file only. Write {written}:name.")
+        if not file:
+            return None
+        if not (file.endswith(".py") and self.locate(file).is_file()):
+            raise DeadheatError(f"there is no Python file {self.locate(file)}. Check the path.")
+        return Plugin(self.locate(file).resolve(), name, self.path)
+
+    def expand(self, written: str) -> list[Path]:
+        """The files of a path, a folder (at any depth) or a glob. Hidden ones are left out."""
+        path = self.locate(written)
+        if path.is_file():
+            return [path]
+        if path.is_dir():
+            root, pattern = path, "**"
+        else:
+            root, pattern = self.path, str(path) if written.startswith("~/") else written
+        names = glob.glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207  # skips hidden
+        files = [Folder(root).locate(name) for name in sorted(names) if "__pycache__" not in name]
+        if files := [file for file in files if file.is_file()]:
+            return files
+        raise DeadheatError(
+            f"there is no file at {path}. Paths are relative to the experiment file."
+        )
+
+
+def code_of(plugin: Plugin) -> Sources:
+    return Sources.of(with_their_code([plugin.path], plugin.folder))
+
+
+@dataclass(frozen=True)
+class Context:
+    """`problem_digest` follows the code of a user's own problem."""
+
+    folder: Folder
+    layout: Layout
+    seed: int
+    rules: Rules
+    problem_sources: Sources
+    problem_digest: str

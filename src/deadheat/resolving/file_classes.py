@@ -1,0 +1,153 @@
+"""A class made of the user's files: copies, references and the split."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from deadheat.core.errors import DeadheatError, Key, located
+from deadheat.core.measures import ReferenceCosts
+from deadheat.core.ordering import natural
+from deadheat.core.seeds import digest
+from deadheat.experiment.instances import Given, Instance, TestSet, TrainingSet
+from deadheat.experiment.model import InstanceClass
+from deadheat.formats.references import read_references
+from deadheat.parsing.schema import ClassEntry, InstanceList
+from deadheat.resolving.context import Context
+from deadheat.resolving.instance_files import (
+    InstanceFiles,
+    with_distinct_names,
+    without_suffixes,
+)
+from deadheat.resolving.splits import check_draw, split
+
+
+def build_file_class(
+    name: str, entry: ClassEntry, draw: int, files: InstanceFiles, context: Context
+) -> InstanceClass:
+    _check_keys(entry)
+    check_draw(entry, draw)
+    table = context.folder.locate(entry.references) if entry.references else None
+    in_order = entry.split == "ordered"
+    find = partial(_in_order, files) if in_order else files.find
+    found: dict[str, list[Instance]] = {}
+    for key in ("files", "train", "test"):
+        with located(Key(f"{key}")):
+            written = getattr(entry, key)
+            found[key] = [] if isinstance(written, int | None) else find(written, table)
+    _check_disjoint(found["train"], found["test"], context.folder.path)
+    everything = [instance for instances in found.values() for instance in instances]
+    originals, copies = _originals(everything, context.folder.path)
+    if table:
+        with located(Key("references")):
+            originals = _with_references(originals, everything, table, context.rules.sign)
+    if in_order:
+        by_content = {instance.content: instance for instance in originals}
+        ordered = [by_content[each] for each in dict.fromkeys(i.content for i in everything)]
+    else:  # adding a file then moves few others
+        ordered = sorted(originals, key=lambda instance: digest(context.seed, instance.content))
+    if entry.files:
+        train, test = split(ordered, entry, draw, len(copies))
+        how = "taken from the start and from the end of" if in_order else "split at random from"
+        origin = f"{how} the {len(ordered)} files of {_describe(entry.files)}"
+    else:
+        training = {instance.content for instance in found["train"]}
+        train = [instance for instance in ordered if instance.content in training]
+        test = [instance for instance in ordered if instance.content not in training]
+        origin = f"given as files, to test on {_describe(entry.test)}"
+        origin += f" and to train on {_describe(entry.train)}" if train else ""
+    sets = TrainingSet(Given(tuple(train))), TestSet(Given(tuple(test)))
+    return InstanceClass(name, origin, *sets, copies, in_order)
+
+
+def _in_order(
+    files: InstanceFiles, written: str | list[str] | InstanceList, table: Path | None
+) -> list[Instance]:
+    """In the order of a list, and within a glob or a folder in the natural order of paths."""
+    if isinstance(written, InstanceList):
+        return files.find(written, but=table)
+    parts = (
+        files.find(each, but=table) for each in ([written] if isinstance(written, str) else written)
+    )
+    return [each for part in parts for each in sorted(part, key=lambda each: natural(each.path))]
+
+
+def _check_keys(entry: ClassEntry) -> None:
+    if entry.settings or entry.suffix:
+        raise DeadheatError("`settings` and `suffix` go with a generator. Add one, or remove them.")
+    if entry.split and not entry.files:
+        raise DeadheatError("`split` divides `files`. Give those, or remove it.")
+    if entry.files and not (isinstance(entry.train, int) and isinstance(entry.test, int)):
+        raise DeadheatError(
+            "with `files`, train and test are numbers. For your own split, remove `files`."
+        )
+    if not entry.files and (
+        isinstance(entry.test, int) or (isinstance(entry.train, int) and entry.train)
+    ):
+        raise DeadheatError(
+            "it has no instances. Add a `generator` or `files`, or give train and test as paths."
+        )
+
+
+def _check_disjoint(train: list[Instance], test: list[Instance], folder: Path) -> None:
+    training = {instance.content: instance for instance in train}
+    for instance in test:
+        if twin := training.get(instance.content):
+            raise DeadheatError(
+                f"the test instance {_shown(instance, folder)} is the same as the training "
+                f"instance {_shown(twin, folder)}. Remove it from one of the sets."
+            )
+
+
+def _originals(instances: list[Instance], folder: Path) -> tuple[list[Instance], dict[str, str]]:
+    kept: dict[str, Instance] = {}
+    copies = {}
+    for instance in sorted(
+        instances, key=lambda each: (each.path.count("/"), len(each.path), each.path)
+    ):
+        if (original := kept.setdefault(instance.content, instance)).path != instance.path:
+            copies[_shown(instance, folder)] = _shown(original, folder)
+    return with_distinct_names(list(kept.values())), copies
+
+
+def _with_references(
+    originals: list[Instance], everything: list[Instance], table: Path, sign: int
+) -> list[Instance]:
+    rows = read_references(table)
+    rows = {without_suffixes(name).casefold(): row for name, row in rows.items()} | rows
+    # A copy's row will do, but a name that different instances share is nobody's.
+    owners: dict[str, set[str]] = {}
+    for instance in everything + originals:
+        owners.setdefault(instance.name, set()).add(instance.content)
+    given: dict[str, ReferenceCosts] = {}
+    for name, contents in owners.items():
+        if row := rows.get(name) or rows.get(without_suffixes(name).casefold()):
+            if len(contents) > 1:
+                raise DeadheatError(f"different instances are called {name}. Rename all but one.")
+            given.setdefault(next(iter(contents)), row)
+    if not given:
+        raise DeadheatError(
+            f"{table} names none of the instances, such as {originals[0].name}. "
+            "Check its instance column."
+        )
+    return [_annotated(each, given.get(each.content), sign) for each in originals]
+
+
+def _annotated(instance: Instance, row: ReferenceCosts | None, sign: int) -> Instance:
+    if row is None:
+        return instance
+    reference, worst = (None if v is None else sign * v for v in (row.reference, row.worst_cost))
+    own = instance.reference_costs
+    worst = own.worst_cost if worst is None else worst
+    return replace(
+        instance, reference_costs=ReferenceCosts(reference, row.proven, own.random_cost, worst)
+    )
+
+
+def _shown(instance: Instance, folder: Path) -> str:
+    return instance.path.removeprefix(f"{folder}/")
+
+
+def _describe(written: object) -> str:
+    if isinstance(written, list):
+        return ", ".join(written[:3]) + (" and others" if len(written) > 3 else "")
+    return written.list if isinstance(written, InstanceList) else str(written)

@@ -1,0 +1,110 @@
+"""The instances behind a glob, a folder, a list of paths or an irace list."""
+
+import re
+import time
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.measures import ReferenceCosts
+from deadheat.core.seeds import digest
+from deadheat.experiment.instances import Instance
+from deadheat.experiment.sources import signature_of
+from deadheat.formats.irace.instances import read_instance_list
+from deadheat.parsing.schema import MAX_INSTANCES, InstanceList
+from deadheat.problems.lookup import OPAQUE, find_problem
+from deadheat.resolving.context import Context
+from deadheat.store.layout import read_json, write_json
+
+_SUFFIXES = re.compile(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,7})(\.(gz|xz|bz2|zip))?$")
+_SETTLED_NS = 2 * 10**9
+"""A file changed more recently could change again within one tick of a coarse file system."""
+
+
+def without_suffixes(name: str) -> str:
+    """`tai20a.dat.gz` is tai20a, but `n50_p0.25.txt` stays n50_p0.25."""
+    return _SUFFIXES.sub("", name)
+
+
+class InstanceFiles:
+    """Remembers what it has learnt of each file, and reads it again only after it has changed."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._memory = context.layout.cache / "files" / f"{context.problem_digest}.json"
+        self._known = read_json(self._memory) if self._memory.is_file() else {}
+        self._has_news = False
+
+    @cached_property
+    def _problem(self) -> Any:
+        return find_problem(self._context.rules.problem)
+
+    def find(self, written: str | list[str] | InstanceList, but: Path | None) -> list[Instance]:
+        if isinstance(written, InstanceList):
+            return self._from_irace_list(written)
+        entries = [written] if isinstance(written, str) else written
+        paths = dict.fromkeys(path for entry in entries for path in self._expand(entry))
+        if len(paths) > MAX_INSTANCES:
+            raise DeadheatError(f"{len(paths)} files match, and {MAX_INSTANCES} is the most.")
+        return [self._examine(path) for path in paths if path != but]
+
+    def remember(self) -> None:
+        if self._has_news:
+            write_json(self._memory, self._known)
+
+    def _expand(self, written: str) -> list[Path]:
+        folder = self._context.folder
+        paths = folder.expand(written)
+        if folder.locate(written).is_dir() and (endings := getattr(self._problem, "suffixes", ())):
+            paths = [path for path in paths if path.name.lower().endswith(endings)]
+            if not paths:
+                raise DeadheatError(
+                    f"{written} has no {self._problem.suffix} file. For others, write {written}/*."
+                )
+        return paths
+
+    def _from_irace_list(self, written: InstanceList) -> list[Instance]:
+        folder = self._context.folder
+        prefix = folder.locate(written.folder) if written.folder else None
+        found = []
+        for entry, arguments in read_instance_list(folder.locate(written.list), prefix):
+            if folder.locate(entry).is_file() or self._context.rules.problem != OPAQUE:
+                instance = self._examine(folder.locate(entry))
+            else:
+                name = entry.removeprefix(f"{prefix.resolve()}/") if prefix else entry
+                instance = Instance(name, entry, "", digest(name), ReferenceCosts())
+            if arguments and self._context.rules.problem == OPAQUE:  # they may be what defines it
+                name = " ".join([instance.name, *arguments])
+                instance = replace(instance, name=name, content=digest(instance.content, arguments))
+            found.append(replace(instance, arguments=arguments))
+        return found
+
+    def _examine(self, path: Path) -> Instance:
+        signature = list(signature_of(path))
+        if (known := self._known.get(str(path))) and known[0] == signature:
+            return Instance.from_json(known[1])
+        instance = Instance.examine(
+            without_suffixes(path.name), path, self._problem, self._context.rules.sign
+        )
+        if time.time_ns() - signature[2] > _SETTLED_NS:
+            self._known[str(path)] = signature, instance.to_json()
+            self._has_news = True
+        return instance
+
+
+def with_distinct_names(instances: list[Instance]) -> list[Instance]:
+    """Different instances with one name are told apart by their folders, or else their suffixes."""
+    for depth in range(1, 50):
+        counts = Counter(instance.name for instance in instances)
+        if len(counts) == len(instances):
+            break
+        instances = [_longer_name(i, depth) if counts[i.name] > 1 else i for i in instances]
+    return instances
+
+
+def _longer_name(instance: Instance, depth: int) -> Instance:
+    name = "/".join(Path(instance.path).parts[-depth:])
+    return replace(instance, name=" ".join([name, *instance.arguments]))

@@ -1,0 +1,1 @@
+"""From stored runs to the tables and the record that the report and `deadheat.load` show."""

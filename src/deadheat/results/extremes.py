@@ -1,0 +1,36 @@
+"""The lowest and highest cost of all of a report's runs on each instance.
+
+The comparison, the studies and the tunings are all measured against them, so that a run has one
+error wherever it is shown.
+"""
+
+import math
+from collections.abc import Iterator
+
+from deadheat.planning.specs import StatisticsSpec
+from deadheat.store.layout import read_json
+from deadheat.store.shards import read_costs
+
+Extremes = dict[str, tuple[float, float]]
+"""By an instance's content. One on which no run had a solution is left out."""
+
+
+def cost_extremes(spec: StatisticsSpec) -> Extremes:
+    extremes: Extremes = {}
+    for content, cost in _costs(spec):
+        if cost < math.inf:
+            lowest, highest = extremes.get(content, (cost, cost))
+            extremes[content] = min(lowest, cost), max(highest, cost)
+    return extremes
+
+
+def _costs(spec: StatisticsSpec) -> Iterator[tuple[str, float]]:
+    for each, results in zip(spec.experiment.classes, spec.results, strict=True):
+        for contest in results.contests:
+            for shard in contest.shards:
+                yield from read_costs(shard)
+        train = each.train.members.read()
+        for _, tuning in results.tunings:
+            race = read_json(spec.layout.tuning(tuning))["race"]
+            contents = (train[place].content for place in race["instance"])
+            yield from zip(contents, race["cost"], strict=True)

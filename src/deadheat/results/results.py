@@ -1,0 +1,147 @@
+"""Results in Python: the tables, the verdict, and each instance's own diagram on request."""
+
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from deadheat.core.errors import DeadheatError, suggest
+from deadheat.core.measures import Analysis, Statistic
+from deadheat.report.record import Record
+from deadheat.report.text.answer import verdict_text
+from deadheat.report.view import class_views
+from deadheat.results import saved
+from deadheat.stats.analyse import analyse_instance
+from deadheat.stats.comparison import Comparison
+from deadheat.stats.evidence import Evidence
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Results:
+    """`comparison` has every table. `record` is None for logs from elsewhere."""
+
+    evidence: Evidence
+    comparison: Comparison
+    record: Record | None = None
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        return self.comparison.summary
+
+    @property
+    def pairwise(self) -> pd.DataFrame:
+        return self.comparison.pairwise
+
+    @property
+    def over_time(self) -> pd.DataFrame:
+        return self.comparison.over_time
+
+    @property
+    def runs(self) -> pd.DataFrame:
+        return self.comparison.runs
+
+    @property
+    def sweeps(self) -> pd.DataFrame:
+        return self.record.sweeps if self.record else pd.DataFrame()
+
+    @property
+    def robustness(self) -> pd.DataFrame:
+        return self.record.robustness if self.record else pd.DataFrame()
+
+    @property
+    def verdict(self) -> str:
+        return verdict_text(self.comparison, self.record)
+
+    def __repr__(self) -> str:
+        return self.verdict
+
+    def instance(self, name: str, class_name: str | None = None) -> "Results":
+        """The results on one instance alone, with the run as the unit."""
+        instances, judged = self.comparison.instances, self.comparison
+        name = _one_of("instance", name, instances["instance"])
+        class_name = _one_of("class", class_name, instances["class"][instances["instance"] == name])
+        error = judged.classes.set_index("class")["error"][class_name]
+        statistic = Statistic(judged.statistic, judged.statistic_level)
+        analysis = Analysis(error, statistic, judged.alpha, judged.speed_factor, judged.margin)
+        return Results(
+            self.evidence.only(class_name, name),
+            analyse_instance(self.evidence, analysis, class_name, name, judged.seed),
+            self.record and _narrowed(self.record, class_name, name),
+        )
+
+    def diagram(self, a: str, b: str, class_name: str | None = None) -> "Figure":
+        """Taillard's diagram of `a` against `b`."""
+        from deadheat.report.figures.canvas import mark_if_pilot, style
+        from deadheat.report.figures.diagram import diagram
+
+        views = {view.name: view for view in class_views(self.comparison, self.record)}
+        view = views[_one_of("class", class_name, pd.Series(list(views)))]
+        a, b = (_one_of("algorithm", name, pd.Series(list(view.standings))) for name in (a, b))
+        if a == b:
+            raise DeadheatError(f"both algorithms are {a!r}. Name two different ones.")
+        if not view.curves:
+            raise DeadheatError("final results have no diagram. Give a table of improvements.")
+        with style():
+            figure = diagram(view, a, b)
+            mark_if_pilot(figure, view.pilot)
+        return figure
+
+    def write_report(self, folder: str | PathLike[str]) -> Path:
+        """Write the report, its figures and its tables, and give the page's path."""
+        saved.publish(Path(folder), self.evidence, self.comparison, self.record)
+        return Path(folder) / "report.html"
+
+
+def holds_results(folder: Path) -> bool:
+    return saved.is_saved(Comparison, folder / saved.SAVED)
+
+
+def load(folder: str | PathLike[str]) -> Results:
+    """Open the results of an experiment, or of `deadheat compare`."""
+    if not holds_results(Path(folder)):
+        raise DeadheatError(
+            f"{folder}: there are no results here. Name the folder that holds report.html, "
+            "such as results/demo."
+        )
+    home = Path(folder) / saved.SAVED
+    record = saved.load_record(home) if saved.is_saved(Record, home) else None
+    return Results(saved.load_evidence(home), saved.load_comparison(home), record)
+
+
+def _one_of(what: str, name: str | None, column: pd.Series) -> str:
+    """`name`, which may be left out where there is no choice."""
+    known: list[str] = list(column.unique())
+    if name is None and len(known) > 1:
+        raise DeadheatError(f"name the {what} too. {suggest('', known)}")
+    if name is not None and str(name) not in known:
+        way_out = suggest(str(name), known)
+        if len(way_out) > 200:
+            way_out = f"They have names such as {known[0]!r}."
+        raise DeadheatError(f"there is no {what} {name!r}. {way_out}")
+    return known[0] if name is None else str(name)
+
+
+def _narrowed(record: Record, class_name: str, instance: str) -> Record:
+    provenance = record.provenance
+    return Record(
+        replace(
+            provenance,
+            studies=(),
+            classes=tuple(each for each in provenance.classes if each.name == class_name),
+            tunings=tuple(each for each in provenance.tunings if each.class_name == class_name),
+            failures=tuple(
+                each
+                for each in provenance.failures
+                if (each.class_name, each.instance) == (class_name, instance)
+            ),
+        ),
+        *(
+            table[table["class"] == class_name]
+            for table in (record.instances, record.races, record.incumbents)
+        ),
+    )

@@ -1,0 +1,109 @@
+"""What the tunings of one class left behind, as the report needs it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.measures import ErrorKind
+from deadheat.core.provenance import TuningDescription
+from deadheat.experiment.model import Algorithm, InstanceClass
+from deadheat.planning.specs import Contest, Repeat, ReportSpec
+from deadheat.results.algorithms import line_to_paste
+from deadheat.results.extremes import Extremes
+from deadheat.stats.errors import run_errors, statistic_of
+from deadheat.store.layout import read_json
+
+RACE_COLUMNS = [
+    "class",
+    "algorithm",
+    "repeat",
+    "round",
+    "configuration",
+    "instance",
+    "cost",
+    "status",
+]
+INCUMBENT_COLUMNS = ["class", "algorithm", "repeat", "runs", "configuration"]
+
+
+class RaceRecords:
+    def __init__(
+        self,
+        spec: ReportSpec,
+        each: InstanceClass,
+        results: Contest,
+        error: ErrorKind,
+        extremes: Extremes,
+    ) -> None:
+        self._extremes = extremes
+        self._experiment, self._class_name, self._error = spec.experiment, each.name, error
+        self._train = each.train.members.read()
+        self._repeats = list(zip(spec.experiment.algorithms, results.tunings, strict=True))
+        self._stored = {
+            (algorithm.name, number): read_json(spec.layout.tuning(repeat.digest))
+            for algorithm, repeats in self._repeats
+            for number, repeat in enumerate(repeats, 1)
+        }
+
+    @cached_property
+    def races(self) -> pd.DataFrame:
+        frames = [
+            pd.DataFrame(
+                {"class": self._class_name, "algorithm": name, "repeat": number} | stored["race"]
+            )
+            for (name, number), stored in self._stored.items()
+        ]
+        races = (
+            pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=RACE_COLUMNS)
+        )
+        return races.assign(instance=[self._train[place].name for place in races["instance"]])
+
+    def incumbents(self) -> Iterator[tuple[object, ...]]:
+        for key, stored in self._stored.items():
+            yield from ((self._class_name, *key, *change) for change in stored["incumbents"])
+
+    def tunings(self) -> Iterator[TuningDescription]:
+        for algorithm, repeats in self._repeats:
+            for number in range(1, self._experiment.repeats + 1):
+                yield self._facts(algorithm, number, repeats[number - 1] if repeats else None)
+
+    def _facts(self, algorithm: Algorithm, number: int, repeat: Repeat | None) -> TuningDescription:
+        stored = self._stored.get((algorithm.name, number), {})
+        configuration = stored["configuration"] if repeat else algorithm.start[0]
+        errors = self._errors.get((algorithm.name, number, stored.get("number")))
+        statistic = self._experiment.analysis.statistic
+        return TuningDescription(
+            class_name=self._class_name,
+            algorithm=algorithm.name,
+            repeat=number,
+            tuner=algorithm.tuner.name if algorithm.tuner else "none",
+            seed=repeat.seed if repeat else 0,
+            runs=len(stored["race"]["cost"]) if repeat else 0,
+            failed=len(stored.get("failures", ())),
+            cpu_seconds=stored.get("cpu_seconds", 0.0),
+            configuration=configuration,
+            command_line=line_to_paste(algorithm, configuration, self._experiment.rules),
+            at_edge=tuple(stored.get("at_edge", ())),
+            training_error=None if errors is None else statistic_of(errors, statistic),
+            digest=repeat.digest if repeat else algorithm.run_digest,
+        )
+
+    @cached_property
+    def _errors(self) -> dict[tuple[str, int, int | None], np.ndarray]:
+        """By algorithm, repeat and configuration. As in the test, they are measured against the
+        best of all the report's runs: within one tuning, the winner is often its own reference."""
+        costs, maximize = self.races["cost"].to_numpy(float), self._experiment.rules.maximize
+        errors, instances = np.empty(len(costs)), {each.name: each for each in self._train}
+        for name, rows in self.races.groupby("instance").indices.items():
+            instance = instances[name]
+            widened = np.append(costs[rows], self._extremes.get(instance.content, ()))
+            try:
+                found = run_errors(widened, instance.reference_costs, self._error, maximize)
+            except DeadheatError:  # that kind of error suits the test instances, but not this one
+                return {}
+            errors[rows] = found[: len(rows)]
+        groups = self.races.groupby(["algorithm", "repeat", "configuration"]).indices
+        return {key: errors[rows] for key, rows in groups.items()}

@@ -1,0 +1,138 @@
+"""Which run of a class belongs to which instance, algorithm and repeat."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.ordering import natural
+from deadheat.stats.design import REPEATS_NEEDED
+from deadheat.stats.errors import Floats, Integers
+
+
+@dataclass(frozen=True)
+class RunIndex:
+    """Arrays over runs are ordered by instance, algorithm, repeat and run.
+
+    `counts[instance, algorithm, repeat]` says how many runs each has; none is 0.
+    """
+
+    counts: Integers
+
+    @property
+    def instances(self) -> int:
+        return int(self.counts.shape[0])
+
+    @property
+    def algorithms(self) -> int:
+        return int(self.counts.shape[1])
+
+    @property
+    def covers_tuning(self) -> bool:
+        return bool(self.counts.shape[2] >= REPEATS_NEEDED)
+
+    @cached_property
+    def runs(self) -> Integers:
+        """[instance, algorithm], over all repeats."""
+        return np.asarray(self.counts.sum(axis=2))
+
+    @cached_property
+    def starts(self) -> Integers:
+        """The place of the first run of each [instance, algorithm, repeat]."""
+        return starts_of(self.counts.ravel()).reshape(self.counts.shape)
+
+    @cached_property
+    def instance_of_run(self) -> Integers:
+        return np.repeat(np.arange(self.instances), self.runs.sum(axis=1))
+
+    @cached_property
+    def pairs(self) -> Integers:
+        """[pair, side]: every two algorithms."""
+        return np.column_stack(np.triu_indices(self.algorithms, 1))
+
+    def places(self, algorithm: int) -> Integers:
+        """Where one algorithm's runs are."""
+        return spans(self.starts[:, algorithm, 0], self.runs[:, algorithm])
+
+    def lowest(self, values: Floats) -> Floats:
+        """[instance] from one value per run."""
+        return np.asarray(np.minimum.reduceat(values, self.starts[:, 0, 0]))
+
+    def highest(self, values: Floats) -> Floats:
+        return -self.lowest(-values)
+
+    def evened(self, pair: Integers) -> tuple["RunIndex", Integers]:
+        """Two algorithms with as many runs as each other everywhere, and where those runs are."""
+        counts = self.counts[:, pair].min(axis=1, keepdims=True).repeat(2, axis=1)
+        return RunIndex(counts), spans(self.starts[:, pair].ravel(), counts.ravel())
+
+    def blocks(self, runs: int) -> Iterator[tuple[Integers, Integers]]:
+        """Instances with the same counts, about `runs` runs at a time, and [instance, place]."""
+        alike: dict[bytes, list[int]] = {}
+        for instance, counts in enumerate(self.counts):
+            alike.setdefault(counts.tobytes(), []).append(instance)
+        for members in alike.values():
+            size = int(self.runs[members[0]].sum())
+            step = max(1, runs // size)
+            for start in range(0, len(members), step):
+                instances = np.array(members[start : start + step])
+                yield instances, self.starts[instances, 0, :1] + np.arange(size)
+
+
+@dataclass(frozen=True)
+class Names:
+    """What a index's numbers stand for. `rows[place]` is the run's position in the evidence."""
+
+    instances: NDArray[Any]
+    algorithms: NDArray[Any]
+    repeats: NDArray[Any]
+    rows: Integers
+
+
+def lay_out(runs: pd.DataFrame, algorithm_order: pd.Index) -> tuple[RunIndex, Names]:
+    """Arrange the runs of one class. Instances are sorted, so that no result hangs on row order."""
+    instance, instances = _codes(runs["instance"])
+    repeat, repeats = _codes(runs["repeat"])
+    run, _ = _codes(runs["run"])
+    algorithm, algorithms = _codes(runs["algorithm"], algorithm_order.get_loc)
+    shape = len(instances), len(algorithms), len(repeats)
+    cell = np.ravel_multi_index((instance, algorithm, repeat), shape)
+    counts = np.bincount(cell, minlength=np.prod(shape)).reshape(shape)
+    names = Names(instances, algorithms, repeats, runs.index.to_numpy()[np.lexsort((run, cell))])
+    _refuse_gaps(counts, names)
+    return RunIndex(counts), names
+
+
+def starts_of(sizes: Integers) -> Integers:
+    return np.cumsum(sizes) - sizes
+
+
+def spans(starts: Integers, sizes: Integers) -> Integers:
+    """The ranges of these starts and sizes, end to end."""
+    return np.repeat(starts - starts_of(sizes), sizes) + np.arange(sizes.sum())
+
+
+def _codes(column: pd.Series, key: Callable[[Any], Any] = natural) -> tuple[Integers, NDArray[Any]]:
+    codes, distinct = pd.factorize(column, use_na_sentinel=False)
+    names = distinct.tolist()
+    order = sorted(range(len(names)), key=lambda code: key(names[code]))
+    return np.argsort(order)[codes], np.asarray(distinct)[order]
+
+
+def _refuse_gaps(counts: Integers, names: Names) -> None:
+    if counts.all():
+        return
+    instance, algorithm, repeat = np.argwhere(counts == 0)[0]
+    lacking = int((counts[:, algorithm, repeat] == 0).sum())
+    which = f" of repeat {names.repeats[repeat]}" if counts[instance, algorithm].any() else ""
+    others = f" or on {lacking - 1} more" if lacking > 1 else ""
+    raise DeadheatError(
+        f"algorithm '{names.algorithms[algorithm]}' has no run{which} on instance "
+        f"'{names.instances[instance]}'{others}. Algorithms are compared on the same instances: "
+        "add the missing runs, or leave out that algorithm or those instances."
+    )

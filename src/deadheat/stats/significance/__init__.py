@@ -1,0 +1,1 @@
+"""The hypothesis tests, and the verdicts that follow from them."""

@@ -1,0 +1,1 @@
+"""From a class's findings to the tables of a `Comparison`."""

@@ -1,0 +1,48 @@
+"""What each algorithm really spent."""
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.runs import Status
+from deadheat.stats.errors import Floats
+from deadheat.stats.findings import Findings
+from deadheat.stats.tables.long_table import table
+
+OVERRUN_SHARE = 0.02
+OVERRUN_SECONDS = 0.0002
+
+
+def audit(found: Findings) -> pd.DataFrame:
+    evidence = found.evidence
+    spent, first = found.column(evidence.effort), found.traces.first_solutions()
+    grace = OVERRUN_SECONDS if evidence.effort == "cpu_seconds" else 0
+    over = spent > evidence.budget + max(OVERRUN_SHARE * evidence.budget, grace)
+    statuses = {
+        status.name.lower(): (evidence.runs["status"] == status.value).to_numpy(dtype=bool)
+        for status in Status
+        if status is not Status.OK
+    }
+    return table(
+        algorithm=found.names.algorithms,
+        runs=found.index.runs.sum(axis=0),
+        **{name: _total(found, found.column(name)) for name in ("cpu_seconds", "work", "restarts")},
+        work_per_second=work_per_second(found),
+        first_solution=[np.median(first[sample.places]) for sample in found.samples],
+        overruns=found.count(over),
+        most_spent=[np.fmax.reduce(spent[s.places]) / evidence.budget for s in found.samples],
+        **{name: found.count(has[found.names.rows]) for name, has in statuses.items()},
+    )
+
+
+def work_per_second(found: Findings) -> Floats:
+    """[algorithm], over the runs that know both clocks."""
+    work, seconds = found.column("work"), found.column("cpu_seconds")
+    unknown = np.isnan(work + seconds)
+    work, seconds = (_total(found, np.where(unknown, np.nan, each)) for each in (work, seconds))
+    return work / np.where(seconds > 0, seconds, np.nan)
+
+
+def _total(found: Findings, values: Floats) -> Floats:
+    """[algorithm]: the sum of what is known, and NaN if nothing is."""
+    known = ~np.isnan(values)
+    return np.where(found.count(known), found.sums(np.where(known, values, 0)).sum(axis=0), np.nan)

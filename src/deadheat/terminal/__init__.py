@@ -1,0 +1,1 @@
+"""What the terminal says before, during and after an experiment."""

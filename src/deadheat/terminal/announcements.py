@@ -1,0 +1,92 @@
+"""What the terminal says before an experiment starts and after it stops."""
+
+import json
+from collections.abc import Iterator
+
+from deadheat.experiment.instances import Drawn
+from deadheat.planning.plan import Plan
+from deadheat.problems.catalog import PROBLEMS
+from deadheat.report.wording import listed
+from deadheat.running.contract import TargetRunner
+from deadheat.stats.design import instances_needed, runs_needed
+from deadheat.store.layout import read_json
+from deadheat.terminal.progress import duration
+
+
+def opening(plan: Plan) -> Iterator[str]:
+    experiment = plan.experiment
+    counts = [
+        f"{plan.tuning_runs:,} tuning runs",
+        f"{experiment.planned_test_runs:,} {'pilot' if experiment.pilot else 'test'} runs",
+        *([f"{experiment.planned_study_runs:,} study runs"] if experiment.studies else []),
+    ]
+    line = f"{experiment.name}: {listed(counts)}"
+    is_enforced = not any(isinstance(each.solver, TargetRunner) for each in experiment.algorithms)
+    if (budget := experiment.rules.budget).effort == "cpu_seconds" and is_enforced:
+        line += f", {duration(plan.runs * budget.amount)} of CPU time in all"
+    if experiment.rules.maximize:
+        line += ". Higher values are better"
+    elif experiment.problem not in PROBLEMS:
+        line += ". Lower values are better (`maximize` is not set)"
+    yield f"{line}."
+    yield from _too_small_for_a_verdict(plan)
+
+
+def closing(plan: Plan) -> str:
+    """The furthest that the experiment has come."""
+    if plan.stamp.exists():
+        verdict = plan.stamp.read_text(encoding="utf-8").strip()
+        return f"{verdict}\n\nReport: {plan.stamp.with_name('report.html')}"
+    return "\n".join([*_sets(plan), *_tunings(plan)])
+
+
+def failure(plan: Plan) -> str:
+    layout = plan.layout
+    cause = layout.last_error.read_text() if layout.last_error.exists() else ""
+    lines = [f"{plan.experiment.file}: {cause}" if cause else "The experiment did not finish."]
+    if any(layout.cache.glob("journals/*/*")):
+        lines.append("Finished runs are kept, and the same command goes on from them.")
+    if (report := plan.stamp.with_name("report.html")).exists() and not plan.stamp.exists():
+        lines.append(f"{report} shows an earlier version of the experiment.")
+    return "\n".join(lines)
+
+
+def _too_small_for_a_verdict(plan: Plan) -> Iterator[str]:
+    experiment = plan.experiment
+    algorithms, alpha = len(experiment.algorithms), experiment.analysis.alpha
+    kind = "training" if experiment.pilot else "test"
+    for each in experiment.classes if algorithms > 1 else ():
+        have, needed = len(each.test.members), instances_needed(algorithms, alpha)
+        unit = f"{kind} instances"
+        if have == 1:
+            have, needed = experiment.repeats * experiment.test_runs, runs_needed(algorithms, alpha)
+            unit = f"runs on its one {kind} instance"
+        if have < needed:
+            yield (
+                f"Too few for a verdict: {each.name} has {have} {unit}, and a winner among "
+                f"{algorithms} algorithms needs at least {needed}."
+            )
+
+
+def _sets(plan: Plan) -> Iterator[str]:
+    for each in plan.experiment.classes:
+        for name, members in zip(
+            ("training", "test"), plan.experiment.sets_of(each).values(), strict=False
+        ):
+            if isinstance(members, Drawn):
+                where = f"in {plan.layout.generated(members.stream.digest)}"
+            else:
+                where = ", ".join(instance.name for instance in members.instances[:50])
+                where += " and others" if len(members) > 50 else ""
+            if len(members):
+                yield f"{each.name}: {len(members)} {name} instances: {where}"
+
+
+def _tunings(plan: Plan) -> Iterator[str]:
+    for each, results in zip(plan.experiment.classes, plan.results, strict=True):
+        tunings = results.comparison.tunings
+        for algorithm, repeats in zip(plan.experiment.algorithms, tunings, strict=True):
+            for path in (plan.layout.tuning(repeat.digest) for repeat in repeats):
+                if path.exists():
+                    chosen = json.dumps(read_json(path)["configuration"], ensure_ascii=False)
+                    yield f"{algorithm.name} on {each.name}: {chosen}"

@@ -1,0 +1,106 @@
+"""How far an experiment has come. Jobs leave a count in a file, wherever they run, and the
+process that started them adds up the counts."""
+
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from deadheat.planning.specs import Job, Spec, TestSpec
+
+_STAGES = {
+    "instances": "Generating instances",
+    "split": "Checking the split",
+    "tune": "Tuning",
+    "first_runs": "Testing",
+    "test": "Testing",
+    "statistics": "Comparing the algorithms",
+    "report": "Writing the report",
+}
+
+
+class Tally:
+    """A job's count of the runs that it has made, and of those that it found in a journal."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._path = spec.layout.tally(spec.output)
+        self._made = self._found = 0
+        self._next_write = 0.0
+
+    def made(self) -> None:
+        self._made += 1
+        if (now := time.monotonic()) >= self._next_write:
+            self._next_write = now + 1
+            self._path.write_text(f"{self._made} {self._found}")
+
+    def found(self, runs: int = 1) -> None:
+        self._found += runs
+
+
+class Monitor:
+    """Prints a line at each new stage, and then now and again."""
+
+    def __init__(self, jobs: Sequence[Job]) -> None:
+        self._jobs = sorted(jobs, key=lambda job: list(_STAGES).index(job.stage))
+        self._planned = sum(job.runs for job in jobs)
+        self._first_run = 0.0
+        self._stopped = threading.Event()
+        for job in jobs:
+            job.spec.layout.tally(job.spec.output).unlink(missing_ok=True)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _watch(self) -> None:
+        started, said, next_line = time.monotonic(), "", 0.0
+        waiting = list(self._jobs)
+        while waiting and not self._stopped.wait(0.25):
+            if waiting[0].spec.output.exists():
+                waiting = [job for job in waiting if not job.spec.output.exists()]
+            if not waiting:
+                return
+            stage, now = _activity(waiting[0]), time.monotonic()
+            if not said.startswith(stage) or now >= next_line:
+                line = stage + (self._count(now) if waiting[0].runs else "")
+                if line != said:
+                    say(line)
+                said, next_line = line, now + min(max(5, (now - started) / 20), 300)
+
+    def _count(self, now: float) -> str:
+        self._first_run = self._first_run or now
+        made = done = 0
+        for job in self._jobs:
+            new, old = _read_tally(job.spec.layout.tally(job.spec.output))
+            is_finished = job.spec.output.exists()
+            done += job.runs if is_finished else new + old
+            made += job.runs - old if is_finished and new else new
+        line = f": {done:,} of {self._planned:,} runs done"
+        if made and now - self._first_run > 4:
+            line += (
+                f", about {duration((now - self._first_run) / made * (self._planned - done))} left"
+            )
+        return line
+
+
+def _activity(job: Job) -> str:
+    return "Piloting" if isinstance(job.spec, TestSpec) and job.spec.pilot else _STAGES[job.stage]
+
+
+def _read_tally(path: Path) -> tuple[int, int]:
+    with suppress(OSError, ValueError):  # not begun, or being written
+        made, found = map(int, path.read_text().split())
+        return made, found
+    return 0, 0
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"

@@ -1,0 +1,36 @@
+"""A run's result in words, for the terminal."""
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.runs import Status
+from deadheat.running.contract import Result, Rules
+from deadheat.stages.runner import Run
+
+
+def describe_result(result: Result, rules: Rules) -> str:
+    parts = [result.status if result.status is Status.OK else f"{result.status} ({result.reason})"]
+    if result.trace.cost:
+        checked = "checked" if result.checked else "unchecked"
+        parts.append(f"cost {rules.sign * result.cost:.15g} ({checked})")
+    parts.append(f"{result.cpu_seconds:.3g} CPU seconds")
+    if result.restarts:
+        parts.append(f"{result.restarts} restarts")
+    return ", ".join(parts)
+
+
+def describe_call(run: Run, result: Result) -> str:
+    if result.command:
+        return f"Command: {result.command}"
+    return f"Instance {run.instance.path}, seed {run.seed}, parameters {run.configuration}"
+
+
+def describe_failure(run: Run, result: Result) -> str:
+    output = f"End of its output:\n{result.output}" if result.output else "It printed nothing."
+    status = f"On {run.instance.name} its status was {result.status}: {result.reason}."
+    return "\n".join([status, describe_call(run, result), output])
+
+
+def all_failed(count: int, run: Run, result: Result) -> DeadheatError:
+    runs = f"each of its first {count} runs" if count > 1 else "its first run"
+    return DeadheatError(
+        f"it failed in {runs}, so the experiment stops here.\n{describe_failure(run, result)}"
+    )

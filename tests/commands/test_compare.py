@@ -1,0 +1,204 @@
+import argparse
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import deadheat
+from deadheat import DeadheatError
+from deadheat.cli import compare as command
+from deadheat.core.measures import Analysis
+from deadheat.results import saved as saving
+from deadheat.stats.analyse import analyse
+from tests.report import synthetic
+from tests.report.reading import page_in, table_in
+
+
+def traces(instances=8):
+    """`fast` starts well and stalls at 110; `NA` starts badly and ends near 100."""
+    rng = np.random.default_rng(0)
+    steps = {"fast": [(0.01, 120), (1.0, 110)], "NA": [(0.01, 200), (0.2, 105), (1.0, 100)]}
+    return pd.DataFrame(
+        [
+            (name, f"i{instance}", run, seconds, cost + rng.random())
+            for name in steps
+            for instance in range(instances)
+            for run in range(6)
+            for seconds, cost in steps[name]
+        ],
+        columns=["algorithm", "instance", "run", "cpu_seconds", "cost"],
+    )
+
+
+def finals():
+    return traces().query("cpu_seconds == 1").drop(columns="cpu_seconds")
+
+
+def run(*words):
+    parser = argparse.ArgumentParser()
+    command.add_arguments(parser)
+    command.run(parser.parse_args(list(map(str, words))))
+
+
+@pytest.fixture(scope="module")
+def experiment(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("experiment")
+    found = synthetic.evidence({"a": (50, 1), "b": (200, 10)}, runs=8, crashes=["b"])
+    comparison, record = analyse(found, Analysis()), synthetic.record(found)
+    saving.publish(folder, found, comparison, record)
+    return folder, comparison, record
+
+
+def test_importing_deadheat_loads_nothing_heavy():
+    code = "import sys, deadheat, deadheat.cli.compare; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_the_budget_decides_the_winner():
+    results = deadheat.compare(traces())
+    assert results.pairwise["winner"].tolist() == ["NA"]
+    assert results.over_time["winner"].iloc[[0, -1]].tolist() == ["fast", "NA"]
+    assert deadheat.compare(traces(), budget=0.1).pairwise["winner"].tolist() == ["fast"]
+
+
+def test_maximised_values_keep_their_sign(tmp_path):
+    log = traces().assign(cost=lambda table: 1000 - table["cost"])
+    deadheat.compare(log, maximize=True).write_report(tmp_path)
+    assert table_in(tmp_path, "pairwise")[0]["winner"] == "NA"
+    assert sorted(pd.read_parquet(tmp_path / "traces.parquet")["cost"]) == sorted(log["cost"])
+    assert min(float(row["cost"]) for row in table_in(tmp_path, "runs")) > 880
+    assert json.loads((tmp_path / "protocol.json").read_text())["maximize"] is True
+
+
+@pytest.mark.parametrize(("maximize", "best"), [(False, 50), (True, 200)])
+def test_references_set_the_errors(tmp_path, maximize, best):
+    (tmp_path / "best.csv").write_text(f"instance,best_known\nI0.dat,{best}\n")
+    runs = deadheat.compare(finals(), maximize=maximize, references=tmp_path / "best.csv").runs
+    given, others = runs[runs["instance"] == "i0"], runs[runs["instance"] == "i1"]
+    assert np.allclose(given["error"], abs(given["cost"] - best) / best)
+    assert others["error"].min() == 0
+
+
+def test_references_for_other_instances_are_refused(tmp_path):
+    (tmp_path / "best.csv").write_text("instance,best_known\nother,1\n")
+    with pytest.raises(DeadheatError, match="names none of the instances, such as 'i0'"):
+        deadheat.compare(finals(), references=tmp_path / "best.csv")
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ({"alpha": 5}, "alpha is 5, but it should be less than or equal to 0.5"),
+        ({"alpha": float("nan")}, "alpha is nan"),
+        ({"speed_factor": 0.5}, "speed_factor is 0.5"),
+        ({"margin": -1}, "margin is -1"),
+        ({"error": "gap"}, "error is 'gap'"),
+        ({"statistic": "best"}, "the statistic is 'best'"),
+        ({"statistic": {"quantile": 75}}, "between 0 and 1"),
+        ({"statistic": {}}, "the statistic is {}"),
+    ],
+)
+def test_a_bad_setting_is_named(setting, message):
+    with pytest.raises(DeadheatError, match=message):
+        deadheat.compare(finals(), **setting)
+
+
+def test_the_command_is_safe_in_a_folder_of_other_files(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("figures").mkdir()
+    Path("figures/mine.png").write_text("mine")
+    traces().to_csv("traces.csv", index=False)
+    finals().to_csv("finals.csv", index=False)
+    run("traces.csv", "--out", ".")
+    assert capsys.readouterr().out.startswith("As configured, NA beats fast.")
+    assert "knows nothing of their tuning" in page_in(tmp_path).text
+    assert Path("figures/diagram--all--na--fast.pdf").exists()
+
+    run("finals.csv", "--out", ".", "--statistic", "quantile=0.75", "--alpha", 0.1, "--margin", 0.5)
+    left = {path.name for path in Path("figures").iterdir()}
+    assert left == {"mine.png", "instances--all.pdf", "instances--all.png"}
+    judged = deadheat.load(".").comparison
+    assert (judged.statistic_level, judged.alpha, judged.margin) == (0.75, 0.1, 0.5)
+
+    with pytest.raises(DeadheatError, match="the report would replace it"):
+        run("traces.parquet", "--out", ".")
+
+
+def test_an_experiments_results_are_not_replaced(experiment):
+    with pytest.raises(DeadheatError, match="holds an experiment's results"):
+        deadheat.compare(finals()).write_report(experiment[0])
+    with pytest.raises(DeadheatError, match="would replace it"):
+        run(experiment[0], "--instance", "i00", "--out", experiment[0])
+
+
+def test_load_gives_back_what_was_published(experiment):
+    folder, comparison, record = experiment
+    results = deadheat.load(folder)
+    assert results.record.provenance == record.provenance
+    pd.testing.assert_frame_equal(results.record.races, record.races)
+    for name, saved in vars(comparison).items():
+        if isinstance(saved, pd.DataFrame):
+            pd.testing.assert_frame_equal(getattr(results.comparison, name), saved)
+        else:
+            assert getattr(results.comparison, name) == saved
+
+
+def test_published_traces_can_be_judged_anew_with_no_run_lost(experiment):
+    folder, comparison, _ = experiment
+    again = deadheat.compare(folder / "traces.parquet", budget=1)
+    assert again.summary["failed"].tolist() == comparison.summary["failed"].tolist() != [0, 0]
+    pd.testing.assert_series_equal(again.pairwise["p_a_better"], comparison.pairwise["p_a_better"])
+
+
+def test_an_instance_has_its_own_report_and_diagram(experiment, tmp_path, capsys):
+    run(experiment[0], "--instance", "i03", "--out", tmp_path)
+    assert capsys.readouterr().out.startswith("As configured and on the instance i03 alone, a")
+    assert "This analysis concerns the instance i03 alone." in page_in(tmp_path).text
+    assert {row["instance"] for row in table_in(tmp_path, "runs")} == {"i03"}
+    figure = deadheat.load(experiment[0]).instance("i03").diagram("b", "a")
+    assert figure.axes[0].get_ylabel().startswith("mean cost")
+
+
+def test_what_cannot_be_drawn_is_explained(experiment):
+    results = deadheat.load(experiment[0])
+    with pytest.raises(DeadheatError, match=r"no instance 'i3'\. Did you mean"):
+        results.instance("i3")
+    with pytest.raises(DeadheatError, match="no algorithm 'c'"):
+        results.diagram("a", "c")
+    with pytest.raises(DeadheatError, match="final results have no diagram"):
+        deadheat.compare(finals()).diagram("fast", "NA")
+    with pytest.raises(DeadheatError, match="--alpha does not apply"):
+        run(experiment[0], "--alpha", 0.1, "--out", "unused")
+
+
+def test_missing_damaged_or_newer_results_are_refused(experiment, tmp_path):
+    with pytest.raises(DeadheatError, match="there are no results here"):
+        deadheat.load(tmp_path)
+    saving.save_comparison(experiment[1], tmp_path)
+    (tmp_path / "comparison.runs.parquet").write_text("cut short")
+    with pytest.raises(DeadheatError, match="missing or damaged"):
+        saving.load_comparison(tmp_path)
+    (tmp_path / "comparison.json").write_text('{"format_version": 99}')
+    with pytest.raises(DeadheatError, match="have format 99"):
+        saving.load_comparison(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("log", "settings", "conclusion"),
+    [
+        (
+            "weise_maxsat.csv",
+            {"effort": "work", "budget": 2e7},
+            "1FlipHCrs, 2FlipHCrs and mFlipHCrs beat the other 3 algorithms",
+        ),
+        ("data_blum_2015.csv", {"maximize": True}, "FrogCOL beats the other 7 algorithms"),
+        ("ioh_json", {"effort": None}, "HillClimber beats RandomSearch on each of 2 instances"),
+    ],
+)
+def test_public_logs_open_with_their_conclusion(public_data, log, settings, conclusion):
+    verdict = deadheat.compare(public_data / "logs" / log, **settings).verdict
+    assert conclusion in verdict.splitlines()[0]
