@@ -1,4 +1,4 @@
-"""Instances for the solvers' tests."""
+"""Instances for the solvers' tests, and the pairs of problem and solver that are not slow."""
 
 import numpy as np
 
@@ -6,6 +6,14 @@ from deadheat.problems.landscape.instance import Landscape
 from deadheat.problems.maxsat.instance import MaxSatInstance
 from deadheat.problems.qap.instance import QapInstance
 from deadheat.problems.tsp.instance import TspInstance
+from deadheat.solvers.catalog import SOLVERS
+
+# Compiling takes seconds for each pair, so a quick run has each problem and each solver once.
+QUICK = {("qap", name) for name in ("annealing", "tabu", "mmas", "fant")} | {
+    ("tsp", "ils"), ("maxsat", "walksat"), ("nk", "ea"), ("trap", "ea"),
+    ("nk", "local-search"), ("nk", "random"),
+    *(("maxsat", name) for name, solver in SOLVERS.items() if solver.modules[0] == "sampling"),
+}  # fmt: skip
 
 
 def random_instance(size, low=0, high=99, symmetric="", seed=0):

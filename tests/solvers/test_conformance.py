@@ -16,6 +16,7 @@ from deadheat.solvers.catalog import SOLVERS, built_in
 from deadheat.solvers.catalog.entry import BIT_STRINGS
 from deadheat.solvers.search import prepare
 from tests.solvers.instances import (
+    QUICK,
     cities,
     clauses,
     landscape,
@@ -56,12 +57,6 @@ AWKWARD = {
     "trap": [],
 }
 
-# Compiling takes seconds for each pair, so a quick run has each problem and each solver once.
-QUICK = {("qap", name) for name in ("annealing", "tabu", "mmas", "fant")} | {
-    ("tsp", "ils"), ("maxsat", "walksat"), ("nk", "ea"), ("trap", "ea"),
-    ("nk", "local-search"), ("nk", "random"),
-    *(("maxsat", name) for name, solver in SOLVERS.items() if solver.modules[0] == "sampling"),
-}  # fmt: skip
 pytestmark = pytest.mark.parametrize(
     ("problem", "name"),
     [
