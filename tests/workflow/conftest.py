@@ -1,8 +1,8 @@
 import shutil
 
 import pytest
-from filelock import FileLock
 
+from deadheat.core.files import locked
 from tests.workflow.lab import FIRST_CALLS, Lab
 
 
@@ -16,7 +16,7 @@ def reference(tmp_path_factory, worker_id):
     """The experiment, run once to its report for all test processes. Do not change it."""
     base = tmp_path_factory.getbasetemp()
     lab = Lab((base if worker_id == "master" else base.parent) / "reference")
-    with FileLock(f"{lab.folder}.lock"):
+    with locked(lab.folder.with_suffix(".lock")):
         if not lab.folder.exists():
             lab.furnish().run()
             assert lab.calls() == FIRST_CALLS

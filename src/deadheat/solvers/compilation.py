@@ -8,9 +8,9 @@ from typing import Any
 
 import llvmlite.binding
 import numba
-from filelock import FileLock
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.files import locked
 from deadheat.core.seeds import digest
 from deadheat.solvers.catalog import SOLVERS, source_files
 from deadheat.solvers.catalog.entry import KERNELS
@@ -22,8 +22,7 @@ def entry_point(problem: str, solver: str, signature: tuple[Any, ...]) -> Callab
     """`drive` for exactly these types. A call through it skips numba's slow look at the types."""
     folder = cache_folder(problem, solver)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "lock"):  # two processes that compile at once can corrupt the cache
+        with locked(folder / "lock"):  # two processes that compile at once can corrupt the cache
             compiled: Callable[..., Any] = _cached_in(folder).compile(signature)
             return compiled
     except OSError as error:
