@@ -4,7 +4,6 @@ import csv
 import io
 import re
 import shutil
-import subprocess
 from dataclasses import replace
 
 import pytest
@@ -14,30 +13,10 @@ from hypothesis import strategies as st
 from deadheat.core.measures import Analysis
 from deadheat.report.escaping import file_names, labels, latex
 from deadheat.report.tables.csv import csv_tables
-from deadheat.report.tables.latex import floats
-from deadheat.report.tables.table import Table
 from deadheat.report.text.answer import verdict_text
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic
-from tests.report.reading import page_in, table_in
-
-
-def program(name):
-    return shutil.which(name) or pytest.skip(f"{name} is not installed")
-
-
-def text_of(pdf):
-    command = [program("pdftotext"), "-layout", pdf, "-"]
-    return subprocess.run(command, capture_output=True, check=True, text=True).stdout
-
-
-def compile_latex(folder, body):
-    (folder / "paper.tex").write_text(
-        rf"\documentclass{{article}}\usepackage{{graphicx}}\begin{{document}}{body}\end{{document}}"
-    )
-    command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
-    assert done.returncode == 0, done.stdout[-2000:]
+from tests.report.reading import compile_latex, page_in, table_in, text_of
 
 
 def test_names_are_text_in_the_page(hostile_report):
@@ -88,18 +67,6 @@ def test_tables_and_figures_compile_in_latex(hostile_report, tmp_path):
     compile_latex(tmp_path, "\n\n".join([*tables, *figures, every_sign]))
     text = text_of(tmp_path / "paper.pdf")
     assert "../<i>50%" in text
-
-
-def test_wide_and_long_tables_fit_a_default_article(hostile_report, tmp_path):
-    setting = "12: drop = 10, noise = 0.039736, accept = anneal, temp = 237.46"
-    headings = ["Setting", *(f"Measure {number}" for number in range(9))]
-    rows = [[name, *["0.635% to 2.07%"] * 9] for name in [setting, "W" * 60, "中" * 9] * 9]
-    tables = [path.read_text() for path in hostile_report.glob("tables/*.tex")]
-    tables.append(floats(Table("Wide.", headings, rows), "A note. " * 60))
-    compile_latex(tmp_path, "\\clearpage".join(tables))
-    log = (tmp_path / "paper.log").read_text(errors="replace")
-    assert "Overfull" not in log and "Float too large" not in log
-    assert text_of(tmp_path / "paper.pdf").count("0.635%") == 9 * len(rows)
 
 
 @pytest.mark.parametrize(

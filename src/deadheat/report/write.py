@@ -8,7 +8,7 @@ from deadheat.report.record import Record
 from deadheat.report.study_view import StudyView, study_views
 from deadheat.report.tables.audit import audit_table
 from deadheat.report.tables.csv import csv_tables
-from deadheat.report.tables.latex import floats
+from deadheat.report.tables.latex import latex_table
 from deadheat.report.tables.verdicts import pairwise_table, summary_table
 from deadheat.report.text.life_cycle import class_caveats
 from deadheat.report.view import ClassView, class_views
@@ -44,7 +44,7 @@ def _latex_tables(
         name = "sweeps" if study.description.kind == "sweep" else "robustness"
         tables[name].append((study.view, studies.table(study)))
     texts = {
-        name: "".join(floats(table, _note(view)) for view, table in parts)
+        name: "".join(latex_table(table, _note(view)) for view, table in parts)
         for name, parts in tables.items()
     }
     return {f"tables/{name}.tex": text.encode() for name, text in texts.items() if text}

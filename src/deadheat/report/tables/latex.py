@@ -1,55 +1,59 @@
-"""A table as LaTeX floats that need no package, and fit the text of a default `article`.
+"""A table as LaTeX, to input into a paper of one or two columns.
 
-Without a package nothing can be scaled. So long names are wrapped, columns that do not fit go in
-a further panel below, and rows that do not fit go in a further float. Widths are in points.
+Long names are wrapped, many columns go in further panels below, and many rows in further floats.
+graphicx shrinks what is still too large. The paper's preamble is not ours to change, so without
+that package a smaller type size has to do.
 """
 
+import math
 import textwrap
+import unicodedata
 from collections.abc import Iterator
 
 from deadheat.report.escaping import latex
 from deadheat.report.tables.table import Table
 
-_TEXT_WIDTH = 345
-_GAP = 8
-_NAMES_WIDTH = 170
+_PANEL_CHARACTERS = 92
+_NAMES_CHARACTERS = 44
 _HEADING_CHARACTERS = 8
+_GAP_CHARACTERS = 2
+_UNBROKEN_CHARACTERS = 10
 _LINES_IN_A_FLOAT = 40
 _LINES_OF_HEADINGS = 5
 _RULE = r"\noalign{\smallskip}\hline\noalign{\smallskip}"
-_WIDTHS = {
-    **dict.fromkeys("ijl.,:;!' \u00a0", 2.85),
-    **dict.fromkeys("frst()-", 3.4),
-    **dict.fromkeys("0123456789acegoz", 4.25),
-    **dict.fromkeys("bdhknpquvxy_", 4.75),
-    **dict.fromkeys("MW∞", 8.75),
-}
-"""Upper bounds for Computer Modern at 8 points."""
+_RELUCTANT_BREAK = r"\penalty500"
+_FIT = r"""\sbox0{\panels}
+\ifdefined\resizebox
+  \ifdim\wd0>\linewidth \sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi
+  \ifdim\dimexpr\ht0+\dp0>.75\textheight \sbox0{\resizebox*{!}{.75\textheight}{\usebox0}}\fi
+\else
+  \def\smaller#1{\ifdim\wd0>\linewidth \sbox0{#1\tabcolsep2pt\panels}\fi
+    \ifdim\dimexpr\ht0+\dp0>.75\textheight \sbox0{#1\tabcolsep2pt\panels}\fi}
+  \smaller\scriptsize \smaller\tiny
+\fi
+\centerline{\usebox0}"""
 
-_Cell = list[str]
-"""Its lines."""
 
-
-def floats(table: Table, note: str) -> str:
-    """The `note` goes under each."""
+def latex_table(table: Table, note: str) -> str:
+    """One or more `table*` environments, with the `note` under each."""
     names = min(table.words, 2)  # the columns that say which row it is
-    headings = [
-        textwrap.wrap(each, _HEADING_CHARACTERS, break_long_words=False, break_on_hyphens=False)
-        for each in table.headings
-    ]
-    rows = [
-        [_wrapped(each, _NAMES_WIDTH / names) for each in row[:names]]
-        + [[each] for each in row[names:]]
-        for row in table.rows
-    ]
-    panels = _panels([headings, *rows], names)
+    name_length = _NAMES_CHARACTERS // names
+    panels = _panels(table, names, name_length)
+    most_lines = _LINES_IN_A_FLOAT // len(panels) - _LINES_OF_HEADINGS
     texts: list[str] = []
-    for part in _parts(rows, _LINES_IN_A_FLOAT // len(panels) - _LINES_OF_HEADINGS):
+    for part in _parts(table.rows, most_lines, name_length):
+        rows = [
+            [*(_name(each, name_length) for each in row[:names]), *map(latex, row[names:])]
+            for row in part
+        ]
         lines = [
             r"\begin{table*}[tp]",
             r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             rf"\caption{{{latex(table.caption)}{' (Continued.)' if texts else ''}}}",
-            *(_tabular(headings, part, panel, table.words) for panel in panels),
+            r"\def\panels{\begin{tabular}{@{}c@{}}",
+            " \\\\\n".join(_tabular(table, rows, panel) for panel in panels),
+            r"\end{tabular}}",
+            _FIT,
             *([rf"\smallskip\parbox{{\linewidth}}{{{latex(note)}}}"] if note else []),
             r"\end{table*}",
         ]
@@ -57,34 +61,39 @@ def floats(table: Table, note: str) -> str:
     return "".join(texts)
 
 
-def _width(text: str) -> float:
-    return sum(_WIDTHS.get(each) or (42 if "(U+" in latex(each) else 7.1) for each in text)
+def _length(text: str) -> int:
+    """In characters as printed, where one that pdflatex lacks becomes (U+4E2D)."""
+    return len(text) + 7 * latex(text).count("(U+")
 
 
-def _wrapped(text: str, width: float) -> _Cell:
-    most = min(len(text), int(width / min(_WIDTHS.values())))
-    attempts = (textwrap.wrap(text, characters) for characters in range(most, 0, -1))
-    return next((lines for lines in attempts if all(_width(x) <= width for x in lines)), [])
+def _heading_lines(heading: str) -> list[str]:
+    return textwrap.wrap(
+        heading, _HEADING_CHARACTERS, break_long_words=False, break_on_hyphens=False
+    )
 
 
-def _panels(rows: list[list[_Cell]], names: int) -> list[list[int]]:
+def _panels(table: Table, names: int, name_length: int) -> list[list[int]]:
     """The columns of each. All start with the names."""
-    widths = [
-        max((_width(line) for cell in column for line in cell), default=0) + _GAP
-        for column in zip(*rows, strict=True)
+    lengths = [
+        max(map(_length, [*_heading_lines(heading), *cells]), default=0)
+        for heading, *cells in zip(table.headings, *table.rows, strict=True)
     ]
+    lengths[:names] = [min(length, name_length) for length in lengths[:names]]
     panels = [list(range(names))]
-    for column in range(names, len(widths)):
-        if sum(widths[each] for each in (*panels[-1], column)) - _GAP > _TEXT_WIDTH:
+    for column in range(names, len(lengths)):
+        taken = sum(lengths[each] + _GAP_CHARACTERS for each in panels[-1])
+        if taken + lengths[column] > _PANEL_CHARACTERS:
             panels.append(list(range(names)))
         panels[-1].append(column)
     return panels
 
 
-def _parts(rows: list[list[_Cell]], most_lines: int) -> Iterator[list[list[_Cell]]]:
+def _parts(rows: list[list[str]], most_lines: int, name_length: int) -> Iterator[list[list[str]]]:
+    """The rows of each float."""
     start, lines = 0, 0
     for place, row in enumerate(rows):
-        height = max(map(len, row))
+        longest = max(map(_length, row))
+        height = 1 if longest <= name_length else math.ceil(longest / name_length) + 1
         if lines and lines + height > most_lines:
             yield rows[start:place]
             start, lines = place, 0
@@ -93,26 +102,39 @@ def _parts(rows: list[list[_Cell]], most_lines: int) -> Iterator[list[list[_Cell
         yield rows[start:]
 
 
-def _tabular(headings: list[_Cell], rows: list[list[_Cell]], panel: list[int], words: int) -> str:
-    sides = {column: "l" if column < words else "r" for column in panel}
+def _name(text: str, most_characters: int) -> str:
+    if _length(text) <= most_characters:
+        return latex(text)
+    words = " ".join(map(_breakable, unicodedata.normalize("NFC", text).split(" ")))
+    return rf"\parbox[t]{{{most_characters / 2:g}em}}{{\raggedright\strut {words}\strut}}"
 
-    def line(row: list[_Cell], edge: str) -> str:
-        return " & ".join(_stack(row[each], edge, side) for each, side in sides.items()) + r" \\"
 
+def _breakable(word: str) -> str:
+    """LaTeX hyphenates only plain words, and a name need not be one."""
+    starts = range(0, len(word), _UNBROKEN_CHARACTERS)
+    pieces = (latex(word[start : start + _UNBROKEN_CHARACTERS]) for start in starts)
+    text = (_RELUCTANT_BREAK + "{}").join(pieces).replace("(U+", _RELUCTANT_BREAK + "(U+")
+    return text.replace(" ", _RELUCTANT_BREAK + r"\ ")  # these were no-break spaces
+
+
+def _tabular(table: Table, rows: list[list[str]], panel: list[int]) -> str:
+    sides = {column: "l" if column < table.words else "r" for column in panel}
+    headings = (_heading(table.headings[column], side) for column, side in sides.items())
     lines = [
         rf"\begin{{tabular}}{{@{{}}{''.join(sides.values())}@{{}}}}",
         _RULE,
-        line(headings, "b"),
+        " & ".join(headings) + r" \\",
         _RULE,
-        *(line(row, "t") for row in rows),
+        *(" & ".join(row[column] for column in panel) + r" \\" for row in rows),
         r"\noalign{\smallskip}\hline",
-        r"\end{tabular}\par",
+        r"\end{tabular}",
     ]
     return "\n".join(lines)
 
 
-def _stack(cell: _Cell, edge: str, side: str) -> str:
-    text = r"\\".join(map(latex, cell))
-    if len(cell) < 2:
+def _heading(heading: str, side: str) -> str:
+    lines = _heading_lines(heading)
+    text = r"\\".join(map(latex, lines))
+    if len(lines) < 2:
         return text
-    return rf"\begin{{tabular}}[{edge}]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
+    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{text}\end{{tabular}}"
