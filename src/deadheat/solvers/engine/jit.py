@@ -10,8 +10,6 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.extending import overload
 
-from deadheat.solvers.engine.fragments import FragmentCompiler
-
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 Array = Any
@@ -22,7 +20,6 @@ _OPTIONS = {
     "error_model": "numpy",
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
-    "pipeline_class": FragmentCompiler,
 }
 
 
