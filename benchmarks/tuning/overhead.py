@@ -12,7 +12,7 @@ import resource
 import sys
 import time
 
-from benchmarks.tuning.regret import print_row, task_of
+from benchmarks.tuning.regret import print_row, submitter, task_of
 from benchmarks.tuning.synthetic import HELD_OUT
 from deadheat.tuning.catalog import TUNERS
 from deadheat.tuning.loop import tune
@@ -25,7 +25,7 @@ def measure(tuner, allowance):
     task, cost = task_of(HELD_OUT["nested"], allowance, seed=1)
     make_tuner = pkgutil.resolve_name(TUNERS[tuner])
     start = time.process_time()
-    tuning = tune(make_tuner, task, lambda trial: lambda: cost(*trial))
+    tuning = tune(make_tuner, task, submitter(cost))
     middle = time.process_time()
     for _, trial, _ in tuning.trials:
         cost(*trial)

@@ -32,7 +32,7 @@ class Real:
         return built_in("qap", self.solver).space
 
     def training(self, seed):
-        """The reference costs of a training set drawn from the pool, and the cost of a run on it."""
+        """The reference costs of a training set from the pool, and the cost of a run on it."""
         chosen = np.random.default_rng(seed).choice(POOL, TRAINING, replace=False).tolist()
         reference_costs = [
             ReferenceCosts(random_cost=QAP.random_cost(self._instances[i])) for i in chosen

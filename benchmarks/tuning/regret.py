@@ -21,9 +21,10 @@ import numpy as np
 from benchmarks.tuning import real, synthetic
 from benchmarks.tuning.irace_peer import irace
 from deadheat.core.measures import Statistic
+from deadheat.core.runs import Status
 from deadheat.tuning.catalog import TUNERS
 from deadheat.tuning.loop import tune
-from deadheat.tuning.task import Task
+from deadheat.tuning.task import Observation, Task
 
 HALVES = {
     "development": synthetic.DEVELOPMENT | real.DEVELOPMENT,
@@ -38,6 +39,10 @@ def task_of(scenario, allowance, seed):
     ), cost
 
 
+def submitter(cost):
+    return lambda trial, cap: lambda: Observation(cost(*trial), 1, Status.OK)
+
+
 @contextmanager
 def chooser(tuner, scenario, rscript):
     """Gives a function (allowance, seed) -> the configuration that `tuner` picks."""
@@ -49,7 +54,7 @@ def chooser(tuner, scenario, rscript):
     def by_deadheat(allowance, seed):
         task, cost = task_of(scenario, allowance, seed)
         make_tuner = pkgutil.resolve_name(TUNERS[tuner])
-        return tune(make_tuner, task, lambda trial: lambda: cost(*trial)).configuration
+        return tune(make_tuner, task, submitter(cost)).configuration
 
     if tuner == "irace":
         with irace(rscript, scenario.space) as run_irace:

@@ -10,7 +10,7 @@ import pkgutil
 
 import numpy as np
 
-from benchmarks.tuning.regret import print_row, task_of
+from benchmarks.tuning.regret import print_row, submitter, task_of
 from benchmarks.tuning.synthetic import HELD_OUT
 from deadheat.tuning.catalog import TUNERS
 from deadheat.tuning.loop import tune
@@ -25,10 +25,10 @@ def record(tuner, allowance):
     task, cost = task_of(HELD_OUT["nested"], allowance, seed=1)
     events, numbers = [], iter(range(allowance))
 
-    def submit(trial):
+    def submit(trial, cap):
         number = next(numbers)
         events.append(None)
-        return lambda: events.append(number) or cost(*trial)
+        return lambda: events.append(number) or submitter(cost)(trial, cap)()
 
     tune(pkgutil.resolve_name(TUNERS[tuner]), task, submit)
     return events

@@ -192,7 +192,7 @@ def test_configurations_are_compared_on_the_same_seeds(tuner):
 @every_tuner
 def test_a_killed_tuning_is_resumed_from_its_costs_alone(tuner):
     whole = tuned(tuner, task_of(PLANE, 150))
-    journal = {repr(trial): cost for _, trial, cost in whole.trials}
+    journal = {repr(trial): run.cost for _, trial, run in whole.trials}
     assert tuned(tuner, task_of(PLANE, 150), lambda trial: journal[repr(trial)]) == whole
     assert tuned(tuner, task_of(PLANE, 150, seed=2)).trials != whole.trials
 

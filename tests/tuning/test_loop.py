@@ -10,10 +10,11 @@ import pytest
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.parameters import Choices, Range
+from deadheat.core.runs import Status
 from deadheat.tuning.iterated_race import IteratedRace
 from deadheat.tuning.loop import tune
 from deadheat.tuning.model_race import ModelRace
-from deadheat.tuning.task import Trial
+from deadheat.tuning.task import Observation, Trial
 from tests.tuning.toys import PLANE, bowl, space_of, task_of, tuned
 
 MIDDLE = {"x": 0.5, "y": 0.5}
@@ -54,8 +55,8 @@ def test_the_allowance_cuts_a_round_short():
 def test_a_repeated_trial_is_answered_without_a_run():
     respelt = Trial({"y": np.float64(0.5), "x": 0.5}, np.int64(0), 1)
     tuner = Scripted(runs(1, 1), [respelt], lookahead=1)
-    ((_, _, cost),) = follow(tuner).trials
-    assert [told for results in tuner.told for _, told in results] == [cost] * 3
+    ((_, _, run),) = follow(tuner).trials
+    assert [told for results in tuner.told for _, told in results] == [run.cost] * 3
 
 
 def test_a_truth_value_may_come_from_numpy():
@@ -80,11 +81,11 @@ def test_lookahead_keeps_rounds_in_flight(lookahead, calls):
 def test_the_outcome_does_not_depend_on_workers_or_timing(make_tuner):
     def straggle(trial):
         time.sleep(random.random() / 500)
-        return bowl(trial)
+        return Observation(bowl(trial), 1, Status.OK)
 
     task = task_of(PLANE, 200)
     with ThreadPoolExecutor(8) as pool:
-        parallel = tune(make_tuner, task, lambda trial: pool.submit(straggle, trial).result)
+        parallel = tune(make_tuner, task, lambda trial, cap: pool.submit(straggle, trial).result)
     assert parallel == tuned(make_tuner, task)
 
 

@@ -10,7 +10,7 @@ from deadheat.core.measures import Statistic
 from deadheat.core.parameters import Choices, Range
 from deadheat.tuning.model.belief import Belief
 from deadheat.tuning.model.cube import Cube
-from deadheat.tuning.model.process import Kernel, Observations
+from deadheat.tuning.model.process import Kernel, Rows
 from deadheat.tuning.model.scores import Gaps, expected_scores, normal_scores, scores_of
 from deadheat.tuning.model.tails import Tails
 from deadheat.tuning.model.wildcards import NEARBY, wildcards
@@ -46,7 +46,7 @@ def test_many_points_at_once_agree_with_decoding_each():
 def test_the_gradient_matches_finite_differences_of_the_likelihood():
     rng, cube = np.random.default_rng(1), Cube(MIXED)
     points = cube.allowed(rng.random((40, 4)))[:24]
-    seen = Observations(points, rng.normal(size=24), rng.integers(1, 4, 24), np.arange(24) // 8)
+    seen = Rows(points, rng.normal(size=24), rng.integers(1, 4, 24), np.arange(24) // 8)
     kernel = Kernel(cube)
     embedded, logs = kernel.embed(points), kernel.logs.copy()
 

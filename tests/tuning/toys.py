@@ -6,10 +6,11 @@ import random
 from deadheat.core.expressions import Expression
 from deadheat.core.measures import ReferenceCosts, Statistic
 from deadheat.core.parameters import Choices, Parameter, Range
+from deadheat.core.runs import Status
 from deadheat.core.space import Space
 from deadheat.tuning.catalog import TUNERS
 from deadheat.tuning.loop import tune
-from deadheat.tuning.task import Task
+from deadheat.tuning.task import Observation, Task
 
 SPENDERS = [name for name in TUNERS if name != "none"]
 MEAN = Statistic()
@@ -42,7 +43,7 @@ def bowl(trial):
 
 def tuned(tuner, task, cost=bowl):
     make_tuner = pkgutil.resolve_name(TUNERS[tuner]) if isinstance(tuner, str) else tuner
-    return tune(make_tuner, task, lambda trial: lambda: cost(trial))
+    return tune(make_tuner, task, lambda trial, cap: lambda: Observation(cost(trial), 1, Status.OK))
 
 
 def configurations(tuning):

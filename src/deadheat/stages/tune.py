@@ -19,7 +19,7 @@ from deadheat.store.separation import record_training
 from deadheat.terminal.progress import Tally
 from deadheat.terminal.run_messages import all_failed
 from deadheat.tuning.loop import Tuning, tune
-from deadheat.tuning.task import Task, Trial
+from deadheat.tuning.task import Observation, Task, Trial
 
 HOPELESS_AFTER = 16
 """Failures without one success. A space that fails on half its points gets there once in 65,536."""
@@ -79,7 +79,7 @@ class _Trials:
         self._held_back: list[Entry] = []
         self.runs: list[Run] = []
 
-    def submit(self, trial: Trial) -> Callable[[], float]:
+    def submit(self, trial: Trial, cap: float) -> Callable[[], Observation]:
         instance = self._instances[trial.instance]
         run = describe_run(self._runner.algorithms, 0, trial.configuration, instance, trial.seed)
         self.runs.append(run)
@@ -88,11 +88,12 @@ class _Trials:
         else:
             self._runner.start(run, self._record)
 
-        def wait() -> float:
+        def wait() -> Observation:
             while run.id not in self._results:
                 self._runner.pool.collect()
                 self.give_up_if_hopeless(after=HOPELESS_AFTER)
-            return self.result_of(run).cost
+            result = self.result_of(run)
+            return Observation(result.cost, result.cpu_seconds, result.status)
 
         return wait
 

@@ -1,4 +1,4 @@
-"""Every candidate on the same blocks: the baseline of Birattari, Zlochin and Dorigo (2006)."""
+"""The tuner `brute-force`: the baseline of Birattari, Zlochin and Dorigo (2006)."""
 
 import math
 from itertools import islice
@@ -8,11 +8,16 @@ import numpy as np
 from deadheat.core.runs import Configuration
 from deadheat.tuning.sampling import fill_at_random, fresh_blocks
 from deadheat.tuning.scoring import errors_of, finite_errors_of, loss_of
-from deadheat.tuning.task import Results, Task, Trial
+from deadheat.tuning.task import ObservedTrials, Task, Trial
 
 
 class BruteForce:
-    """About 2√allowance random candidates. Runs that do not divide go to the leaders."""
+    """A tuner that runs about 2√allowance random candidates on the same blocks.
+
+    Runs that do not divide go to the leaders.
+    """
+
+    wants_observations = True
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -31,9 +36,10 @@ class BruteForce:
         self.instances += [block.instance for block in blocks]
         return [Trial(each, *block) for block in blocks for each in self.ranking]
 
-    def tell(self, results: Results) -> None:
+    def tell(self, results: ObservedTrials) -> None:
         size = len(self.ranking)
-        costs = np.vstack([self.costs[:, :size], np.reshape([c for _, c in results], (-1, size))])
+        latest = np.reshape([run.cost for _, run in results], (-1, size))
+        costs = np.vstack([self.costs[:, :size], latest])
         errors = errors_of(self.task, self.instances, costs)
         losses = [loss_of(self.task, own) for own in errors.T]
         # Losses tie where no run is below the threshold, or where each candidate has a failure.

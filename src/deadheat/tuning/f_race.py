@@ -1,4 +1,4 @@
-"""F-race (Birattari, Stützle, Paquete and Varrentrapp, 2002)."""
+"""The tuner `f-race` (Birattari, Stützle, Paquete and Varrentrapp, 2002)."""
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from deadheat.tuning.race import ALPHA, RandomRace, Verdict
 
 
 class FRace(RandomRace):
+    """A race that drops candidates by their ranks."""
+
     runs_each = 10
 
     def judge(self, instances: list[int], costs: Floats) -> Verdict:

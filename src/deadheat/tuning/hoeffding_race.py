@@ -1,4 +1,4 @@
-"""The Hoeffding race (Maron and Moore, 1994)."""
+"""The tuner `hoeffding-race` (Maron and Moore, 1994)."""
 
 import math
 
@@ -8,7 +8,7 @@ from deadheat.tuning.scoring import finite_errors_of
 
 
 class HoeffdingRace(RandomRace):
-    """The bound needs the range of the errors, for which it takes that of the survivors' runs."""
+    """A race on Hoeffding's bound for the mean error, with the range of the survivors' runs."""
 
     runs_each = 30
 

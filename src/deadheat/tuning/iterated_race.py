@@ -1,4 +1,4 @@
-"""Elitist iterated F-race (López-Ibáñez and others, 2016), the method of irace."""
+"""The tuner `iterated-race`: irace's elitist iterated F-race (López-Ibáñez and others, 2016)."""
 
 import math
 
@@ -8,7 +8,7 @@ from scipy.special import ndtr, ndtri
 from deadheat.core.runs import Configuration
 from deadheat.stats.errors import Floats
 from deadheat.tuning.f_race import friedman_verdict
-from deadheat.tuning.race import FIRST_TEST, Entry, Racing, Verdict
+from deadheat.tuning.race import FIRST_TEST, RaceTerms, Racing, Verdict
 from deadheat.tuning.sampling import fill, fill_at_random, unordered_axes
 from deadheat.tuning.task import Task
 
@@ -17,7 +17,7 @@ MIN_SPREAD = 0.001
 
 
 class IteratedRace(Racing):
-    """Each race enters the elites of the last, and newcomers drawn ever closer to them."""
+    """A series of races, each of the elites of the last and newcomers drawn ever closer to them."""
 
     def __init__(self, task: Task) -> None:
         self.unordered = unordered_axes(task.space)
@@ -27,7 +27,7 @@ class IteratedRace(Racing):
         self.inheritance = 0.0
         super().__init__(task)
 
-    def enter(self, ranking: list[Configuration], runs_left: int) -> Entry:
+    def enter(self, ranking: list[Configuration], runs_left: int) -> RaceTerms:
         self.iteration += 1
         space, elites = self.task.space, ranking[: self.max_elites]
         runs = runs_left // max(1, self.planned - self.iteration + 1)
@@ -35,7 +35,7 @@ class IteratedRace(Racing):
         if not elites:
             size = max(2, runs // (FIRST_TEST + 1))
             first = fill_at_random(space, self.task.start, size, self.rng)
-            return Entry(first, runs, 0, self.max_elites, PATIENCE)
+            return RaceTerms(first, runs, 0, self.max_elites, PATIENCE)
         known = len(self.race.blocks)
         runs_each = max(FIRST_TEST + min(5, self.iteration), known + 1)
         newcomers = max(1, (runs + len(elites) * known) // runs_each - len(elites))
@@ -47,7 +47,7 @@ class IteratedRace(Racing):
             self.spread = min(0.5, 4 * self.spread)
             entered = fill_at_random(space, entered, size, self.rng)
         finalists = min(self.max_elites, len(entered) - 1)
-        return Entry(entered, runs, len(elites), finalists, PATIENCE)
+        return RaceTerms(entered, runs, len(elites), finalists, PATIENCE)
 
     def judge(self, instances: list[int], costs: Floats) -> Verdict:
         return friedman_verdict(costs)

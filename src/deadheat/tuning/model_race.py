@@ -1,4 +1,4 @@
-"""`model-race`: every run informs one model of the whole space, which picks each next round."""
+"""The tuner `model-race`: every run informs one model of the space, which picks each round."""
 
 import math
 from collections import deque
@@ -15,7 +15,7 @@ from deadheat.tuning.model.halving import Halving
 from deadheat.tuning.model.selection import candidates, challengers
 from deadheat.tuning.model.wildcards import wildcards
 from deadheat.tuning.sampling import Block, fill, fill_at_random, fresh_blocks, key_of
-from deadheat.tuning.task import Results, Task, Trial, Tuner
+from deadheat.tuning.task import ObservedTrials, Task, Trial, Tuner
 from deadheat.tuning.untuned import Untuned
 
 ROUNDS = 25
@@ -33,14 +33,14 @@ class _Round(NamedTuple):
 
 
 def model_race(task: Task) -> Tuner:
-    """A model adds nothing where every configuration fits into one round."""
+    """The tuner for a task: a model race, or halving where the whole space fits into one round."""
     race = ModelRace(task)
     found = fill_at_random(task.space, task.start, race.size + 1, race.rng)
     return race if len(found) > race.size else Halving(task)
 
 
 class ModelRace:
-    """Each round runs `size` configurations on `depth` fresh blocks.
+    """A tuner led by a model. Each round runs `size` configurations on `depth` fresh blocks.
 
     The model has a row for each configuration of a round, and its cost is cubic in its rows. So
     beyond 1000 runs, rounds grow mostly in depth.
@@ -48,6 +48,8 @@ class ModelRace:
     A starting configuration runs in every round until it lands in the worse half of one. It may be
     good in a neighbourhood too small for the model to believe in on a single run.
     """
+
+    wants_observations = True
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -82,9 +84,9 @@ class ModelRace:
         self.in_flight.append(_Round(configurations, points, blocks, at_random))
         return [Trial(each, *block) for block in blocks for each in configurations]
 
-    def tell(self, results: Results) -> None:
+    def tell(self, results: ObservedTrials) -> None:
         configurations, points, blocks, at_random = self.in_flight.popleft()
-        costs = np.array([cost for _, cost in results]).reshape(len(blocks), -1)
+        costs = np.array([run.cost for _, run in results]).reshape(len(blocks), -1)
         self.belief.add(points, [block.instance for block in blocks], costs, at_random)
         self.seen += configurations
         scores = self.belief.rounds[-1].scores

@@ -1,4 +1,4 @@
-"""Checks a tuner and what it proposes, since it may be a user's own."""
+"""Checks of a tuner and of what it proposes, since it may be a user's own."""
 
 from collections.abc import Mapping
 from numbers import Integral, Real
@@ -25,7 +25,7 @@ def check_interface(tuner: object) -> None:
 
 
 class Proposals:
-    """Equal configurations come back as one object, so that `id` tells them apart."""
+    """A tuner's proposals, checked. Equal configurations become one object, with one `id`."""
 
     def __init__(self, task: Task) -> None:
         self.task = task

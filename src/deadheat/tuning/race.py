@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from deadheat.core.runs import Configuration
 from deadheat.stats.errors import Floats
 from deadheat.tuning.sampling import Block, fill_at_random, fresh_blocks
-from deadheat.tuning.task import Results, Task, Trial
+from deadheat.tuning.task import ObservedTrials, Task, Trial
 
 FIRST_TEST = 5
 ALPHA = 0.05
@@ -26,7 +26,7 @@ Verdict = tuple[Floats, NDArray[np.bool_]]
 
 
 @dataclass(frozen=True)
-class Entry:
+class RaceTerms:
     """The terms of one race. Its first `elites` configurations come from the race before.
 
     It ends once `runs` are spent, `finalists` are left, or `patience` tests in a row drop nobody.
@@ -43,6 +43,7 @@ class Racing(ABC):
     """A tuner that holds races until its allowance is spent. Subclasses enter and judge them."""
 
     lookahead = 1
+    wants_observations = True
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -51,7 +52,7 @@ class Racing(ABC):
         self.race = _Race(self.enter([], task.allowance), self.fresh, 0, task.allowance)
 
     @abstractmethod
-    def enter(self, ranking: list[Configuration], runs_left: int) -> Entry:
+    def enter(self, ranking: list[Configuration], runs_left: int) -> RaceTerms:
         """The next race, given the survivors of the last, best first."""
 
     @abstractmethod
@@ -62,52 +63,54 @@ class Racing(ABC):
         if self.race.is_over(runs_left):
             if self.race.in_flight:
                 return []
-            entry = self.enter(self.race.ranking(), runs_left)
-            if len(entry.configurations) == 1:
+            terms = self.enter(self.race.ranking(), runs_left)
+            if len(terms.configurations) == 1:
                 return []
             # New blocks come first, so that elites cannot live on old luck alone. Their number
             # grows, or a small space would spend its time replaying old blocks for each new one.
             order = self.rng.permutation(len(self.race.blocks))[:MAX_OLD_BLOCKS]
             old = [self.race.blocks[i] for i in order]
             new = list(islice(self.fresh, max(1, len(old) // 5)))
-            self.race = _Race(entry, chain(new, old, self.fresh), len(new + old), runs_left)
+            self.race = _Race(terms, chain(new, old, self.fresh), len(new + old), runs_left)
         return self.race.next_round()
 
-    def tell(self, results: Results) -> None:
+    def tell(self, results: ObservedTrials) -> None:
         race = self.race
         race.record(results)
-        if len(race.alive) > 1 and (len(race.blocks) >= FIRST_TEST or not race.entry.elites):
+        if len(race.alive) > 1 and (len(race.blocks) >= FIRST_TEST or not race.terms.elites):
             instances = [block.instance for block in race.blocks]
             race.apply(*self.judge(instances, race.costs))
 
     def best(self) -> Configuration:
         race = self.race
-        return race.entry.configurations[0 if race.shelters_elites else race.alive[0]]
+        return race.terms.configurations[0 if race.shelters_elites else race.alive[0]]
 
 
 class RandomRace(Racing):
-    """One race of random candidates, one for every `runs_each` runs of the allowance.
+    """A tuner that races random candidates, one for every `runs_each` runs of the allowance.
 
     If it is decided early, its winner meets fresh challengers with the runs that are left.
     """
 
     runs_each: int
 
-    def enter(self, ranking: list[Configuration], runs_left: int) -> Entry:
+    def enter(self, ranking: list[Configuration], runs_left: int) -> RaceTerms:
         size = len(ranking) + max(1 if ranking else 2, runs_left // self.runs_each)
         entered = fill_at_random(self.task.space, ranking or self.task.start, size, self.rng)
-        return Entry(entered, runs_left, len(ranking))
+        return RaceTerms(entered, runs_left, len(ranking))
 
 
 class _Race:
-    """`alive` is kept best first, and `costs` has a column for each of them."""
+    """One race in progress. `alive` is kept best first, and `costs` has a column for each."""
 
-    def __init__(self, entry: Entry, blocks: Iterator[Block], known: int, runs_left: int) -> None:
-        self.entry = entry
+    def __init__(
+        self, terms: RaceTerms, blocks: Iterator[Block], known: int, runs_left: int
+    ) -> None:
+        self.terms = terms
         self.upcoming = blocks
         self.known = known
-        self.last_run = runs_left - entry.runs
-        self.alive = list(range(len(entry.configurations)))
+        self.last_run = runs_left - terms.runs
+        self.alive = list(range(len(terms.configurations)))
         self.blocks: list[Block] = []
         self.costs: Floats = np.empty((0, len(self.alive)))
         self.in_flight: deque[tuple[Block, list[int]]] = deque()
@@ -119,29 +122,29 @@ class _Race:
         return len(self.blocks) < self.known
 
     def is_over(self, runs_left: int) -> bool:
-        if len(self.entry.configurations) == 1:
+        if len(self.terms.configurations) == 1:
             return True
         if len(self.blocks) + len(self.in_flight) < max(self.known, FIRST_TEST):
             return False
         return (
-            len(self.alive) <= self.entry.finalists
-            or self.quiet_tests >= self.entry.patience
+            len(self.alive) <= self.terms.finalists
+            or self.quiet_tests >= self.terms.patience
             or runs_left - len(self.alive) < self.last_run > 0
         )
 
     def ranking(self) -> list[Configuration]:
-        return [self.entry.configurations[index] for index in self.alive]
+        return [self.terms.configurations[index] for index in self.alive]
 
     def next_round(self) -> list[Trial]:
         block = next(self.upcoming)
         self.in_flight.append((block, self.alive))
         return [Trial(configuration, *block) for configuration in self.ranking()]
 
-    def record(self, results: Results) -> None:
+    def record(self, results: ObservedTrials) -> None:
         block, runners = self.in_flight.popleft()
         if len(results) < len(runners) and self.blocks:
             return  # the allowance ended within this block
-        cost_of = {index: cost for index, (_, cost) in zip(runners, results, strict=False)}
+        cost_of = {index: run.cost for index, (_, run) in zip(runners, results, strict=False)}
         self.alive = self.alive[: len(results)]
         row = [cost_of[index] for index in self.alive]
         self.costs = np.vstack([self.costs[:, : len(row)], row])
@@ -150,7 +153,7 @@ class _Race:
     def apply(self, scores: Floats, passed: NDArray[np.bool_]) -> None:
         order = np.argsort(scores, kind="stable").tolist()
         if len(self.blocks) >= FIRST_TEST:
-            sheltered = self.entry.elites if self.shelters_elites else 0
+            sheltered = self.terms.elites if self.shelters_elites else 0
             order = [i for i in order if passed[i] or self.alive[i] < sheltered]
             is_quiet = len(order) == len(self.alive) and not self.shelters_elites
             self.quiet_tests = self.quiet_tests + 1 if is_quiet else 0

@@ -1,4 +1,4 @@
-"""Two-stage ranking and selection (Nelson, Swann, Goldsman and Song, 2001)."""
+"""The tuner `screen-and-select`: two-stage selection (Nelson, Swann, Goldsman and Song, 2001)."""
 
 from itertools import islice
 
@@ -11,18 +11,20 @@ from deadheat.stats.errors import Floats
 from deadheat.tuning.race import ALPHA
 from deadheat.tuning.sampling import fill_at_random, fresh_blocks
 from deadheat.tuning.scoring import finite_errors_of
-from deadheat.tuning.task import Results, Task, Trial
+from deadheat.tuning.task import ObservedTrials, Task, Trial
 
 FIRST_STAGE_BLOCKS = 10
 MAX_CANDIDATES = 1000
 
 
 class ScreenAndSelect:
-    """Half the allowance screens random candidates, and half goes to those that pass.
+    """A tuner that screens random candidates with half its runs, and gives the rest to survivors.
 
     The paper derives the second stage's size from an indifference zone. Here the allowance fixes
     it, and it is shared out by Rinott's rule: in proportion to each survivor's variance.
     """
+
+    wants_observations = True
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -30,7 +32,7 @@ class ScreenAndSelect:
         rng = np.random.default_rng(task.seed)
         self.candidates = fill_at_random(task.space, task.start, size, rng)[: task.allowance]
         self.blocks = fresh_blocks(task)
-        self.results: Results = []
+        self.results: ObservedTrials = []
         self.owners: list[int] = []
         self.survivors = np.arange(len(self.candidates))
         self.variances = self.means = np.ones(len(self.candidates))
@@ -52,10 +54,10 @@ class ScreenAndSelect:
             trials += [Trial(self.candidates[owner], *block) for owner in owners]
         return trials
 
-    def tell(self, results: Results) -> None:
+    def tell(self, results: ObservedTrials) -> None:
         is_first_stage = not self.results
         self.results += results
-        instances, costs = zip(*((t.instance, cost) for t, cost in self.results), strict=True)
+        instances, costs = zip(*((t.instance, run.cost) for t, run in self.results), strict=True)
         errors = finite_errors_of(self.task, instances, costs)
         self.means = np.bincount(self.owners, errors) / np.bincount(self.owners)
         if is_first_stage and len(errors) > len(self.candidates):

@@ -4,11 +4,11 @@ import numpy as np
 
 from deadheat.core.runs import Configuration
 from deadheat.tuning.sampling import sample
-from deadheat.tuning.task import Results, Task, Trial
+from deadheat.tuning.task import ObservedTrials, Task, Trial
 
 
 class Untuned:
-    """With no starting configuration, the middle of the space, or a random point if forbidden."""
+    """A tuner that takes the start; with none, the middle of the space, or else a random point."""
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -16,7 +16,7 @@ class Untuned:
     def ask(self, runs_left: int) -> list[Trial]:
         return []
 
-    def tell(self, results: Results) -> None:
+    def tell(self, results: ObservedTrials) -> None:
         """It asks for nothing, so there is nothing to learn."""
 
     def best(self) -> Configuration:

@@ -1,11 +1,11 @@
-"""All that the finished rounds say about a space."""
+"""The model of `model-race`: all that the finished rounds say about a space."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deadheat.stats.errors import Floats, is_below
 from deadheat.tuning.model.cube import Cube
-from deadheat.tuning.model.process import Kernel, Observations, Posterior
+from deadheat.tuning.model.process import Kernel, Posterior, Rows
 from deadheat.tuning.model.scores import Gaps, expected_scores, normal_scores, scores_of
 from deadheat.tuning.model.tails import Tails
 from deadheat.tuning.scoring import errors_of
@@ -17,8 +17,9 @@ CAUTION = 1.0
 
 
 class Belief:
-    """Once a round is added, `seen` has the configurations of every round in turn.
+    """An estimate of how good each configuration is, from the rounds added so far.
 
+    `seen` has the configurations of every round in turn.
     Their `losses` estimate the experiment's statistic: a typical score plus a penalty for tails.
     """
 
@@ -28,7 +29,7 @@ class Belief:
         self.task, self.cube, self.rng = task, cube, rng
         self.kernel = Kernel(cube)
         self.gaps = Gaps()
-        self.rounds: list[Observations] = []
+        self.rounds: list[Rows] = []
         self.scores_and_gaps: list[tuple[Floats, Floats]] = []
         self.instances: list[int] = []
         self.costs: list[float] = []
@@ -43,7 +44,7 @@ class Belief:
             by_rank = expected_scores(mean, covariance + self.kernel.noise * np.eye(size), self.rng)
         scores = scores_of(costs, by_rank)
         runs, number = np.full(size, float(len(costs))), np.full(size, len(self.rounds))
-        self.rounds.append(Observations(points, scores.mean(axis=0), runs, number))
+        self.rounds.append(Rows(points, scores.mean(axis=0), runs, number))
         gaps = self.gaps.of(errors_of(self.task, instances, costs), by_rank)
         self.scores_and_gaps.append((scores, gaps))
         self.instances += np.repeat(instances, size).tolist()
@@ -72,7 +73,7 @@ class Belief:
         return np.asarray(leads * np.sqrt(seen.runs / self.kernel.noise))
 
     def _fit(self) -> None:
-        self.seen = Observations(*map(np.concatenate, zip(*self.rounds, strict=True)))
+        self.seen = Rows(*map(np.concatenate, zip(*self.rounds, strict=True)))
         self.kernel.learn(self.seen, self.rng)
         self.posterior = Posterior(self.kernel, self.seen)
         fitted, coordinates = self.posterior.fitted, self.posterior.embedded.coordinates

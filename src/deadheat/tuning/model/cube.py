@@ -17,13 +17,15 @@ STEP_LOW, STEP_HIGH = 0.03, 0.4
 
 
 class Columns(NamedTuple):
-    """A row for each point, and the axis of the cube that each column describes."""
+    """Features: a row for each point, and the axis of the cube that each column describes."""
 
     values: Floats
     axes: NDArray[np.intp]
 
 
 class Cube:
+    """The unit cube of a space, with ways to draw, move and describe its points."""
+
     def __init__(self, space: Space) -> None:
         self.space = space
         self.axes = len(space.free)

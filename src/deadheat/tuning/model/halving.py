@@ -3,17 +3,17 @@
 import math
 
 from deadheat.tuning.brute_force import BruteForce
-from deadheat.tuning.task import Results, Trial
+from deadheat.tuning.task import ObservedTrials, Trial
 
 
 class Halving(BruteForce):
-    """Equal stages, after each of which the worse half by the experiment's statistic drops out."""
+    """A tuner with equal stages, after each of which the worse half by the statistic drops out."""
 
     def ask(self, runs_left: int) -> list[Trial]:
         size = len(self.ranking)
         stages = max(1, math.ceil(math.log2(size)))
         return super().ask(min(runs_left, max(size, runs_left // stages)))
 
-    def tell(self, results: Results) -> None:
+    def tell(self, results: ObservedTrials) -> None:
         super().tell(results)
         self.ranking = self.ranking[: max(2, math.ceil(len(self.ranking) / 2))]

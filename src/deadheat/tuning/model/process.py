@@ -25,8 +25,8 @@ STEPS, STEP_ROWS, STEP_SIZE = 4, 160, 0.15
 _CACHED_ENTRIES = 12_000
 
 
-class Observations(NamedTuple):
-    """A row for each configuration of each round: its mean score over `runs` runs."""
+class Rows(NamedTuple):
+    """The model's data: for each configuration of each round, its mean score over `runs` runs."""
 
     points: Floats
     scores: Floats
@@ -46,7 +46,10 @@ class Embedded:
 
 
 class Kernel:
-    """`logs` holds each axis's length and effect variance, the surface's variance and the noise."""
+    """The covariance of scores, with its learnt settings.
+
+    `logs` holds each axis's length and effect variance, the surface's variance and the noise.
+    """
 
     def __init__(self, cube: Cube) -> None:
         self.cube = cube
@@ -89,14 +92,14 @@ class Kernel:
         covariance.flat[:: len(runs) + 1] += self.noise / runs
         return covariance
 
-    def learn(self, seen: Observations, rng: np.random.Generator) -> None:
+    def learn(self, seen: Rows, rng: np.random.Generator) -> None:
         """Adam on the log posterior, each step on a few whole rounds."""
         embedded, sizes = self.embed(seen.points), np.bincount(seen.rounds)
         for _ in range(STEPS):
             order = rng.permutation(len(sizes))
             chosen = order[: 1 + np.searchsorted(sizes[order].cumsum(), STEP_ROWS)]
             rows = np.flatnonzero(np.isin(seen.rounds, chosen))
-            batch = Observations._make(column[rows] for column in seen)
+            batch = Rows._make(column[rows] for column in seen)
             gradient = self.gradient(embedded[rows], batch) * (len(seen.rounds) / len(rows)) ** 0.5
             gradient -= (self.logs - self.prior) / self.prior_sd**2
             self.steps += 1
@@ -104,7 +107,7 @@ class Kernel:
             self.energy += max(0.1, 1 / self.steps) * (gradient**2 - self.energy)
             self.logs += STEP_SIZE * self.momentum / np.sqrt(self.energy + 0.1)
 
-    def gradient(self, embedded: Embedded, seen: Observations) -> Floats:
+    def gradient(self, embedded: Embedded, seen: Rows) -> Floats:
         """Of the log marginal likelihood, with respect to `logs`."""
         signal = self.between(embedded, embedded)
         factor = cholesky(self.of_observed(signal, seen.runs, seen.rounds), check_finite=False)
@@ -139,9 +142,9 @@ def distances(one: Floats, other: Floats) -> Floats:
 
 
 class Posterior:
-    """Valid until the kernel learns again."""
+    """The process, given the rows seen. It is valid until the kernel learns again."""
 
-    def __init__(self, kernel: Kernel, seen: Observations) -> None:
+    def __init__(self, kernel: Kernel, seen: Rows) -> None:
         self.kernel = kernel
         self.embedded = kernel.embed(seen.points)
         signal = kernel.between(self.embedded, self.embedded)

@@ -1,4 +1,4 @@
-"""Runs on one scale, whatever that of their instances: by rank, and by gap to the median."""
+"""Scores: runs on one scale, whatever their instances', by rank and by gap to the median."""
 
 import numpy as np
 from scipy.special import ndtri
@@ -33,7 +33,7 @@ def scores_of(costs: Floats, by_rank: Floats) -> Floats:
 
 
 class Gaps:
-    """Measures errors in scores, one round after another."""
+    """A conversion of errors into scores, one round after another."""
 
     def __init__(self) -> None:
         self.units: list[float] = []

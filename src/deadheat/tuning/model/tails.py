@@ -1,4 +1,4 @@
-"""What ranks cannot see: where the spread of runs makes the experiment's statistic worse.
+"""A model of bad runs, which make the experiment's statistic worse in ways that ranks miss.
 
 A run is bad if it falls further behind its typical score than the statistic forgives: by a
 disaster, or beyond its quantile. What bad runs cost is a Bayesian average over "the same rate
@@ -33,7 +33,10 @@ class _Side(NamedTuple):
 
 
 class Tails:
-    """`rows` has the row of `coordinates` for each residual. No `quantile` stands for the mean."""
+    """What bad runs add to the loss in each part of a space.
+
+    `rows` has the row of `coordinates` for each residual. No `quantile` stands for the mean.
+    """
 
     def __init__(
         self, coordinates: Floats, rows: NDArray[np.intp], residuals: Floats, quantile: float | None
