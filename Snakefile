@@ -1,22 +1,18 @@
 # One experiment: instances -> split -> tune -> test -> statistics -> report.
 # `snakemake` runs config/config.yaml, and `snakemake --configfile X.yaml` runs X.
-# The target `pilot` does the same on training instances alone.
+# As a module, it runs its `config`. The target `pilot` runs on training instances alone.
 
-from deadheat.workflow.wiring import refuse_target, wire
+from deadheat.workflow.wiring import wire
 
-wiring = wire(workflow, default_file=Path(workflow.basedir) / "config" / "config.yaml")
+wiring = wire(workflow, config, default_file=Path(workflow.basedir) / "config" / "config.yaml")
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/instances.smk"
-include: "workflow/rules/runs.smk"
-include: "workflow/rules/report.smk"
 
 
 rule all:
-    default_target: True
     input:
-        target("report"),
+        target("all"),
 
 
 rule instances:
@@ -41,23 +37,9 @@ rule test:
 
 rule pilot:
     input:
-        target("report"),
+        target("pilot"),
 
 
-rule unknown_target:
-    input:
-        lambda wildcards: refuse_target(wildcards.word),
-    output:
-        "{word,[^/]+}",
-
-
-onstart:
-    wiring.start()
-
-
-onsuccess:
-    wiring.succeed()
-
-
-onerror:
-    wiring.fail()
+include: "workflow/rules/instances.smk"
+include: "workflow/rules/runs.smk"
+include: "workflow/rules/report.smk"

@@ -2,14 +2,8 @@ import sys
 
 from deadheat.workflow.wiring import PATTERNS
 
-# Snakemake itself runs in this environment, and jobs use its interpreter.
-ENVIRONMENT = "../../environment.yml"
-JOB = "{params.python:q} -Pm deadheat.stages.job {params.spec:q} {threads} $PPID 2>&1 | tee {log:q}"
-
-
-wildcard_constraints:
-    experiment="[^/]+",
-    digest="[0-9a-f]+",
+# Jobs use Snakemake's own interpreter, so they run the code that planned them.
+JOB = "{params.python:q} -Pm deadheat.stages.job {params.spec:q} {threads} $PPID 2>&1 | tee -a {log:q}"
 
 
 def target(stage):
@@ -17,19 +11,19 @@ def target(stage):
 
 
 def output_of(stage):
-    return str(PATTERNS.output(stage, "{digest}"))
+    return str(PATTERNS.job_file(stage, "{job}", "done"))
 
 
 def log_of(stage):
-    return str(PATTERNS.root / "logs" / f"{stage}-{{digest}}.log")
+    return str(PATTERNS.log(stage, "{job}"))
 
 
 def job_of(stage):
-    return {"python": sys.executable, "spec": str(PATTERNS.spec(stage, "{digest}"))}
+    return {"python": sys.executable, "spec": str(PATTERNS.job_file(stage, "{job}", "spec"))}
 
 
 def needs_of(stage):
-    """Digests say what is stale, so dates do not."""
+    """Keys say what is stale, so dates do not."""
     return lambda wildcards: ancient(wiring.needs(output_of(stage).format_map(wildcards)))
 
 

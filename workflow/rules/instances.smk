@@ -6,8 +6,8 @@ rule generate_instances:
         output_of("instances"),
     log:
         log_of("instances"),
-    conda:
-        ENVIRONMENT
+    wildcard_constraints:
+        **wiring.constraints,
     resources:
         **resources_of("instances"),
     params:
@@ -24,9 +24,9 @@ rule check_split:
         output_of("split"),
     log:
         log_of("split"),
+    wildcard_constraints:
+        **wiring.constraints,
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         **job_of("split"),
     shell:

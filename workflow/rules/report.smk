@@ -6,8 +6,8 @@ rule statistics:
         output_of("statistics"),
     log:
         log_of("statistics"),
-    conda:
-        ENVIRONMENT
+    wildcard_constraints:
+        **wiring.constraints,
     resources:
         **resources_of("statistics"),
     params:
@@ -25,8 +25,6 @@ rule report:
     log:
         wiring.report.log,
     localrule: True
-    conda:
-        ENVIRONMENT
     params:
         python=sys.executable,
         spec=wiring.report.spec,
@@ -34,11 +32,17 @@ rule report:
         JOB
 
 
-use rule report as pilot_report with:
+rule pilot_report:
+    """The same for a pilot."""
     input:
         lambda wildcards: ancient(wiring.needs(wiring.pilot_report.files[0])),
     output:
         wiring.pilot_report.files,
+    log:
+        wiring.pilot_report.log,
+    localrule: True
     params:
         python=sys.executable,
         spec=wiring.pilot_report.spec,
+    shell:
+        JOB

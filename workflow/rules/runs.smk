@@ -6,8 +6,8 @@ rule race:
         output_of("tune"),
     log:
         log_of("tune"),
-    conda:
-        ENVIRONMENT
+    wildcard_constraints:
+        **wiring.constraints,
     threads: threads_of("tune")
     resources:
         **resources_of("tune"),
@@ -25,8 +25,9 @@ rule first_runs:
         output_of("first_runs"),
     log:
         log_of("first_runs"),
-    conda:
-        ENVIRONMENT
+    wildcard_constraints:
+        **wiring.constraints,
+    threads: threads_of("first_runs")
     resources:
         **resources_of("first_runs"),
     params:
@@ -43,8 +44,8 @@ rule test_runs:
         output_of("test"),
     log:
         log_of("test"),
-    conda:
-        ENVIRONMENT
+    wildcard_constraints:
+        **wiring.constraints,
     threads: threads_of("test")
     resources:
         **resources_of("test"),

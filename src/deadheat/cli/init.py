@@ -4,7 +4,7 @@ import argparse
 import shlex
 from pathlib import Path
 
-from deadheat.cli.bundle import bundled
+from deadheat.workflow.bundle import bundled
 from deadheat.core.errors import DeadheatError
 from deadheat.core.text import read_text
 

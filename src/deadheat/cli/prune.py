@@ -8,6 +8,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("experiment", type=Path, help="the experiment file")
     parser.add_argument("-n", "--dry-run", action="store_true", help="only say how much it is")
     parser.add_argument("--failed", action="store_true", help="forget failed runs instead")
+    parser.add_argument("--all", action="store_true", help="also what other files of the same name use")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -20,6 +21,8 @@ def run(arguments: argparse.Namespace) -> None:
         else:
             print(f"Forgot {count:,} failed runs. The next `deadheat run` makes them again.")
         return
-    files, size = prune(arguments.experiment, arguments.dry_run)
+    files, size, others = prune(arguments.experiment, arguments.dry_run, arguments.all)
     verb = "Would delete" if arguments.dry_run else "Deleted"
     print(f"{verb} {files:,} files ({size / 2**20:,.1f} MB) that the experiment no longer uses.")
+    for other in others:
+        print(f"{other} has the same name, and what it uses is kept. --all deletes that too.")

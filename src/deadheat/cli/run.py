@@ -2,11 +2,9 @@
 
 import argparse
 import os
-import sys
 from pathlib import Path
 
-from deadheat.cli.bundle import bundled
-from deadheat.store.layout import EXPERIMENT_VARIABLE
+from deadheat.workflow.launch import snakemake_command
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +17,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    # Not --configfile: Snakemake would parse it too, by other rules and with poorer messages.
-    os.environ[EXPERIMENT_VARIABLE] = str(arguments.experiment)
-    words = [*arguments.snakemake, "--snakefile", bundled("Snakefile")]
-    os.execv(sys.executable, [sys.executable, "-P", "-m", "snakemake", *words])
+    command, environment = snakemake_command(arguments.experiment, arguments.snakemake)
+    os.execve(command[0], command, environment)

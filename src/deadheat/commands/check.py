@@ -1,5 +1,6 @@
-"""A rehearsal: each solver once, on a training instance, and nothing recorded."""
+"""A rehearsal: each solver once, and no run recorded."""
 
+import time
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,15 +11,19 @@ from deadheat.core.errors import DeadheatError, located
 from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Status
 from deadheat.experiment.instances import Drawn, Instance
-from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
+from deadheat.experiment.model import Algorithm, InstanceClass
+from deadheat.experiment.optimum import held_to_optimum
 from deadheat.planning.plan import Plan
+from deadheat.planning.runs import Run, RunNamer
 from deadheat.problems.catalog import PROBLEMS
-from deadheat.problems.lookup import find_problem
 from deadheat.resolving.load import load_experiment
-from deadheat.running.contract import BuiltInSolver, CommandSolver, Result, TargetRunner
-from deadheat.stages.instances import draw
-from deadheat.stages.runner import Run, Runner, describe_run, held_to_optimum
+from deadheat.results.algorithms import packages_of
+from deadheat.running.result import Result
+from deadheat.stages.instances import Generator as InstanceGenerator
+from deadheat.stages.runner import Runner
 from deadheat.stats.errors import check_error_is_defined
+from deadheat.store.code_versions import listed_paths
+from deadheat.store.records import RunRecord
 from deadheat.terminal.announcements import opening
 from deadheat.terminal.progress import duration
 from deadheat.terminal.run_messages import describe_failure, describe_result
@@ -26,22 +31,32 @@ from deadheat.tuning.sampling import sample
 
 _FEW_RECORDS, _MANY_RECORDS = 3, 10
 """Values that go neither way set about as many records in one direction as in the other."""
+_FIRST_NEWS_SECONDS = 3
 
 
 def check(file: Path) -> Iterator[str]:
-    experiment = load_experiment(file)
-    plan = Plan(experiment)
+    plan = Plan(experiment := load_experiment(file))
     with located(file):
         for tuner in (algorithm.tuner for algorithm in experiment.algorithms):
             if tuner and isinstance(tuner.maker, Plugin):
                 tuner.maker.load()
-        trials = [(c, _first_instance(c, plan)) for c in experiment.classes if len(c.train.members)]
+        trials = [(each, *_trial_instance(each, plan)) for each in experiment.classes]
     yield f"{file} is valid."
     yield from opening(plan)
-    if not trials:
-        yield "No solver was tried, since there is no training instance to try it on."
-        return
-    seconds, failed = yield from _try_solvers(experiment, trials[0][1])
+    each, instance, is_secret = min(trials, key=lambda trial: trial[2])
+    if is_secret:
+        yield "With no training instance, a test instance is tried, and no result on it is shown."
+    seconds, failed = 0.0, []
+    for algorithm in experiment.algorithms:
+        start = algorithm.start or [sample(algorithm.space, np.random.default_rng(0))]
+        run = RunNamer([algorithm]).run(0, start[0], instance, 1, each.budget.of(instance))
+        try:
+            result = yield from _try(plan, algorithm, run, is_secret)
+        except DeadheatError as error:
+            result = Result(Status.CRASHED)
+            yield str(error)
+        seconds += result.cpu_seconds / len(experiment.algorithms)
+        failed += [algorithm.name] * (result.status is not Status.OK)
     if failed:
         raise DeadheatError(f"Mend {', '.join(failed)} before running the experiment.")
     total = seconds * plan.runs
@@ -51,66 +66,73 @@ def check(file: Path) -> Iterator[str]:
         yield f"A pilot shares its tunings, and adds {extra:,} runs ({duration(seconds * extra)})."
 
 
-def _first_instance(each: InstanceClass, plan: Plan) -> Instance:
-    members, rules = each.train.members, plan.experiment.rules
+def _trial_instance(each: InstanceClass, plan: Plan) -> tuple[Instance, bool]:
+    """Also says whether it is a test instance. A generator can always draw one that is not."""
+    experiment, members = plan.experiment, each.train.members
     with located(f"classes.{each.name}"):
         if isinstance(members, Drawn):
-            drawn = draw(members.stream, 1, rules, find_problem(rules.problem), plan.layout)
-            instance = replace(drawn, path=str(plan.layout.cache.absolute() / drawn.path))
+            instances = [InstanceGenerator(members.stream, plan.context).draw(1)]
         else:
-            instance = members.instances[0]
-        check_error_is_defined(
-            plan.experiment.analysis.error, instance.reference_costs, rules.maximize
-        )
-    return instance
+            instances = members.read() + each.test.members.read()
+    for instance in instances:
+        with located(f"analysis.error: on {instance.name} of {each.name}"):
+            costs = instance.reference_costs
+            check_error_is_defined(experiment.analysis.error, costs, experiment.rules.maximize)
+    return instances[0], not isinstance(members, Drawn) and not len(members)
 
 
-def _try_solvers(
-    experiment: Experiment, instance: Instance
-) -> Generator[str, None, tuple[float, list[str]]]:
-    """Returns the mean CPU seconds of a run, and who failed."""
-    seconds, failed = 0.0, []
-    with Runner(experiment.rules, experiment.algorithms, 1) as runner:
-        for place, algorithm in enumerate(experiment.algorithms):
-            start = algorithm.start or [sample(algorithm.space, np.random.default_rng(0))]
-            run = describe_run(experiment.algorithms, place, start[0], instance, 1)
-            with located(algorithm.name):
-                result = held_to_optimum(runner.finish_one(run).result, instance)
-            seconds += result.cpu_seconds / len(experiment.algorithms)
-            if result.status is Status.OK:
-                outcome = describe_result(result, experiment.rules)
-                yield f"{algorithm.name} on {instance.name}: {outcome}"
-                yield from _wrong_way(experiment, run, result)
-            else:
-                failed.append(algorithm.name)
-                yield f"{algorithm.name} failed. {describe_failure(run, result)}"
-            yield from _remarks(algorithm, experiment.file.parent.resolve())
-    return seconds, failed
+def _try(plan: Plan, algorithm: Algorithm, run: Run, is_secret: bool) -> Generator[str, None, Result]:
+    result = held_to_optimum((yield from _finish(plan, algorithm, run)), run.instance)
+    if result.status is not Status.OK:
+        yield f"{algorithm.name} failed. {describe_failure(run, result, is_secret)}"
+    else:
+        told = "ok" if is_secret else describe_result(result, plan.experiment.rules, run.budget)
+        yield f"{algorithm.name} on {run.instance.name}: {told}"
+        yield from _wrong_way(plan, algorithm, run, result, is_secret)
+    if algorithm.is_users:
+        yield f"  Its runs are made again after a change to: {_uses(algorithm, plan)}."
+    yield from (f"  {remark}" for remark in algorithm.solver.remarks())
+    return result
 
 
-def _wrong_way(experiment: Experiment, run: Run, result: Result) -> Iterator[str]:
+def _finish(
+    plan: Plan, algorithm: Algorithm, run: Run, other_way: bool = False
+) -> Generator[str, None, Result]:
+    rules = replace(plan.context.rules, maximize=plan.context.rules.maximize != other_way)
+    records: list[RunRecord] = []
+    began, patience = time.monotonic(), _FIRST_NEWS_SECONDS
+    with Runner(replace(plan.context, rules=rules), [algorithm], 1) as runner:
+        runner.start(run, records.append)
+        while not records:
+            runner.collect(1)
+            if not records and (waited := time.monotonic() - began) >= patience:
+                patience += min(patience, 60)
+                budget = f"{run.budget.amount:g} {run.budget.effort}"
+                yield f"{algorithm.name} is still running after {duration(waited)}; its budget is {budget}."
+    return records[0].result
+
+
+def _wrong_way(
+    plan: Plan, algorithm: Algorithm, run: Run, result: Result, is_secret: bool
+) -> Iterator[str]:
     """A solver is not told the direction, so the same run can be judged the other way round."""
-    rules, solver = experiment.rules, experiment.algorithms[run.algorithm].solver
-    if experiment.problem in PROBLEMS or isinstance(solver, TargetRunner):
+    rules = plan.experiment.rules
+    is_told_once = algorithm.solver.kind == "target-runner" or rules.objective == "time"
+    if plan.experiment.problem in PROBLEMS or is_told_once or len(result.trace.cost) > _FEW_RECORDS:
         return
-    if len(result.trace.cost) > _FEW_RECORDS:
-        return
-    with Runner(replace(rules, maximize=not rules.maximize), experiment.algorithms, 1) as runner:
-        records = runner.finish_one(run).result.trace.cost
+    records = (yield from _finish(plan, algorithm, run, other_way=True)).trace.cost
     if len(records) >= _MANY_RECORDS:
         way, advice = ("fall", "remove") if rules.maximize else ("rise", "add")
         first, last = (f"{-rules.sign * records[end]:.15g}" for end in (0, -1))
+        span = "" if is_secret else f", from {first} to {last}"
         yield (
-            f"  Its values mostly {way}, from {first} to {last}, which counts as getting worse. "
+            f"  Its values mostly {way}{span}, which counts as getting worse. "
             f"If that is progress, {advice} `maximize: true`."
         )
 
 
-def _remarks(algorithm: Algorithm, folder: Path) -> Iterator[str]:
-    solver = algorithm.solver
-    if not isinstance(solver, BuiltInSolver):
-        files = [path.removeprefix(f"{folder}/") for path, _ in algorithm.sources.files]
-        listed = ", ".join(files[:20]) + (" and others" if len(files) > 20 else "")
-        yield f"  Its runs are made again after a change to: {listed}. `sources` adds to these."
-    if isinstance(solver, CommandSolver) and not any("{seed}" in word for word in solver.words):
-        yield '  Its command has no "{seed}", so its runs are all alike or cannot be repeated.'
+def _uses(algorithm: Algorithm, plan: Plan) -> str:
+    paths = listed_paths(algorithm.code) + listed_paths(plan.experiment.problem_code)
+    own = [p.removeprefix(f"{plan.experiment.folder}/") for p in paths if "-packages/" not in p]
+    names = [*dict.fromkeys(own), *(f"{n} {v}" for n, v in packages_of(paths).items())]
+    return ", ".join(names[:20]) + (" and others" if len(names) > 20 else "")

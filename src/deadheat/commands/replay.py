@@ -2,57 +2,62 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
 from deadheat.experiment.instances import Drawn
 from deadheat.experiment.model import Experiment
+from deadheat.experiment.optimum import held_to_optimum
+from deadheat.planning.plan import Plan
+from deadheat.planning.runs import Run, RunNamer
 from deadheat.resolving.load import load_experiment
-from deadheat.stages.runner import Run, Runner, describe_run, held_to_optimum
-from deadheat.store.journal import Entry, find_entry
+from deadheat.stages.runner import Runner
+from deadheat.store.journal import find_run
 from deadheat.store.layout import Layout
+from deadheat.store.records import RunRecord
 from deadheat.terminal.run_messages import describe_call, describe_result
 
 
 def replay(file: Path, run_id: str) -> Iterator[str]:
-    experiment = load_experiment(file)
-    entry = _recorded(Layout.of(experiment.name), run_id)
-    run, rules = _same_run(experiment, entry), experiment.rules
+    plan = Plan(experiment := load_experiment(file))
+    record = _recorded(plan.layout, run_id)
+    run = _same_run(experiment, record)
     yield f"{experiment.algorithms[run.algorithm].name} on {run.instance.name}"
-    with Runner(rules, experiment.algorithms, 1, echo=True) as runner:
+    with Runner(plan.context, experiment.algorithms, 1, echo=True) as runner:
         result = runner.finish_one(run).result
     yield describe_call(run, result)
-    for label, each in (("Recorded", entry.result), ("Now", result)):
-        yield f"{label}: {describe_result(held_to_optimum(each, run.instance), rules)}"
+    for label, each in (("Recorded", record.result), ("Now", result)):
+        held = held_to_optimum(each, run.instance)
+        yield f"{label}: {describe_result(held, experiment.rules, run.budget)}"
         if each.solution:
             yield f"  solution {each.solution}"
 
 
-def _recorded(layout: Layout, run_id: str) -> Entry:
-    for journal in layout.cache.glob("journals/*/*.jsonl"):
-        if entry := find_entry(journal, run_id):
-            return entry
+def _recorded(layout: Layout, run_id: str) -> RunRecord:
+    for journal in layout.journals():
+        if record := find_run(journal, run_id):
+            return record
     raise DeadheatError(
         f"{layout.root} has no run {run_id!r}. Take an id from the report or from tables/runs.csv, "
         "and replay in the folder that the experiment was run in."
     )
 
 
-def _same_run(experiment: Experiment, entry: Entry) -> Run:
-    sets = [part.members for each in experiment.classes for part in (each.train, each.test)]
-    ready = [
-        members for members in sets if not isinstance(members, Drawn) or members.listing.exists()
-    ]
-    for instance in (i for members in ready for i in members.read() if i.content == entry.instance):
+def _same_run(experiment: Experiment, record: RunRecord) -> Run:
+    namer = RunNamer(experiment.algorithms)
+    sets = [(c.budget, part.members) for c in experiment.classes for part in (c.train, c.test)]
+    ready = [(rule, m) for rule, m in sets if not isinstance(m, Drawn) or m.is_listed]
+    found = [(rule, i) for rule, m in ready for i in m.read() if i.content == record.instance]
+    for rule, instance in found:
+        budget = replace(rule.of(instance), amount=record.cap) if record.cap else rule.of(instance)
         for place, algorithm in enumerate(experiment.algorithms):
             with suppress(DeadheatError):  # another algorithm's configuration
-                configuration = algorithm.space.complete(entry.configuration)
-                run = describe_run(
-                    experiment.algorithms, place, configuration, instance, entry.seed
-                )
-                if run.id == entry.run_id:
+                configuration = algorithm.space.complete(record.configuration)
+                run = namer.run(place, configuration, instance, record.seed, budget)
+                if run.id == record.run_id:
                     return run
     raise DeadheatError(
-        f"{experiment.file}: the solver, budget or instance of run {entry.run_id} has changed "
+        f"{experiment.file}: the solver, budget or instance of run {record.run_id} has changed "
         "since. Undo the change to repeat it, or run the experiment again."
     )

@@ -21,7 +21,7 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except DeadheatError as error:
-        located_error = DeadheatError(f"{place}{'.' if error.starts_at_key else ': '}{error}")
+        located_error = type(error)(f"{place}{'.' if error.starts_at_key else ': '}{error}")
         located_error.starts_at_key = isinstance(place, Key)
         raise located_error from None
 

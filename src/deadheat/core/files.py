@@ -1,10 +1,16 @@
-"""Writing files so that nobody ever reads half of one."""
+"""Writing files so that nobody reads half of one, locking them, and seeing that they changed."""
 
 import fcntl
+import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from deadheat.core.errors import DeadheatError
+
+Signature = tuple[int, ...]
+"""A file's size, times and inode. Empty where there is no file."""
 
 
 @contextmanager
@@ -31,3 +37,20 @@ def locked(path: Path) -> Iterator[None]:
     with path.open("a+b") as file:
         fcntl.flock(file, fcntl.LOCK_EX)
         yield
+
+
+def sha256_of(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise DeadheatError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+
+
+def signature_of(path: str | Path) -> Signature:
+    """It changes with the content: unlike the modification time, ctime cannot be set back."""
+    try:
+        status = os.stat(path)  # noqa: PTH116  # called after every run
+    except (OSError, ValueError):
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

@@ -6,9 +6,10 @@ from typing import Literal
 from deadheat.core.measures import Analysis
 from deadheat.core.runs import Budget, Configuration
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PILOT_NOTICE = "Pilot on training instances: no evidence."
 
+SolverKind = Literal["built-in", "python", "command", "target-runner"]
 StudyKind = Literal["sweep", "robustness"]
 Stage = Literal["tuning", "test", "pilot", "study"]
 Role = Literal["compared", "studied", "earlier", "studied earlier"]
@@ -25,13 +26,16 @@ class AlgorithmDescription:
     """
 
     name: str
-    kind: Literal["built-in", "python", "command", "target-runner"]
+    kind: SolverKind
     solver: str
     tuner: str
     restart: bool
     space: dict[str, str]
     knowledge: tuple[str, ...]
     digest: str
+    packages: dict[str, str] = field(default_factory=dict)
+    """The version of each Python package that it was seen to load."""
+    deterministic: bool = False
 
 
 @dataclass(frozen=True)

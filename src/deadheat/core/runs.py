@@ -10,10 +10,13 @@ Value = float | int | str | bool
 Configuration = dict[str, Value]
 """The value of each active parameter."""
 
-Effort = Literal["cpu_seconds", "work"]
+Effort = Literal["cpu_seconds", "elapsed_seconds", "work"]
+Objective = Literal["cost", "time"]
 
 
 class Status(StrEnum):
+    """How a run ended. Any but `ok` is a failure."""
+
     OK = "ok"
     CRASHED = "crashed"
     TIMEOUT = "timeout"
@@ -24,23 +27,38 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Budget:
-    """`wall_seconds` replaces the usual backstop for a solver that sleeps or hangs."""
+    """What one run may spend, and the limits that end it sooner.
+
+    `wall_seconds` replaces the usual backstop for a solver that sleeps or hangs. A run that
+    reaches the cost `target` has solved its instance.
+    """
 
     effort: Effort
     amount: float
     memory_mb: float | None = None
     wall_seconds: float | None = None
+    threads: int = 1
+    target: float | None = None
 
-    def limit(self, effort: Effort) -> float:
-        """Infinite on the clock that the budget is not in."""
-        return self.amount if effort == self.effort else math.inf
+    @property
+    def seconds(self) -> float:
+        """The deadline, on whichever clock the budget is in. Under `work` there is none."""
+        return math.inf if self.effort == "work" else self.amount
+
+    @property
+    def work(self) -> float:
+        return self.amount if self.effort == "work" else math.inf
 
 
 class Trace(NamedTuple):
-    """Each improvement of a run, in order. `work` is NaN where the solver counts none."""
+    """Each improvement of a run, in order.
+
+    `seconds` are elapsed ones under such a budget, and otherwise CPU seconds. `work` is NaN where
+    the solver counts none.
+    """
 
     cost: list[float]
-    cpu_seconds: list[float]
+    seconds: list[float]
     work: list[float]
 
     @classmethod

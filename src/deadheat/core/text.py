@@ -1,5 +1,6 @@
-"""Reading the text files that users bring."""
+"""Reading the text files that users bring, and telling them what is going on."""
 
+import sys
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
@@ -14,3 +15,7 @@ def read_text(path: Path) -> str:
         raise DeadheatError(
             f"{path}: byte {error.start + 1} is not UTF-8 text. Save the file as UTF-8."
         ) from None
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)

@@ -1,5 +1,6 @@
 """Instances, and the two sets that a class is split into."""
 
+import json
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
@@ -8,15 +9,16 @@ from deadheat.core.measures import ReferenceCosts
 from deadheat.core.parameters import Choices, Range
 from deadheat.core.plugins import Plugin
 from deadheat.core.seeds import digest
-from deadheat.experiment.sources import Sources, sha256_of
-from deadheat.store.layout import Layout, read_json
+from deadheat.core.files import sha256_of
+from deadheat.experiment.code import Code
 
 
 @dataclass(frozen=True)
 class Instance:
-    """`content` identifies it whatever its file's name or layout; `sha256` is of the file's bytes.
+    """One instance. `content` identifies it whatever its file's name or layout.
 
-    An entry of an irace list may have `arguments`, and has no sha256 if it is no file.
+    `sha256` is of the file's bytes. An entry of an irace list may have `arguments`, and has no
+    sha256 if it is no file.
     """
 
     name: str
@@ -75,12 +77,14 @@ class Stream:
     generator: str | Plugin
     settings: dict[str, Range | Choices]
     suffix: str
-    sources: Sources
+    code: Code
     digest: str
 
 
 @dataclass(frozen=True)
 class Given:
+    """A set of the user's own instances."""
+
     instances: tuple[Instance, ...]
 
     def __len__(self) -> int:
@@ -94,8 +98,12 @@ class Given:
 
     @property
     def digest(self) -> str:
+        known = ("reference", "proven", "random_cost", "worst_cost")
         return digest(
-            [(each.content, each.arguments, vars(each.reference_costs)) for each in self.instances]
+            [
+                (each.content, each.arguments, {n: getattr(each.reference_costs, n) for n in known})
+                for each in self.instances
+            ]
         )
 
     @property
@@ -111,7 +119,7 @@ class Given:
 
 @dataclass(frozen=True)
 class Drawn:
-    """`listing` is written by the instances stage. It has None where an instance repeats."""
+    """A set that a generator draws. Once it has, `listing` has each instance, or None for a copy."""
 
     stream: Stream
     positions: range
@@ -119,17 +127,24 @@ class Drawn:
     labels = None
 
     @classmethod
-    def first(cls, count: int, stream: Stream, layout: Layout) -> Self:
-        drawn = cls(stream, range(count), Path())
-        return replace(drawn, listing=layout.output("instances", digest("instances", drawn.digest)))
+    def first(cls, count: int, stream: Stream, folder: Path) -> Self:
+        return cls(stream, range(count), folder / f".first-{count}")
 
     def __len__(self) -> int:
         return len(self.positions)
 
+    @property
+    def is_listed(self) -> bool:
+        try:
+            self.read()
+        except (OSError, ValueError):
+            return False
+        return True
+
     def read(self) -> list[Instance]:
-        listed = read_json(self.listing)[self.positions.start : self.positions.stop]
+        listed = json.loads(self.listing.read_bytes())[self.positions.start : self.positions.stop]
         found = [Instance.from_json(fields) for fields in listed if fields]
-        folder = self.listing.parents[1].absolute()
+        folder = self.listing.parent.absolute()
         return [replace(each, path=str(folder / each.path)) for each in found]
 
     def block(self, start: int, stop: int) -> Self:
@@ -146,9 +161,13 @@ class Drawn:
 
 @dataclass(frozen=True)
 class TrainingSet:
+    """The instances that a tuner may see. It has a type of its own, so none can be mistaken."""
+
     members: Given | Drawn
 
 
 @dataclass(frozen=True)
 class TestSet:
+    """The instances that verdicts rest on."""
+
     members: Given | Drawn

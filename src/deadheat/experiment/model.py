@@ -1,4 +1,4 @@
-"""An experiment once its file has been read and checked. Labels are in no digest."""
+"""An experiment once its file has been read and checked. Its names are in no run's id."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,22 +10,23 @@ from deadheat.core.provenance import StudyDescription
 from deadheat.core.runs import Configuration
 from deadheat.core.space import Space
 from deadheat.experiment.instances import Drawn, Given, TestSet, TrainingSet
-from deadheat.experiment.sources import Sources
+from deadheat.experiment.budgets import BudgetRule
+from deadheat.experiment.code import Code
 from deadheat.running.contract import Rules, Solver
 
 
 @dataclass(frozen=True)
-class Tuner:
-    """`maker` is a built-in's `module:attribute`, or the user's own."""
+class TunerChoice:
+    """The tuner that an algorithm has. `maker` is a built-in's `module:attribute`, or the user's own."""
 
     name: str
     maker: str | Plugin
-    sources: Sources
+    code: Code
 
 
 @dataclass(frozen=True)
 class Algorithm:
-    """`run_digest` covers all that decides a run besides its configuration, instance and seed.
+    """A solver with its space. `problem_key`, `settings` and `code` decide its runs' ids.
 
     Without a `tuner`, the first of `start` is the configuration.
     """
@@ -33,12 +34,18 @@ class Algorithm:
     name: str
     written_as: str
     solver: Solver
-    sources: Sources
-    run_digest: str
+    problem_key: str
+    settings: tuple[object, ...]
+    code: Code
     space: Space
     start: tuple[Configuration, ...]
-    tuner: Tuner | None
+    tuner: TunerChoice | None
     knowledge: tuple[str, ...]
+    deterministic: bool = False
+
+    @property
+    def is_users(self) -> bool:
+        return self.solver.directory is not None
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,8 @@ class Setting:
 
 @dataclass(frozen=True)
 class Study:
+    """A sweep of one parameter, or a sample of the whole space."""
+
     description: StudyDescription
     algorithm: Algorithm
     settings: tuple[Setting, ...]
@@ -58,8 +67,9 @@ class Study:
 
 @dataclass(frozen=True)
 class InstanceClass:
-    """`copies` maps each file that was left out to the file whose content it repeats.
+    """Instances that are tuned and tested on together.
 
+    `copies` maps each file that was left out to the file whose content it repeats.
     An `ordered` class trains on its earlier files and tests on its later ones.
     """
 
@@ -68,17 +78,23 @@ class InstanceClass:
     train: TrainingSet
     test: TestSet
     copies: dict[str, str]
+    budget: BudgetRule
     ordered: bool = False
 
 
 @dataclass(frozen=True)
 class Experiment:
-    """In a `pilot`, each class's training instances stand in for its test instances."""
+    """All that is to be run. In a `pilot`, training instances stand in for the test instances.
+
+    The paths in its `file` are relative to `folder`.
+    """
 
     name: str
     file: Path
+    folder: Path
     seed: int
     problem: str
+    problem_code: Code
     rules: Rules
     classes: tuple[InstanceClass, ...]
     algorithms: tuple[Algorithm, ...]

@@ -10,7 +10,7 @@ from deadheat.parsing.yaml_file import Unquoted
 
 
 class Typed(NamedTuple):
-    """A command gets the text, and a Python solver the value."""
+    """A value as it was typed. A command gets the text, and a Python solver the value."""
 
     text: str
     value: Value

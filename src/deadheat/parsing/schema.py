@@ -28,10 +28,14 @@ _BY_SHAPE = Discriminator(_shape)
 
 
 class Entry(BaseModel):
+    """A mapping of the file, in which unknown keys are errors."""
+
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class ParameterEntry(Entry):
+    """One parameter of a space."""
+
     range: tuple[Scalar, Scalar] | None = None
     """The least and the greatest value. An end may be an expression of other parameters."""
     integer: bool | None = None
@@ -47,6 +51,8 @@ class ParameterEntry(Entry):
 
 
 class InstanceList(Entry):
+    """Instances given as irace gives them."""
+
     list: Text
     """An irace list of instances."""
     folder: Text | None = None
@@ -54,11 +60,14 @@ class InstanceList(Entry):
 
 
 _Paths = Annotated[Text, _SCALAR] | Annotated[list[Text], _LIST] | Annotated[InstanceList, _MAPPING]
+_Code = Annotated[Whole, Field(ge=0, le=255)]
 _Count = Annotated[Whole, Field(ge=0, le=MAX_INSTANCES), Tag("<count>")]
 _Setting = Annotated[Annotated[Scalar, _SCALAR] | Annotated[ParameterEntry, _MAPPING], _BY_SHAPE]
 
 
 class ClassEntry(Entry):
+    """One class of instances."""
+
     generator: Text | None = None
     """One of the [problem's generators](problems.md), or [`file.py:name`](own-problems.md)."""
     settings: dict[str, _Setting] = {}
@@ -82,8 +91,12 @@ class ClassEntry(Entry):
 
 
 class BudgetEntry(Entry):
+    """What each run may spend."""
+
     cpu_seconds: Annotated[Number, Field(ge=1e-5, le=1e7)] | None = None
-    """What each run of every algorithm may spend. Give this or `work`."""
+    """What each run of every algorithm may spend. Give this, or one of the next two."""
+    elapsed_seconds: Annotated[Number, Field(ge=1e-3, le=1e7)] | None = None
+    """The same by the wall clock, for a solver that [works through a server](command-solvers.md#a-fair-clock)."""
     work: Annotated[Whole, Field(ge=1, le=2**53)] | None = None
     """The same in counted steps. The whole experiment then repeats bit for bit, times aside."""
     memory_mb: Annotated[Number, Field(gt=0)] | None = None
@@ -93,6 +106,8 @@ class BudgetEntry(Entry):
 
 
 class TuningEntry(Entry):
+    """How the algorithms are tuned."""
+
     runs: Annotated[Whole, Field(ge=0, le=MAX_TUNING_RUNS)] = 0
     """The allowance: runs for each algorithm, class and repeat. Needed if anything is tuned."""
     repeats: Annotated[Whole, Field(ge=1, le=1000)] = 1
@@ -103,6 +118,8 @@ class TuningEntry(Entry):
 
 
 class TestingEntry(Entry):
+    """How they are tested."""
+
     runs: Annotated[Whole, Field(ge=1, le=1_000_000)] = 5
     """Runs for each algorithm, repeat and test instance. All algorithms get the same seeds."""
     draw: Annotated[Whole, Field(ge=1)] = 1
@@ -110,6 +127,8 @@ class TestingEntry(Entry):
 
 
 class StatisticEntry(Entry):
+    """A statistic that has a level."""
+
     quantile: Annotated[Number, Field(gt=0, lt=1)] | None = None
     """This quantile of the error."""
     below: Annotated[Number, Field(ge=0)] | None = None
@@ -117,6 +136,8 @@ class StatisticEntry(Entry):
 
 
 class AnalysisEntry(Entry):
+    """How the runs are judged."""
+
     error: ErrorKind | None = None
     """`uniform`, `differential`, `relative` or `absolute`.
     Without it, [the best that is defined](method.md)."""
@@ -134,6 +155,8 @@ class AnalysisEntry(Entry):
 
 
 class SweepEntry(Entry):
+    """A study of one parameter."""
+
     parameter: Text
     """The parameter to vary."""
     values: Annotated[list[Scalar], Field(min_length=2, max_length=50)]
@@ -143,11 +166,15 @@ class SweepEntry(Entry):
 
 
 class RobustnessEntry(Entry):
+    """A study of the whole space."""
+
     configurations: Annotated[Whole, Field(ge=2, le=1000)]
     """How many to sample from the space, from 2 to 1000."""
 
 
 class AlgorithmEntry(Entry):
+    """One algorithm."""
+
     solver: Text | None = None
     """A [built-in solver](solvers.md), or [`file.py:function`](python-solvers.md)."""
     command: Annotated[list[Word], Field(min_length=1)] | None = None
@@ -164,7 +191,15 @@ class AlgorithmEntry(Entry):
     pattern: Text | None = None
     """A regular expression that finds `cost`, `work` and `solution` in the program's lines."""
     sources: list[Text] = []
-    """Further files, folders or globs whose change must [void its runs](caching.md)."""
+    """Files, folders or globs that decide its runs in a way that [cannot be seen](caching.md#what-a-solvers-runs-follow)."""
+    exit_codes: (
+        Annotated[Annotated[list[_Code], _LIST] | Annotated[dict[_Code, Text], _MAPPING], _BY_SHAPE] | None
+    ) = None
+    """The exit codes that are no crash."""
+    parallel: bool | None = None
+    """`false` makes its runs one at a time, for a solver that shares more than [files](command-solvers.md#the-files-that-it-writes)."""
+    deterministic: bool = False
+    """Its runs do not depend on the seed, so none is made twice."""
     restart: bool | None = None
     """`false` lets a solver of your own end early without being started again."""
     space: Annotated[
@@ -193,6 +228,8 @@ class AlgorithmEntry(Entry):
 
 
 class ExperimentFile(Entry):
+    """The whole file."""
+
     name: Text
     """The folder under `results/`."""
     seed: Whole
@@ -202,6 +239,8 @@ class ExperimentFile(Entry):
     [`opaque` or `file.py:name`](own-problems.md)."""
     maximize: bool = False
     """Higher values are better. You give and see your own values throughout."""
+    folder: Text | None = None
+    """The folder that paths are relative to, if not the file's own."""
     classes: Annotated[dict[str, ClassEntry], Field(min_length=1, max_length=100)]
     """[Classes of instances](#classes), by name."""
     algorithms: Annotated[dict[str, AlgorithmEntry], Field(min_length=1, max_length=100)]

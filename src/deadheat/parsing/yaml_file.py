@@ -25,18 +25,24 @@ def read_yaml(path: Path) -> Any:
         raise DeadheatError(f"{path}: an experiment file may have {MAX_BYTES >> 20} MB at most.")
     text = read_text(path)
     with located(path):
-        try:
-            root = yaml.compose(text, yaml.SafeLoader)
-            return _Converter().convert(root, 0) if root else None
-        except yaml.MarkedYAMLError as error:
-            raise DeadheatError(_explain(error, text)) from None
-        except yaml.YAMLError as error:
-            raise DeadheatError(f"this is not YAML: {str(error).splitlines()[0]}.") from None
-        except RecursionError:
-            raise DeadheatError(f"it is nested more than {MAX_DEPTH} deep.") from None
+        return parse_yaml(text)
+
+
+def parse_yaml(text: str) -> Any:
+    try:
+        root = yaml.compose(text, yaml.SafeLoader)
+        return _Converter().convert(root, 0) if root else None
+    except yaml.MarkedYAMLError as error:
+        raise DeadheatError(_explain(error, text)) from None
+    except yaml.YAMLError as error:
+        raise DeadheatError(f"this is not YAML: {str(error).splitlines()[0]}.") from None
+    except RecursionError:
+        raise DeadheatError(f"it is nested more than {MAX_DEPTH} deep.") from None
 
 
 class _Converter:
+    """Turns YAML's nodes into plain data, within the limits."""
+
     def __init__(self) -> None:
         self._values = 0
 

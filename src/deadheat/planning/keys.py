@@ -1,61 +1,100 @@
-"""What each output depends on, and so what its digest covers."""
+"""The cache keys: for each thing that is cached, all that it depends on and nothing else.
+
+Every part is spelled out here, so a new field or a moved file changes no key. A part that is added
+later joins a key only where it is not at its default. `tests/planning/test_keys.py` pins them.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
+from deadheat.core.files import sha256_of
+from deadheat.core.runs import Budget, Configuration
 from deadheat.core.seeds import derive_seed, digest
-from deadheat.experiment.model import Algorithm, Experiment, InstanceClass, Tuner
-from deadheat.experiment.sources import Sources
-from deadheat.planning.specs import Entrant, Repeat
+from deadheat.experiment.budgets import BudgetRule
+from deadheat.experiment.instances import Instance
+from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
+from deadheat.experiment.spelling import spell_space
+
+RUNNING_VERSION = 1
+"""Raise it when a change to how runs are timed or judged makes cached ones incomparable."""
 
 _PACKAGE = Path(__file__).parents[1]
 
 
+def of_algorithm(algorithm: Algorithm, budget: Budget) -> str:
+    """All that decides a run besides its configuration, instance and seed. `wall_seconds` is not
+    in it, since it matters only to the runs that time out."""
+    later = _unusual(threads=(budget.threads, 1), target=(budget.target, None))
+    shared = RUNNING_VERSION, algorithm.problem_key, budget.effort, budget.amount, budget.memory_mb
+    return digest((*shared, *later), algorithm.settings, algorithm.code.version)
+
+
+def of_run(algorithm_key: str, given: object, instance: Instance, seed: int) -> str:
+    return "r" + digest(algorithm_key, given, instance.content, instance.arguments, seed)[:15]
+
+
+def of_budgeted(algorithm: Algorithm, rule: BudgetRule) -> str:
+    """An algorithm under a rule of budgets, whatever the instance."""
+    key = of_algorithm(algorithm, rule.usual)
+    later = _unusual(tolerance=(rule.tolerance, None), is_absolute=(rule.is_absolute, False))
+    return digest(key, later) if later else key
+
+
 def of_tunings(
-    experiment: Experiment, each: InstanceClass, algorithm: Algorithm, tuner: Tuner
-) -> tuple[Repeat, ...]:
-    analysis, train = experiment.analysis, each.train.members
-    how = tuner.name, tuner.sources.digest, repr(algorithm.space), algorithm.start
-    search = digest(algorithm.run_digest, how, train.identity)
-    scoring = analysis.error, asdict(analysis.statistic)
-    tuning = search, train.digest, experiment.tuning_runs, *scoring
-    backstop = experiment.rules.budget.wall_seconds
+    experiment: Experiment, each: InstanceClass, algorithm: Algorithm
+) -> list[tuple[int, str, str]]:
+    """Each repeat's seed, its own key and its journal's. The journal's omits what only lengthens
+    or scores a tuning, so that a longer tuning reuses its runs."""
+    analysis, train, tuner = experiment.analysis, each.train.members, algorithm.tuner
+    assert tuner
+    how = tuner.name, tuner.code.version, spell_space(algorithm.space), algorithm.start
+    search = digest(of_budgeted(algorithm, each.budget), how, train.identity)
+    statistic = {"kind": analysis.statistic.kind, "level": analysis.statistic.level}
+    later = _unusual(deterministic=(algorithm.deterministic, False))
+    tuning = search, train.digest, experiment.tuning_runs, analysis.error, statistic, *later
+    backstop = each.budget.usual.wall_seconds
     seeds = [derive_seed(experiment.seed, "tuning", n + 1) for n in range(experiment.repeats)]
-    return tuple(
-        Repeat(seed, digest(tuning, backstop, seed), digest(search, seed)) for seed in seeds
-    )
+    return [(seed, digest(tuning, backstop, seed), digest(search, seed)) for seed in seeds]
 
 
-def of_entrant(entrant: Entrant) -> object:
+def of_entrant(
+    algorithm: Algorithm, rule: BudgetRule, tuning: str | None, changes: Configuration
+) -> tuple[object, ...]:
     """All that decides its runs. The space says how values are spelled, and which go together."""
-    algorithm = entrant.algorithm
-    tuning = entrant.tuned and entrant.tuned.stem
-    return algorithm.run_digest, repr(algorithm.space), algorithm.start[:1], tuning, entrant.changes
+    later = _unusual(deterministic=(algorithm.deterministic, False))
+    space = spell_space(algorithm.space)
+    return of_budgeted(algorithm, rule), space, algorithm.start[:1], tuning, changes, *later
 
 
 def of_statistics(experiment: Experiment, shards: Sequence[Path]) -> object:
+    """It holds no run, so any change of the code that makes it may void it."""
     labels = (
         [a.name for a in experiment.algorithms],
         [(c.name, c.test.members.labels) for c in experiment.classes],
         [asdict(study.description) for study in experiment.studies],
     )
-    judged = asdict(experiment.analysis), _code_of("stats", "results")
+    judged = asdict(experiment.analysis), _text_of("stats", "results")
     return [shard.stem for shard in shards], labels, judged
 
 
-def of_report(experiment: Experiment, split: Path, statistics: Path, meetings: list[str]) -> object:
+def of_report(experiment: Experiment, split: str, statistics: str, meetings: list[str]) -> object:
     told = [
-        [(a.written_as, a.knowledge, repr(a.space)) for a in experiment.algorithms],
+        [(a.written_as, a.knowledge, spell_space(a.space)) for a in experiment.algorithms],
         [(c.origin, c.copies, c.train.members.labels) for c in experiment.classes],
-        (str(experiment.file), experiment.problem, experiment.tuning_runs, split.stem),
+        (str(experiment.file), experiment.problem, experiment.tuning_runs, split),
         meetings,
     ]
-    return statistics.stem, told, _code_of("report", "results")
+    return statistics, told, _text_of("report")
+
+
+def _unusual(**parts: tuple[object, object]) -> list[tuple[str, object]]:
+    """Each part is its value and its default."""
+    return [(name, value) for name, (value, default) in parts.items() if value != default]
 
 
 @cache
-def _code_of(*layers: str) -> str:
-    files = [path for layer in layers for path in sorted((_PACKAGE / layer).rglob("*.*"))]
-    return Sources.of(path for path in files if path.suffix != ".pyc").digest
+def _text_of(*packages: str) -> list[str]:
+    files = [path for name in packages for path in sorted((_PACKAGE / name).rglob("*.*"))]
+    return [sha256_of(path) for path in files if path.suffix != ".pyc"]

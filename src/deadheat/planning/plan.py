@@ -1,42 +1,47 @@
-"""An experiment's jobs. Each output is named by a digest of just what it depends on."""
+"""An experiment's jobs. Each output is named by a key of just what it depends on."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Drawn, Given, TestSet
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass, Study
 from deadheat.planning import keys, specs
-from deadheat.running.contract import BuiltInSolver
+from deadheat.store.homes import results_folders
 from deadheat.store.layout import Layout
-from deadheat.store.versions import others_on_record
+from deadheat.store.tested_on import others_on_record
 
 SHARD_SECONDS = 120
 MAX_SHARDS = 200
-SECONDS_PER_WORK = 1e-8
-"""A guess, used to size jobs and never to judge a run."""
 
-Planned = tuple[specs.Entrant, tuple[specs.Repeat, ...]]
+
+class _Planned(NamedTuple):
+    """An entrant, its tunings, and the job that makes them, if it is tuned."""
+
+    entrant: specs.Entrant
+    repeats: tuple[specs.Repeat, ...] = ()
+    job: specs.Job | None = None
 
 
 class Plan:
+    """The `jobs` of an experiment by their outputs. Making it writes nothing."""
+
     def __init__(self, experiment: Experiment) -> None:
-        self.experiment = experiment
-        self.layout = Layout.of(experiment.name)
-        self.jobs: dict[Path, specs.Job] = {}
-        budget = experiment.rules.budget
-        per_run = budget.amount * (1 if budget.effort == "cpu_seconds" else SECONDS_PER_WORK)
-        self.seconds_per_run = per_run + 0.0002
-        self._backstop = budget.wall_seconds
+        self.experiment, self.layout = experiment, Layout.of(experiment.name)
+        homes = tuple(results_folders(self.layout, experiment.folder))
+        self.context = specs.Context(homes, experiment.rules, experiment.problem_code)
+        self._by_key: dict[str, specs.Job] = {}
         self._split = self._plan_split()
         self.results = tuple(map(self._plan_class, experiment.classes))
-        self.stamp = self._plan_report()
+        self.report = self._plan_report()
+        self.jobs = {job.output: job for job in self._by_key.values()}
 
     def outputs(self, stage: str) -> list[Path]:
-        return [path for path, job in self.jobs.items() if job.stage == stage]
+        return [job.output for job in self._by_key.values() if job.stage == stage]
 
     @property
     def tuning_runs(self) -> int:
@@ -52,123 +57,139 @@ class Plan:
         stage: str,
         depends_on: object,
         spec: Callable[..., specs.Spec],
-        subject: str,
+        names: Sequence[str],
         *fields: Any,
         needs: Sequence[Path],
         runs: int = 0,
-    ) -> Path:
-        name = digest(stage, depends_on)
-        output = self.layout.output(stage, name)
-        if stage == "report":
-            output = self.layout.stamp(name, self.experiment.pilot)
-        job = specs.Job(
-            stage, name, spec(self.layout, output, subject, *fields), tuple(needs), runs
+    ) -> specs.Job:
+        """`names` are the job's class and algorithm, by which people find its log."""
+        key = digest(stage, depends_on)
+        name = "--".join(
+            [*(re.sub(r"\W+", "-", each)[:30].strip("-") or "_" for each in names), key]
         )
-        self.jobs.setdefault(output, job)
-        return output
+        output = self.layout.job_file(stage, name, "done")
+        if stage == "report":
+            output = self.layout.stamp(key, self.experiment.pilot)
+        told = spec(self.context, key, " on ".join(reversed(names)), *fields)
+        return self._by_key.setdefault(
+            key, specs.Job(stage, name, told, output, tuple(needs), runs)
+        )
 
-    def _plan_split(self) -> Path:
-        experiment = self.experiment
+    def _plan_split(self) -> specs.Job:
+        experiment, analysis = self.experiment, self.experiment.analysis
         sets = [(c, part.members) for c in experiment.classes for part in (c.train, c.test)]
         needs = [
             self._add(
-                "instances", members.digest, specs.InstancesSpec, f"classes.{each.name}",
-                experiment.rules, members, needs=(),
-            )
-            for each, members in sets
-            if isinstance(members, Drawn)
-        ]  # fmt: skip
-        error = experiment.analysis.error
-        depends_on = [members.digest for _, members in sets], error, experiment.pilot
-        fields = experiment.classes, error, experiment.rules.maximize, experiment.pilot
-        return self._add("split", depends_on, specs.SplitSpec, "", *fields, needs=needs)
+                "instances", drawn.digest, specs.InstancesSpec, [c.name], drawn, needs=()
+            ).output
+            for c, drawn in sets
+            if isinstance(drawn, Drawn)
+        ]
+        rules = [(c.budget.tolerance, c.budget.is_absolute) for c in experiment.classes]
+        depends_on = (
+            [members.digest for _, members in sets],
+            analysis.error,
+            experiment.pilot,
+            rules,
+        )
+        fields = experiment.classes, analysis, experiment.pilot
+        return self._add("split", depends_on, specs.SplitSpec, [], *fields, needs=needs)
 
     def _plan_class(self, each: InstanceClass) -> specs.ClassResults:
         planned = [self._plan_tuning(each, algorithm) for algorithm in self.experiment.algorithms]
-        first, rehearsals = each.test.members.block(0, specs.FIRST_RUNS), []
-        for entrant, _ in planned:
-            if not isinstance(entrant.algorithm.solver, BuiltInSolver):
-                rehearsals.append(self._plan_runs("first_runs", each, (entrant,), first, ()))
-        comparison = self._plan_contest(each, planned, after=rehearsals)
+        first = each.test.members.block(0, specs.FIRST_RUNS)
+        rehearsals = [
+            self._plan_runs("first_runs", each, [one], first, ()).output
+            for one in planned
+            if one.entrant.algorithm.is_users
+        ]
+        comparison, shards = self._plan_contest(each, planned, after=rehearsals)
         # Studies come last, so that the comparison's runs are made side by side, as without them.
         studies = tuple(
-            self._plan_contest(each, list(self._plan_settings(each, study)), comparison.shards)
+            self._plan_contest(each, list(self._plan_settings(each, study)), shards)[0]
             for study in self.experiment.studies
         )
         return specs.ClassResults(comparison, studies)
 
-    def _plan_settings(self, each: InstanceClass, study: Study) -> Iterator[Planned]:
+    def _plan_settings(self, each: InstanceClass, study: Study) -> Iterator[_Planned]:
         yield self._plan_tuning(each, study.algorithm)
         for setting in study.settings:
-            base = setting.tuned_as or replace(study.algorithm, tuner=None)
-            entrant, repeats = self._plan_tuning(each, base)
-            yield specs.Entrant(study.algorithm, entrant.tuned, setting.changes), repeats
+            base = self._plan_tuning(each, setting.tuned_as or replace(study.algorithm, tuner=None))
+            entrant = specs.Entrant(study.algorithm, base.entrant.tunings, setting.changes)
+            yield base._replace(entrant=entrant)
 
     def _plan_contest(
-        self, each: InstanceClass, planned: list[Planned], after: Sequence[Path]
-    ) -> specs.Contest:
-        entrants, tunings = zip(*planned, strict=True)
-        members = each.test.members
-        size = self._shard_size(len(members), len(entrants))
-        shards = tuple(
-            self._plan_runs("test", each, entrants, members.block(start, start + size), after)
+        self, each: InstanceClass, planned: list[_Planned], after: Sequence[Path]
+    ) -> tuple[specs.Contest, list[Path]]:
+        members, size = each.test.members, self._shard_size(each, len(planned))
+        jobs = [
+            self._plan_runs("test", each, planned, members.block(start, start + size), after)
             for start in range(0, len(members), size)
-        )
-        return specs.Contest(entrants, tunings, shards)
+        ]
+        entrants, tunings, _ = zip(*planned, strict=True)
+        shards = tuple(self.layout.shard(job.spec.key) for job in jobs)
+        return specs.Contest(entrants, tunings, shards), [job.output for job in jobs]
 
-    def _plan_tuning(self, each: InstanceClass, algorithm: Algorithm) -> Planned:
-        if (tuner := algorithm.tuner) is None:
-            return specs.Entrant(algorithm, None), ()
-        experiment, analysis = self.experiment, self.experiment.analysis
-        allowance = experiment.tuning_runs
-        repeats = keys.of_tunings(experiment, each, algorithm, tuner)
-        output = self._add(
-            "tune", [repeat.digest for repeat in repeats], specs.TuneSpec,
-            f"{algorithm.name} on {each.name}", experiment.rules, algorithm, each.train, allowance,
-            analysis.error, analysis.statistic, repeats,
-            needs=[self._split], runs=allowance * len(repeats),
+    def _plan_tuning(self, each: InstanceClass, algorithm: Algorithm) -> _Planned:
+        if algorithm.tuner is None:
+            return _Planned(specs.Entrant(algorithm))
+        experiment, allowance = self.experiment, self.experiment.tuning_runs
+        repeats = tuple(specs.Repeat(*k) for k in keys.of_tunings(experiment, each, algorithm))
+        job = self._add(
+            "tune", [repeat.key for repeat in repeats], specs.TuneSpec, [each.name, algorithm.name],
+            algorithm, each.train, each.budget, allowance, experiment.analysis, repeats,
+            needs=[self._split.output], runs=allowance * len(repeats),
         )  # fmt: skip
-        return specs.Entrant(algorithm, output), repeats
+        tunings = tuple(self.layout.tuning(repeat.key) for repeat in repeats)
+        return _Planned(specs.Entrant(algorithm, tunings), repeats, job)
 
     def _plan_runs(
         self,
         stage: str,
         each: InstanceClass,
-        entrants: tuple[specs.Entrant, ...],
+        planned: list[_Planned],
         block: Given | Drawn,
         after: Sequence[Path],
-    ) -> Path:
-        experiment = self.experiment
+    ) -> specs.Job:
+        experiment, entrants = self.experiment, tuple(one.entrant for one in planned)
         design = experiment.seed, experiment.repeats, experiment.test_runs, experiment.pilot
-        who = list(map(keys.of_entrant, entrants))
-        needs = [self._split, *dict.fromkeys(e.tuned for e in entrants if e.tuned), *after]
+        who = [
+            keys.of_entrant(entrant.algorithm, each.budget, job and job.spec.key, entrant.changes)
+            for entrant, _, job in planned
+        ]
+        tuned = dict.fromkeys(one.job.output for one in planned if one.job)
+        algorithms = {entrant.algorithm.name for entrant in entrants}
         runs = len(block) * len(entrants) * experiment.repeats * experiment.test_runs
         return self._add(
-            stage, (block.digest, who, design, self._backstop), specs.TestSpec, each.name,
-            experiment.rules, entrants, TestSet(block), *design,
-            needs=needs, runs=runs if stage == "test" else 0,
+            stage, (block.digest, who, design, each.budget.usual.wall_seconds), specs.TestSpec,
+            [each.name, *(algorithms if len(algorithms) == 1 else ())],
+            each.name, entrants, TestSet(block), each.budget, *design,
+            needs=[self._split.output, *tuned, *after], runs=runs if stage == "test" else 0,
         )  # fmt: skip
 
-    def _shard_size(self, instances: int, entrants: int) -> int:
+    def _shard_size(self, each: InstanceClass, entrants: int) -> int:
         """Long enough to be worth a job, and few enough not to flood a scheduler."""
-        experiment = self.experiment
-        runs = entrants * experiment.repeats * experiment.test_runs
+        experiment, instances = self.experiment, len(each.test.members)
+        runs, seconds = (
+            entrants * experiment.repeats * experiment.test_runs,
+            each.budget.seconds_per_run,
+        )
         in_all = experiment.planned_test_runs + experiment.planned_study_runs
-        worth_a_job = max(SHARD_SECONDS, in_all * self.seconds_per_run / MAX_SHARDS)
-        shards = math.ceil(instances * runs * self.seconds_per_run / worth_a_job)
-        return math.ceil(instances / shards)
+        worth_a_job = max(SHARD_SECONDS, in_all * seconds / MAX_SHARDS)
+        return math.ceil(instances / math.ceil(instances * runs * seconds / worth_a_job))
 
-    def _plan_report(self) -> Path:
+    def _plan_report(self) -> specs.Job:
         experiment = self.experiment
         shards = [s for results in self.results for each in results.contests for s in each.shards]
-        fields, needs = (experiment, self.results), [self._split, *shards]
+        fields = experiment, self.results
+        needs = [self._split.output, *self.outputs("test"), *self.outputs("tune")]
         statistics = self._add(
-            "statistics", keys.of_statistics(experiment, shards),
-            specs.StatisticsSpec, "", *fields, needs=needs,
+            "statistics", keys.of_statistics(experiment, shards), specs.StatisticsSpec, [], *fields,
+            needs=needs,
         )  # fmt: skip
-        meetings = [] if experiment.pilot else others_on_record(self.layout, self.jobs)
+        met = [] if experiment.pilot else others_on_record(self.context.homes, self._by_key)
+        depends_on = keys.of_report(experiment, self._split.spec.key, statistics.spec.key, met)
         return self._add(
-            "report", keys.of_report(experiment, self._split, statistics, meetings),
-            specs.ReportSpec, "", *fields, statistics, statistics.stem,
-            needs=[*needs, statistics, *self.outputs("tune")],
+            "report", depends_on, specs.ReportSpec, [], *fields, statistics.spec.key,
+            needs=[*needs, statistics.output],
         )  # fmt: skip

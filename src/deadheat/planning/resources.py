@@ -8,9 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from deadheat.experiment.instances import Given
-from deadheat.planning.plan import Plan
-from deadheat.planning.specs import Job, TestSpec, TuneSpec
-from deadheat.running.contract import BuiltInSolver
+from deadheat.planning.specs import FIRST_RUNS, Job, StatisticsSpec, TestSpec, TuneSpec
 from deadheat.running.instances import CACHE_MB
 
 CLUSTER_RACE_THREADS = 8
@@ -20,37 +18,51 @@ _SOLVER_MB = 1000
 
 def local_threads(job: Job, siblings: int, cores: int) -> int:
     """As few as still let the stage's `siblings` jobs fill all cores to the end."""
-    if siblings >= 8 * cores:
-        return 1
+    per_run = _threads_per_run(job)
+    slots = max(1, cores // per_run)
+    if siblings >= 8 * slots or job.stage == "first_runs":
+        return per_run
     runs_at_once = _race_width(job.spec) if isinstance(job.spec, TuneSpec) else job.runs
-    return min(cores // math.gcd(cores, siblings), runs_at_once)
+    return per_run * min(slots // math.gcd(slots, siblings), runs_at_once)
 
 
 def cluster_threads(job: Job) -> int:
+    per_run = _threads_per_run(job)
     if not isinstance(job.spec, TuneSpec):
-        return 1
-    return min(CLUSTER_RACE_THREADS, _race_width(job.spec), _largest_node())
+        return per_run
+    slots = min(CLUSTER_RACE_THREADS, _largest_node()) // per_run
+    return per_run * max(1, min(slots, _race_width(job.spec)))
 
 
-def minutes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
-    runs = job.runs or (len(job.spec.test.members) if isinstance(job.spec, TestSpec) else 0)
-    seconds = 1.5 * runs * (plan.seconds_per_run + 0.002) / threads + plan.seconds_per_run
-    if job.stage == "statistics":
-        seconds = (plan.runs - plan.tuning_runs) * 5e-4
+def minutes(job: Job, threads: int, attempt: int) -> int:
+    spec, seconds = job.spec, _analysed_runs(job) * 5e-4
+    if isinstance(spec, TuneSpec | TestSpec):
+        runs, each = job.runs or FIRST_RUNS, spec.budget.seconds_per_run
+        seconds = 1.5 * runs * (each + 0.002) * _threads_per_run(job) / threads + each
     return math.ceil((seconds / 60 + 10) * attempt)
 
 
-def megabytes(job: Job, plan: Plan, threads: int, attempt: int) -> int:
-    experiment = plan.experiment
-    if not isinstance(job.spec, TuneSpec | TestSpec):
-        runs = plan.runs - plan.tuning_runs if job.stage == "statistics" else 0
-        return (1000 + runs // 200) * attempt
-    algorithms = [job.spec.algorithm] if isinstance(job.spec, TuneSpec) else experiment.algorithms
-    has_own = not all(isinstance(algorithm.solver, BuiltInSolver) for algorithm in algorithms)
-    solver = experiment.rules.budget.memory_mb or (_SOLVER_MB if has_own else 0)
-    worker = 400 + 2 * CACHE_MB + solver + 20 * _largest_instance_mb(job.spec)
+def megabytes(job: Job, threads: int, attempt: int) -> int:
+    if not isinstance(spec := job.spec, TuneSpec | TestSpec):
+        return (1000 + _analysed_runs(job) // 200) * attempt
+    algorithms = (
+        [spec.algorithm] if isinstance(spec, TuneSpec) else [e.algorithm for e in spec.entrants]
+    )
+    has_own = any(algorithm.is_users for algorithm in algorithms)
+    solver = spec.budget.usual.memory_mb or (_SOLVER_MB if has_own else 0)
+    worker = 400 + 2 * CACHE_MB + solver + 20 * _largest_instance_mb(spec)
     # Most retries are for time, and asking for more memory then could outgrow every node.
-    return math.ceil(500 + job.runs / 200 + threads * worker)
+    return math.ceil(500 + job.runs / 200 + max(1, threads // _threads_per_run(job)) * worker)
+
+
+def _threads_per_run(job: Job) -> int:
+    return job.spec.budget.usual.threads if isinstance(job.spec, TuneSpec | TestSpec) else 1
+
+
+def _analysed_runs(job: Job) -> int:
+    if not isinstance(job.spec, StatisticsSpec):
+        return 0
+    return job.spec.experiment.planned_test_runs + job.spec.experiment.planned_study_runs
 
 
 @cache

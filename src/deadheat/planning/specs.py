@@ -4,70 +4,97 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.measures import ErrorKind, Statistic
+from deadheat.core.measures import Analysis
 from deadheat.core.runs import Configuration
+from deadheat.experiment.budgets import BudgetRule
+from deadheat.experiment.code import Code
 from deadheat.experiment.instances import Drawn, TestSet, TrainingSet
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.experiment.variation import varied
+from deadheat.planning import keys
 from deadheat.running.contract import Rules
-from deadheat.store.layout import Layout, read_json
+from deadheat.store.layout import Layout
+from deadheat.store.tested_on import Version
+from deadheat.store.tunings import read_choice
 
 FIRST_RUNS = 8
 """If this many test runs of a user's solver all fail, the experiment stops."""
 
 
 @dataclass(frozen=True)
-class Spec:
-    """`subject` names the job in messages."""
+class Context:
+    """What all jobs of an experiment share. `homes` are all the results folders that it has been
+    run into, this one first."""
 
-    layout: Layout
-    output: Path
+    homes: tuple[Layout, ...]
+    rules: Rules
+    problem_code: Code
+
+    @property
+    def layout(self) -> Layout:
+        return self.homes[0]
+
+
+@dataclass(frozen=True)
+class Spec:
+    """One job's orders. `subject` names it in messages, and `key` names what it writes."""
+
+    context: Context
+    key: str
     subject: str
+
+    @property
+    def layout(self) -> Layout:
+        return self.context.layout
 
 
 @dataclass(frozen=True)
 class InstancesSpec(Spec):
-    rules: Rules
+    """Generate a set of instances."""
+
     drawn: Drawn
 
 
 @dataclass(frozen=True)
 class SplitSpec(Spec):
+    """Check the sets before any solver runs."""
+
     classes: tuple[InstanceClass, ...]
-    error: ErrorKind | None
-    maximize: bool
+    analysis: Analysis
     pilot: bool
 
 
 @dataclass(frozen=True)
 class Repeat:
-    """`journal` leaves out what only lengthens or scores a tuning, so that its runs are reused."""
+    """One independent tuning of an algorithm. Its `journal` key omits the allowance, so a longer
+    tuning reuses its runs."""
 
     seed: int
-    digest: str
+    key: str
     journal: str
 
 
 @dataclass(frozen=True)
 class TuneSpec(Spec):
-    rules: Rules
+    """Tune one algorithm on one class, once for each repeat."""
+
     algorithm: Algorithm
     train: TrainingSet
+    budget: BudgetRule
     allowance: int
-    error: ErrorKind | None
-    statistic: Statistic
+    analysis: Analysis
     repeats: tuple[Repeat, ...]
 
 
 @dataclass(frozen=True)
 class Entrant:
-    """`tuned` is the tune stage's output, or None for an algorithm that runs as it was given.
+    """An algorithm as it is tested: with the choices of its `tunings`, or as it was given.
 
     A study's setting has `changes`, which replace those values.
     """
 
     algorithm: Algorithm
-    tuned: Path | None
+    tunings: tuple[Path, ...] = ()
     changes: Configuration = field(default_factory=dict)
 
     def configurations(self, repeats: int) -> list[Configuration]:
@@ -86,19 +113,28 @@ class Entrant:
             return str(error)
         return ""
 
+    def version(self, repeats: int, rule: BudgetRule) -> Version:
+        code = keys.of_budgeted(self.algorithm, rule)
+        return Version.of(
+            self.algorithm.name, code, self.configurations(repeats), bool(self.changes)
+        )
+
     def _configurations(self, repeats: int) -> list[Configuration]:
         start = self.algorithm.start[0] if self.algorithm.start else {}
-        usual = read_json(self.tuned) if self.tuned else [start] * repeats
+        usual = [read_choice(path).configuration for path in self.tunings] or [start] * repeats
         if not self.changes:
-            return list(usual)
+            return usual
         return [varied(self.algorithm.space, start | each, self.changes) for each in usual]
 
 
 @dataclass(frozen=True)
 class TestSpec(Spec):
-    rules: Rules
+    """Run some entrants on a block of instances."""
+
+    class_name: str
     entrants: tuple[Entrant, ...]
     test: TestSet
+    budget: BudgetRule
     seed: int
     repeats: int
     runs: int
@@ -116,7 +152,7 @@ class Contest:
 
 @dataclass(frozen=True)
 class ClassResults:
-    """In a study's contest, the algorithm as it is compared comes first, and then each setting."""
+    """All contests on one class. In a study's, the algorithm as it is compared comes first."""
 
     comparison: Contest
     studies: tuple[Contest, ...]
@@ -127,9 +163,9 @@ class ClassResults:
 
     @property
     def tunings(self) -> list[tuple[str, str]]:
-        """Each one's algorithm and digest, once."""
+        """Each one's algorithm and key, once."""
         named = (
-            (entrant.algorithm.name, repeat.digest)
+            (entrant.algorithm.name, repeat.key)
             for contest in self.contests
             for entrant, repeats in zip(contest.entrants, contest.tunings, strict=True)
             for repeat in repeats
@@ -139,22 +175,30 @@ class ClassResults:
 
 @dataclass(frozen=True)
 class StatisticsSpec(Spec):
+    """Analyse all runs."""
+
     experiment: Experiment
     results: tuple[ClassResults, ...]
 
 
 @dataclass(frozen=True)
 class ReportSpec(StatisticsSpec):
-    statistics: Path
-    digest: str
+    """Publish the analysis with the key `statistics`."""
+
+    statistics: str
 
 
 @dataclass(frozen=True)
 class Job:
-    """`runs` is how many solver runs it makes at most."""
+    """A spec in the graph of jobs. `name` is in its files' names, `needs` are the outputs that it
+    waits for, and `runs` is how many solver runs it makes at most."""
 
     stage: str
-    digest: str
+    name: str
     spec: Spec
+    output: Path
     needs: tuple[Path, ...]
     runs: int = 0
+
+    def file(self, suffix: str) -> Path:
+        return self.spec.layout.job_file(self.stage, self.name, suffix)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.plugins import Plugin
+from deadheat.core.used_files import observing
 
 if TYPE_CHECKING:
     from deadheat.problems.problem import Problem
@@ -28,26 +29,34 @@ class OwnProblem:
 
     def __init__(self, plugin: Plugin) -> None:
         self._plugin = plugin
-        found = plugin.load()
-        with plugin.blamed(f"{plugin.name}() failed"):
+        with observing(plugin), plugin.blamed(f"{plugin.name}() failed"):
+            found = plugin.load()
             self._problem = found() if isinstance(found, type) else found
         for method in ("read", "evaluate"):
             if not callable(getattr(self._problem, method, None)):
                 raise DeadheatError(
-                    f"{plugin.path}: {plugin.name} has no {method}. "
+                    f"{plugin.place}: {plugin.name} has no {method}. "
                     "A problem needs read(path) and evaluate(instance, solution)."
                 )
         self.first_label: int = getattr(self._problem, "first_label", 0)
 
     def read(self, path: Path) -> Any:
-        with self._plugin.blamed(f"reading {path} failed"):
+        with observing(self._plugin, but=path), self._plugin.blamed(f"reading {path} failed"):
             return self._problem.read(path)
 
     def evaluate(self, instance: Any, solution: Any) -> float:
-        return float(self._problem.evaluate(instance, solution))
+        with observing(self._plugin):
+            return float(self._problem.evaluate(instance, solution))
 
     def random_cost(self, instance: Any) -> float | None:
-        if not hasattr(self._problem, "random_cost"):
+        return self._optional("random_cost", instance)
+
+    def worst_cost(self, instance: Any) -> float | None:
+        return self._optional("worst_cost", instance)
+
+    def _optional(self, method: str, instance: Any) -> float | None:
+        if not hasattr(self._problem, method):
             return None
-        with self._plugin.blamed("random_cost failed"):
-            return float(self._problem.random_cost(instance))
+        with observing(self._plugin), self._plugin.blamed(f"{method} failed"):
+            cost = getattr(self._problem, method)(instance)
+            return None if cost is None else float(cost)

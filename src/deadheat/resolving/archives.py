@@ -13,13 +13,17 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from deadheat.core.errors import DeadheatError
-from deadheat.experiment.sources import sha256_of
+from deadheat.core.files import sha256_of
 from deadheat.parsing.schema import ClassEntry
 from deadheat.resolving.context import Folder
-from deadheat.terminal.progress import say
+from deadheat.core.text import say
 
 
-def fetch_archive(entry: ClassEntry, home: Folder) -> None:
+class NotFetched(DeadheatError):  # noqa: N818
+    """A dry run cannot go on without instances that it may not fetch."""
+
+
+def fetch_archive(entry: ClassEntry, home: Folder, dry_run: bool = False) -> None:
     """Unpack the class's archive where its paths point, unless they find files there already."""
     if not (entry.url or entry.sha256):
         return
@@ -31,6 +35,12 @@ def fetch_archive(entry: ClassEntry, home: Folder) -> None:
         return
     folder = _common_folder(paths, home)
     archive = folder.parent / (Path(urlsplit(url).path).name or sha256)
+    if dry_run:
+        would = f"unpack {archive}" if archive.exists() else f"fetch {url} and unpack it"
+        raise NotFetched(
+            f"a real run would first {would} in {folder}, and the jobs depend on those files. "
+            "The target `instances` does only that."
+        )
     if not archive.exists():
         _download(url, sha256, archive)
     elif (found := sha256_of(archive)) != sha256:

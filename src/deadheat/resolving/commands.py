@@ -8,12 +8,13 @@ from deadheat.core.errors import DeadheatError, Key, located, suggest
 from deadheat.core.space import Space
 from deadheat.parsing.schema import AlgorithmEntry
 from deadheat.resolving.context import Context
-from deadheat.resolving.dependencies import named_data
 from deadheat.resolving.programs import check_program
-from deadheat.running.arguments import PLACEHOLDER
-from deadheat.running.contract import CommandSolver, TargetRunner
+from deadheat.running.commands.arguments import PLACEHOLDER
+from deadheat.running.kinds.command import CommandSolver
+from deadheat.running.kinds.target_runner import TargetRunner
 
-_OWN_PLACEHOLDERS = ("instance", "seed", "cpu_seconds", "work", "scratch", "parameters")
+_EFFORTS = ("cpu_seconds", "elapsed_seconds", "work")
+_OWN_PLACEHOLDERS = ("instance", "seed", *_EFFORTS, "scratch", "parameters")
 
 
 def build_command(entry: AlgorithmEntry, space: Space, context: Context) -> CommandSolver:
@@ -22,10 +23,12 @@ def build_command(entry: AlgorithmEntry, space: Space, context: Context) -> Comm
     with located(Key("pattern")):
         pattern = _pattern(entry.pattern) if entry.pattern else None
     with located(Key("command")):
-        _check_placeholders(entry.command, space, context.rules.budget.effort)
+        _check_placeholders(entry.command, space, context.budget.usual.effort)
         check_program(entry.command[0], directory)
-    words, restart = tuple(entry.command), entry.restart is not False
-    return CommandSolver(words, directory, space, pattern, restart, named_data(words, directory))
+    return CommandSolver(
+        tuple(entry.command), directory, space, pattern, context.restarts(entry), entry.parallel,
+        _exit_codes(entry), entry.deterministic,
+    )  # fmt: skip
 
 
 def build_target_runner(entry: AlgorithmEntry, space: Space, context: Context) -> TargetRunner:
@@ -35,11 +38,16 @@ def build_target_runner(entry: AlgorithmEntry, space: Space, context: Context) -
     paths = [context.folder.locate(word) for word in written]
     words = tuple(str(p) if os.path.isfile(p) else w for w, p in zip(written, paths, strict=True))
     with located(Key("target_runner")):
-        if context.rules.budget.effort == "work":
+        if context.budget.usual.effort == "work":
             raise DeadheatError("a target-runner counts no work. Give the budget in cpu_seconds.")
         check_program(words[0], context.folder.path)
     directory = _directory(entry, context)
-    return TargetRunner(words, directory, space, named_data(words, directory))
+    return TargetRunner(words, directory, space, entry.parallel, _exit_codes(entry))
+
+
+def _exit_codes(entry: AlgorithmEntry) -> dict[int, str | None]:
+    given = entry.exit_codes or []
+    return dict(given) if isinstance(given, dict) else dict.fromkeys(given)
 
 
 def _directory(entry: AlgorithmEntry, context: Context) -> Path:
@@ -55,16 +63,16 @@ def _pattern(text: str) -> re.Pattern[str]:
         pattern = re.compile(re.sub(r"\(\?<(?=\w)", "(?P<", text))  # as other languages name groups
     except re.error as error:
         raise DeadheatError(f"{text!r} is no regular expression: {error}.") from None
-    if "cost" not in pattern.groupindex:
+    if pattern.groupindex.keys().isdisjoint(("cost", "solved")):
         raise DeadheatError(f"{text!r} has no group named cost. Try 'best (?P<cost>\\S+)'.")
     for name in pattern.groupindex:
-        if name not in (known := ("cost", "work", "solution")):
+        if name not in (known := ("cost", "work", "solution", "solved")):
             raise DeadheatError(f"the group {name!r} means nothing here. {suggest(name, known)}")
     return pattern
 
 
 def _check_placeholders(words: list[str], space: Space, effort: str) -> None:
-    known = [*_OWN_PLACEHOLDERS, *space.by_name]
+    known = [*_OWN_PLACEHOLDERS, "threads", *space.by_name]
     used = [name for word in words for name in PLACEHOLDER.findall(word) if name]
     for name in used:
         if name not in known:
@@ -73,7 +81,7 @@ def _check_placeholders(words: list[str], space: Space, effort: str) -> None:
             )
         if name in _OWN_PLACEHOLDERS and name in space.by_name:
             raise DeadheatError(f"{{{name}}} is also a parameter. Rename the parameter.")
-        if name in ("cpu_seconds", "work") and name != effort:
+        if name in _EFFORTS and name != effort:
             raise DeadheatError(
                 f"it uses {{{name}}}, but the budget is in {effort}. Use {{{effort}}}."
             )

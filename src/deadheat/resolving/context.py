@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.plugins import Plugin
-from deadheat.experiment.sources import Sources
-from deadheat.resolving.dependencies import with_their_code
+from deadheat.core.plugins import OBJECT_SUFFIX, Plugin
+from deadheat.experiment.budgets import BudgetRule
+from deadheat.experiment.code import Code
+from deadheat.parsing.schema import AlgorithmEntry
 from deadheat.running.contract import Rules
 from deadheat.store.layout import Layout
 
@@ -30,9 +31,14 @@ class Folder:
             raise DeadheatError(f"{written!r} names a file only. Write {written}:name.")
         if not file:
             return None
-        if not (file.endswith(".py") and self.locate(file).is_file()):
+        if not (file.endswith((".py", OBJECT_SUFFIX)) and self.locate(file).is_file()):
             raise DeadheatError(f"there is no Python file {self.locate(file)}. Check the path.")
         return Plugin(self.locate(file).resolve(), name, self.path)
+
+    def label(self, written: str) -> str:
+        """As a reader should see it: an object's file means nothing to anyone."""
+        plugin = self.plugin(written)
+        return plugin.name if plugin and plugin.is_object else written
 
     def expand(self, written: str) -> list[Path]:
         """The files of a path, a folder (at any depth) or a glob. Hidden ones are left out."""
@@ -52,17 +58,18 @@ class Folder:
         )
 
 
-def code_of(plugin: Plugin) -> Sources:
-    return Sources.of(with_their_code([plugin.path], plugin.folder))
-
-
 @dataclass(frozen=True)
 class Context:
-    """`problem_digest` follows the code of a user's own problem."""
+    """What all parts of one experiment share. In a `dry_run`, nothing is fetched or written."""
 
     folder: Folder
     layout: Layout
     seed: int
     rules: Rules
-    problem_sources: Sources
-    problem_digest: str
+    budget: BudgetRule
+    problem_code: Code
+    problem_key: str
+    dry_run: bool
+
+    def restarts(self, entry: AlgorithmEntry) -> bool:
+        return entry.restart is not False and self.rules.objective != "time"

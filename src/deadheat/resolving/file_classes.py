@@ -56,7 +56,7 @@ def build_file_class(
         origin = f"given as files, to test on {_describe(entry.test)}"
         origin += f" and to train on {_describe(entry.train)}" if train else ""
     sets = TrainingSet(Given(tuple(train))), TestSet(Given(tuple(test)))
-    return InstanceClass(name, origin, *sets, copies, in_order)
+    return InstanceClass(name, origin, *sets, copies, context.budget, in_order)
 
 
 def _in_order(

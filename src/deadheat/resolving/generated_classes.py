@@ -1,7 +1,6 @@
 """A class whose instances a generator draws."""
 
 import inspect
-from pathlib import Path
 
 from deadheat.core.errors import DeadheatError, Key, located, suggest
 from deadheat.core.expressions import Expression
@@ -10,12 +9,14 @@ from deadheat.core.plugins import Plugin
 from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Drawn, Stream, TestSet, TrainingSet
 from deadheat.experiment.model import InstanceClass
-from deadheat.experiment.sources import Sources
+from deadheat.experiment.code import Code
+from deadheat.experiment.spelling import spell_domain
 from deadheat.parsing.scalars import Typed
 from deadheat.parsing.schema import ClassEntry, ParameterEntry
 from deadheat.problems.catalog import PROBLEMS
-from deadheat.resolving.context import Context, code_of
-from deadheat.resolving.imports import own_code
+from deadheat.resolving.context import Context
+from deadheat.resolving.built_in import version_of
+from deadheat.resolving.code import code_of_plugin
 from deadheat.resolving.spaces import build_domain
 
 
@@ -32,24 +33,24 @@ def build_generated_class(
     for key, given in entry.settings.items():
         with located(Key(f"settings.{key}")):
             settings[key] = _distribution(given)
-    generator, sources = _generator(entry, context)
+    generator, code = _generator(entry, context)
     problem = PROBLEMS.get(str(context.rules.problem))
     suffix = entry.suffix or (problem.suffix if problem else ".txt")
-    identity = context.seed, context.problem_digest, entry.generator, sources.digest
-    drawn_from = {key: repr(domain) for key, domain in settings.items()}
+    identity = context.seed, context.problem_key, entry.generator, code.version
+    drawn_from = {key: spell_domain(domain) for key, domain in settings.items()}
 
     def first(stream_name: str, count: int) -> Drawn:
         own = digest(identity, drawn_from, suffix, stream_name)
-        stream = Stream(stream_name, context.seed, generator, settings, suffix, sources, own)
-        return Drawn.first(count, stream, context.layout)
+        stream = Stream(stream_name, context.seed, generator, settings, suffix, code, own)
+        return Drawn.first(count, stream, context.layout.generated(own))
 
     described = "; ".join(f"{key}: {domain}" for key, domain in settings.items())
-    origin = f"drawn from the generator {entry.generator}" + (
+    origin = f"drawn from the generator {context.folder.label(entry.generator)}" + (
         f" ({described})" if described else ""
     )
     test = first("test" if draw == 1 else f"test{draw}", entry.test)
     sets = TrainingSet(first("train", entry.train)), TestSet(test)
-    return InstanceClass(name, origin, *sets, copies={})
+    return InstanceClass(name, origin, *sets, {}, context.budget)
 
 
 def _distribution(given: Typed | ParameterEntry) -> Range | Choices:
@@ -68,11 +69,11 @@ def _distribution(given: Typed | ParameterEntry) -> Range | Choices:
     return domain
 
 
-def _generator(entry: ClassEntry, context: Context) -> tuple[str | Plugin, Sources]:
+def _generator(entry: ClassEntry, context: Context) -> tuple[str | Plugin, Code]:
     assert entry.generator
     with located(Key("generator")):
         if plugin := context.folder.plugin(entry.generator):
-            return plugin, code_of(plugin)
+            return plugin, code_of_plugin(plugin, context.layout)
         problem = PROBLEMS.get(str(context.rules.problem))
         if problem is None:
             raise DeadheatError("this problem has no built-in generator. Write file.py:name.")
@@ -88,4 +89,4 @@ def _generator(entry: ClassEntry, context: Context) -> tuple[str | Plugin, Sourc
         if parameter.default is parameter.empty and key not in entry.settings:
             with located(Key("settings")):
                 raise DeadheatError(f"{entry.generator} needs {key}. Add it.")
-    return entry.generator, Sources.of(own_code(Path(inspect.getfile(function))))
+    return entry.generator, Code(version_of("generator", str(context.rules.problem), entry.generator))

@@ -12,16 +12,16 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import ReferenceCosts
 from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Instance
-from deadheat.experiment.sources import signature_of
+from deadheat.core.files import signature_of
+from deadheat.core.used_files import take_files_of
+from deadheat.store.code_versions import SETTLED_NS, CodeWatch
 from deadheat.formats.irace.instances import read_instance_list
 from deadheat.parsing.schema import MAX_INSTANCES, InstanceList
 from deadheat.problems.lookup import OPAQUE, find_problem
 from deadheat.resolving.context import Context
-from deadheat.store.layout import read_json, write_json
+from deadheat.store.layout import read_cached, write_json
 
 _SUFFIXES = re.compile(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,7})(\.(gz|xz|bz2|zip))?$")
-_SETTLED_NS = 2 * 10**9
-"""A file changed more recently could change again within one tick of a coarse file system."""
 
 
 def without_suffixes(name: str) -> str:
@@ -30,12 +30,12 @@ def without_suffixes(name: str) -> str:
 
 
 class InstanceFiles:
-    """Remembers what it has learnt of each file, and reads it again only after it has changed."""
+    """Finds and examines instance files. It reads each again only after it has changed."""
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._memory = context.layout.cache / "files" / f"{context.problem_digest}.json"
-        self._known = read_json(self._memory) if self._memory.is_file() else {}
+        self._memory = context.layout.instance_facts(context.problem_key)
+        self._known = read_cached(self._memory) or {}
         self._has_news = False
 
     @cached_property
@@ -52,7 +52,11 @@ class InstanceFiles:
         return [self._examine(path) for path in paths if path != but]
 
     def remember(self) -> None:
-        if self._has_news:
+        context = self._context
+        if self._has_news and not context.dry_run:
+            if context.problem_code.listing:
+                watch = CodeWatch(context.problem_code, context.layout)
+                watch.note(take_files_of(context.rules.problem))
             write_json(self._memory, self._known)
 
     def _expand(self, written: str) -> list[Path]:
@@ -89,7 +93,7 @@ class InstanceFiles:
         instance = Instance.examine(
             without_suffixes(path.name), path, self._problem, self._context.rules.sign
         )
-        if time.time_ns() - signature[2] > _SETTLED_NS:
+        if time.time_ns() - signature[2] > SETTLED_NS:
             self._known[str(path)] = signature, instance.to_json()
             self._has_news = True
         return instance

@@ -1,68 +1,113 @@
-"""Reading an experiment file, and refusing a bad one before anything is run."""
+"""Loading an experiment: parse it, resolve what it names, and refuse it if anything is amiss."""
 
+import os
 import re
+from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from deadheat.core.errors import DeadheatError, located, suggest
-from deadheat.core.runs import Budget
+from deadheat.core.files import write_file
 from deadheat.core.seeds import digest
+from deadheat.experiment.code import Code
 from deadheat.experiment.instances import Given
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass, Study
-from deadheat.experiment.sources import Sources
 from deadheat.parsing.analysis import build_analysis
-from deadheat.parsing.schema import BudgetEntry, ExperimentFile
+from deadheat.parsing.budgets import build_budget_rule
+from deadheat.parsing.mapping import as_yaml
+from deadheat.parsing.schema import ExperimentFile
 from deadheat.parsing.validation import validate
-from deadheat.parsing.yaml_file import read_yaml
+from deadheat.parsing.yaml_file import parse_yaml, read_yaml
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.lookup import OPAQUE
 from deadheat.resolving.algorithms import build_algorithm, build_tuner
 from deadheat.resolving.archives import fetch_archive
-from deadheat.resolving.context import Context, Folder, code_of
+from deadheat.resolving.code import code_of_plugin
+from deadheat.resolving.context import Context, Folder
 from deadheat.resolving.file_classes import build_file_class
 from deadheat.resolving.generated_classes import build_generated_class
 from deadheat.resolving.instance_files import InstanceFiles
 from deadheat.resolving.studies import build_studies
-from deadheat.running.contract import PythonSolver, Rules
+from deadheat.running.contract import Rules
+from deadheat.stats.design import MOST_COMPARED_SETTINGS, check_size
+from deadheat.store.homes import results_folders
 from deadheat.store.layout import Layout
-from deadheat.store.separation import check_separation
+from deadheat.store.migration import migrate
+from deadheat.store.tuned_on import check_separation
 
 MAX_TEST_RUNS = 50_000_000
 _FOLDER_NAME = re.compile(r"[^\s./{}\\-][^/{}\\\n]{0,99}")
 
 
-def load_experiment(path: Path) -> Experiment:
+def load_experiment(path: Path, dry_run: bool = False) -> Experiment:
+    """A `dry_run` fetches and writes nothing. Otherwise an older results folder is upgraded."""
     content = read_yaml(path)
     with located(path):
-        file = validate(content)
-        context = _context(file, Folder(path.parent.resolve()))
-        with located("analysis.statistic"):
-            analysis = build_analysis(file.analysis)
-        algorithms = _algorithms(file, context)
-        experiment = Experiment(
-            name=file.name,
-            file=path,
-            seed=file.seed,
-            problem=file.problem,
-            rules=context.rules,
-            classes=_classes(file, algorithms, context),
-            algorithms=algorithms,
-            studies=_studies(file, algorithms),
-            tuning_runs=file.tuning.runs,
-            repeats=file.tuning.repeats,
-            test_runs=file.testing.runs,
-            draw=file.testing.draw,
-            analysis=analysis,
-        )
-        if (runs := experiment.planned_test_runs + experiment.planned_study_runs) > MAX_TEST_RUNS:
-            raise DeadheatError(f"it plans {runs:,} test runs, and {MAX_TEST_RUNS:,} is the most.")
-        check_separation(experiment.classes, context.layout, given_only=True)
+        return resolve(validate(content), path, dry_run)
+
+
+def load_mapping(given: Mapping[str, Any], dry_run: bool = False, from_yaml: bool = False) -> Experiment:
+    """It is saved as a file among its results, for `replay` and `prune` and as its record."""
+    if "name" not in given:
+        raise DeadheatError("name: it is missing. Add it.")
+    layout = _layout(str(given["name"]))
+    path, way_back = layout.given / "experiment.yaml", os.path.relpath(".", layout.given)
+    placed = {**given, "folder": os.path.join(way_back, given.get("folder", "")).rstrip("/")}  # noqa: PTH118
+    text = as_yaml(placed, partial(_keep, layout, given.get("folder", ".")), from_yaml)
+    experiment = resolve(validate(parse_yaml(text)), path, dry_run)
+    if not dry_run:
+        write_file(path, text.encode())
     return experiment
 
 
-def _context(file: ExperimentFile, folder: Folder) -> Context:
-    if not _FOLDER_NAME.fullmatch(file.name):
-        raise DeadheatError(f"name: {file.name!r} cannot name a folder. Use letters, digits and -.")
-    Layout.of(file.name).check_format()
+def _keep(layout: Layout, folder: str, thing: object) -> str:
+    from deadheat.store.objects import keep_object  # which needs cloudpickle
+
+    return os.path.relpath(keep_object(thing, layout.given), folder)
+
+
+def resolve(file: ExperimentFile, path: Path, dry_run: bool) -> Experiment:
+    """`path` is where the file is, or would be."""
+    home = Path(os.path.normpath(path.absolute().parent / file.folder)) if file.folder else path.parent
+    context = _context(file, Folder(home.resolve()), dry_run)
+    with located("analysis.statistic"):
+        analysis = build_analysis(file.analysis)
+    algorithms = _algorithms(file, context)
+    experiment = Experiment(
+        name=file.name,
+        file=path,
+        folder=context.folder.path,
+        seed=file.seed,
+        problem=context.folder.label(file.problem),
+        problem_code=context.problem_code,
+        rules=context.rules,
+        classes=_classes(file, algorithms, context),
+        algorithms=algorithms,
+        studies=_studies(file, algorithms),
+        tuning_runs=file.tuning.runs,
+        repeats=file.tuning.repeats,
+        test_runs=file.testing.runs,
+        draw=file.testing.draw,
+        analysis=analysis,
+    )
+    _check_size(experiment)
+    homes = results_folders(context.layout, experiment.folder)
+    check_separation(experiment.classes, homes, given_only=True)
+    return experiment
+
+
+def _layout(name: str) -> Layout:
+    if not _FOLDER_NAME.fullmatch(name):
+        raise DeadheatError(f"name: {name!r} cannot name a folder. Use letters, digits and -.")
+    Layout.of(name).check_format()
+    return Layout.of(name)
+
+
+def _context(file: ExperimentFile, folder: Folder, dry_run: bool) -> Context:
+    layout = _layout(file.name)
+    if not dry_run:
+        migrate(layout)
     with located("problem"):
         plugin = folder.plugin(file.problem)
         if not plugin and file.problem not in (known := [*PROBLEMS, OPAQUE]):
@@ -72,24 +117,33 @@ def _context(file: ExperimentFile, folder: Folder) -> Context:
     if file.maximize and file.problem in PROBLEMS:
         raise DeadheatError(f"maximize: {file.problem} is minimised. Remove this key.")
     with located("budget"):
-        rules = Rules(plugin or file.problem, _budget(file.budget), file.maximize)
-    sources = code_of(plugin) if plugin else Sources()
-    problem_digest = digest(plugin.name if plugin else file.problem, sources.digest, file.maximize)
-    return Context(folder, Layout.of(file.name), file.seed, rules, sources, problem_digest)
+        budget = build_budget_rule(file.budget)
+    rules = Rules(plugin or file.problem, file.maximize)
+    code = code_of_plugin(plugin, layout) if plugin else Code(digest([]))
+    key = digest(plugin.name if plugin else file.problem, code.version, file.maximize)
+    return Context(folder, layout, file.seed, rules, budget, code, key, dry_run)
 
 
-def _budget(entry: BudgetEntry) -> Budget:
-    if entry.cpu_seconds and not entry.work:
-        return Budget("cpu_seconds", entry.cpu_seconds, entry.memory_mb, entry.wall_seconds)
-    if entry.work and not entry.cpu_seconds:
-        return Budget("work", entry.work, entry.memory_mb, entry.wall_seconds)
-    raise DeadheatError("give it exactly one of cpu_seconds and work.")
+def _check_size(experiment: Experiment) -> None:
+    """Whatever the statistics would refuse after all the runs."""
+    if (runs := experiment.planned_test_runs + experiment.planned_study_runs) > MAX_TEST_RUNS:
+        raise DeadheatError(f"it plans {runs:,} test runs, and {MAX_TEST_RUNS:,} is the most.")
+    sweeps = [study for study in experiment.studies if study.description.kind == "sweep"]
+    compared = [("algorithms", len(experiment.algorithms))] + [
+        (f"algorithms.{study.algorithm.name}.sweep", min(len(study.settings), MOST_COMPARED_SETTINGS))
+        for study in sweeps
+    ]
+    for key, entrants in compared:
+        runs = entrants * experiment.repeats * experiment.test_runs
+        for each in experiment.classes:
+            with located(key):
+                check_size(entrants, len(each.test.members), runs, experiment.analysis.alpha)
 
 
 def _algorithms(file: ExperimentFile, context: Context) -> tuple[Algorithm, ...]:
     if file.tuning.tuner:
         with located("tuning.tuner"):
-            build_tuner(file.tuning.tuner, context.folder)
+            build_tuner(file.tuning.tuner, context)
     algorithms = []
     for name, entry in file.algorithms.items():
         with located(f"algorithms.{name}"):
@@ -114,7 +168,7 @@ def _classes(
     for name, entry in file.classes.items():
         with located(f"classes.{name}"):
             _check_label(name)
-            fetch_archive(entry, context.folder)
+            fetch_archive(entry, context.folder, context.dry_run)
             if entry.generator:
                 built = build_generated_class(name, entry, file.testing.draw, context)
             else:
@@ -138,7 +192,7 @@ def _check_arguments_are_seen(
     sets = [part.members for part in (built.train, built.test) if isinstance(part.members, Given)]
     if context.rules.problem == OPAQUE and any(i.arguments for s in sets for i in s.instances):
         for algorithm in algorithms:
-            if isinstance(algorithm.solver, PythonSolver):
+            if algorithm.solver.kind == "python":
                 raise DeadheatError(
                     f"its instances have arguments, which {algorithm.name} would not get. "
                     "Give it as a command."

@@ -1,60 +1,71 @@
-"""How an experiment's algorithms and their configurations are put to a reader."""
+"""An experiment's algorithms as the report describes them."""
 
-import shlex
-from dataclasses import replace
-from typing import Literal
+import json
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import distributions
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from deadheat.core.provenance import AlgorithmDescription
-from deadheat.core.runs import Configuration
+from deadheat.core.runs import Budget, Configuration
+from deadheat.experiment.budgets import BudgetRule
 from deadheat.experiment.model import Algorithm
-from deadheat.running.arguments import command_line, margin, target_runner_line
-from deadheat.running.contract import (
-    BuiltInSolver,
-    CommandSolver,
-    PythonSolver,
-    Request,
-    Rules,
-    TargetRunner,
-)
-
-_KINDS: dict[type, Literal["built-in", "python", "command", "target-runner"]] = {
-    BuiltInSolver: "built-in",
-    PythonSolver: "python",
-    CommandSolver: "command",
-    TargetRunner: "target-runner",
-}
+from deadheat.planning import keys
+from deadheat.running.contract import Request
+from deadheat.store.code_versions import listed_paths
 
 
-def describe_algorithm(algorithm: Algorithm) -> AlgorithmDescription:
-    solver = algorithm.solver
+def describe_algorithm(algorithm: Algorithm, rule: BudgetRule) -> AlgorithmDescription:
     return AlgorithmDescription(
         name=algorithm.name,
-        kind=_KINDS[type(solver)],
+        kind=algorithm.solver.kind,
         solver=algorithm.written_as,
         tuner=algorithm.tuner.name if algorithm.tuner else "none",
-        restart=getattr(solver, "restart", isinstance(solver, BuiltInSolver)),
+        restart=algorithm.solver.restart,
         space={
             each.name: f"{each.domain}, when {each.when.text}" if each.when else str(each.domain)
             for each in algorithm.space.parameters
         },
         knowledge=algorithm.knowledge,
-        digest=algorithm.run_digest,
+        digest=keys.of_budgeted(algorithm, rule),
+        packages=packages_of(listed_paths(algorithm.code)),
+        deterministic=algorithm.deterministic,
     )
 
 
-def line_to_paste(algorithm: Algorithm, configuration: Configuration, rules: Rules) -> str:
-    """With INSTANCE where the user's file goes. A Python solver's is a call."""
-    solver, budget = algorithm.solver, rules.budget
-    request = Request(0, configuration, "INSTANCE", 1)
-    if isinstance(solver, PythonSolver):
-        return f"{solver.function.name}(instance, {configuration!r}, rng, run)"
-    if isinstance(solver, CommandSolver):
-        return shlex.join(command_line(solver, request, 1, budget.amount - margin(budget)))
-    if isinstance(solver, TargetRunner):
-        as_written = replace(solver, words=tuple(shlex.split(algorithm.written_as)))
-        return shlex.join(target_runner_line(as_written, request))
-    words = ["deadheat", "solve", "--problem", str(rules.problem), "--solver", solver.name]
-    words += [f"--{budget.effort.replace('_', '-')}", f"{budget.amount:.15g}", "--seed", "1"]
-    for name, value in configuration.items():
-        words += ["--set", f"{name}={algorithm.space.by_name[name].spell(value)}"]
-    return shlex.join([*words, "INSTANCE"])
+def line_to_paste(algorithm: Algorithm, configuration: Configuration, budget: Budget) -> str:
+    """With INSTANCE where the user's file goes."""
+    request = Request(0, configuration, "INSTANCE", 1, budget)
+    return algorithm.solver.line_to_paste(request, algorithm.written_as)
+
+
+def packages_of(paths: Sequence[str]) -> dict[str, str]:
+    """The version of each Python package that these files belong to, editable ones included."""
+    found = {}
+    for path in paths:
+        site, is_installed, name = path.rpartition("-packages/")
+        if is_installed and (package := _owners(f"{site}-packages").get(name)):
+            found[package[0]] = package[1]
+        elif path.endswith((".py", ".so")):
+            found |= {n: version for folder, n, version in _editable() if path.startswith(folder)}
+    return dict(sorted(found.items()))
+
+
+@cache
+def _owners(site: str) -> dict[str, tuple[str, str]]:
+    owners = {}
+    for package in distributions(path=[site]):
+        lines = (package.read_text("RECORD") or "").splitlines()
+        owners |= dict.fromkeys((line.partition(",")[0] for line in lines), (package.name, package.version))
+    return owners
+
+
+@cache
+def _editable() -> list[tuple[str, str, str]]:
+    origins = ((each, json.loads(each.read_text("direct_url.json") or "{}")) for each in distributions())
+    return [
+        (f"{Path(unquote(urlsplit(origin['url']).path))}/", package.name, package.version)
+        for package, origin in origins
+        if origin.get("dir_info", {}).get("editable") and package.name != "deadheat"
+    ]

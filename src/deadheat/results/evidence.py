@@ -1,19 +1,21 @@
-"""From shards to evidence."""
+"""The evidence for the statistics, gathered from shards."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from deadheat.core.runs import Trace
 from deadheat.experiment.model import InstanceClass
 from deadheat.planning.specs import Contest
 from deadheat.results.extremes import Extremes
 from deadheat.running.contract import Rules
 from deadheat.stats.evidence import EXTREMES, Evidence
-from deadheat.store.shards import RUN_COLUMNS, read_runs
+from deadheat.store.shards import read_columns, unpack_traces
 
+_COLUMNS = (
+    "run_id", "entrant", "repeat", "instance", "run", "seed", "status", "cost", "cpu_seconds",
+    "work", "restarts", "checked", "cpu_model",
+)  # fmt: skip
 _TEXT = ("class", "algorithm", "instance", "status", "cpu_model")
 
 
@@ -25,36 +27,36 @@ def gather(
     extremes: Extremes,
 ) -> Evidence:
     """Rows go by class, algorithm, repeat, instance and run, however the runs were scheduled."""
+    budget = classes[0].budget.usual
+    is_elapsed = budget.effort == "elapsed_seconds"
+    columns = [*_COLUMNS, *["elapsed_seconds"] * is_elapsed, "trace"]
     frames, traces = [], []
     for number, (each, contest) in enumerate(zip(classes, contests, strict=True)):
         names = {instance.content: instance.name for instance in each.test.members.read()}
-        for frame, trace in filter(None, map(_read, contest.shards)):
-            frames.append(frame.assign(**{"class": number}, instance=frame["instance"].map(names)))
-            traces.append(trace)
-    runs = pd.concat(frames, ignore_index=True)
-    lengths = runs.pop("improvements").to_numpy()
+        for frame in (read_columns(shard, columns) for shard in contest.shards):
+            frame["length"], steps = unpack_traces(frame.pop("trace"))
+            frame["class"], frame["instance"] = number, frame["instance"].map(names)
+            frames += [frame] * (not frame.empty)
+            traces.append(steps)
+    runs = pd.concat(frames, ignore_index=True).rename(columns={"entrant": "algorithm"})
+    lengths = runs.pop("length").to_numpy()
     runs = runs.sort_values(["class", "algorithm", "repeat", "instance", "run"])
     order = runs.index.to_numpy()
     starts, lengths = (np.cumsum(lengths) - lengths)[order], lengths[order]
-    steps = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    rows = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
     improvements = {"row": np.repeat(np.arange(len(runs)), lengths)}
-    for name in Trace._fields:
-        improvements[name] = np.concatenate([trace.pop(name) for trace in traces])[steps]
+    for place, name in enumerate(("cost", "elapsed_seconds" if is_elapsed else "cpu_seconds", "work")):
+        improvements[name] = np.concatenate([steps[:, place] for steps in traces])[rows]
+    if is_elapsed:
+        improvements["cpu_seconds"] = np.full(len(rows), np.nan)
     return Evidence(
         _labelled(runs.reset_index(drop=True), [each.name for each in classes], entrants),
         pd.DataFrame(improvements, copy=False),
         pd.DataFrame([row for each in classes for row in _reference_costs(each, extremes)]),
-        rules.budget.effort,
-        rules.budget.amount,
+        budget.effort,
+        budget.amount,
         rules.maximize,
     )
-
-
-def _read(path: Path) -> tuple[pd.DataFrame, dict[str, np.ndarray]] | None:
-    if not (columns := read_runs(path)):
-        return None
-    frame = pd.DataFrame({name: columns[name] for name in RUN_COLUMNS})
-    return frame, {name: columns[f"trace_{name}"] for name in Trace._fields}
 
 
 def _labelled(runs: pd.DataFrame, classes: list[str], entrants: list[str]) -> pd.DataFrame:

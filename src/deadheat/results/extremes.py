@@ -6,10 +6,12 @@ error wherever it is shown.
 
 import math
 from collections.abc import Iterator
+from pathlib import Path
 
 from deadheat.planning.specs import StatisticsSpec
-from deadheat.store.layout import read_json
-from deadheat.store.shards import read_costs
+from deadheat.store.layout import read_json, write_json
+from deadheat.store.shards import read_columns
+from deadheat.store.tunings import read_tuning
 
 Extremes = dict[str, tuple[float, float]]
 """By an instance's content. One on which no run had a solution is left out."""
@@ -24,13 +26,23 @@ def cost_extremes(spec: StatisticsSpec) -> Extremes:
     return extremes
 
 
+def save_extremes(extremes: Extremes, folder: Path) -> None:
+    write_json(folder / "extremes.json", extremes)
+
+
+def load_extremes(folder: Path) -> Extremes:
+    return dict(read_json(folder / "extremes.json"))
+
+
 def _costs(spec: StatisticsSpec) -> Iterator[tuple[str, float]]:
     for each, results in zip(spec.experiment.classes, spec.results, strict=True):
         for contest in results.contests:
             for shard in contest.shards:
-                yield from read_costs(shard)
+                runs = read_columns(shard, ["instance", "cost"])
+                ends = runs[runs["cost"] < math.inf].groupby("instance")["cost"].agg(["min", "max"])
+                yield from (*ends["min"].items(), *ends["max"].items())
         train = each.train.members.read()
         for _, tuning in results.tunings:
-            race = read_json(spec.layout.tuning(tuning))["race"]
-            contents = (train[place].content for place in race["instance"])
-            yield from zip(contents, race["cost"], strict=True)
+            race = read_tuning(spec.layout.tuning(tuning)).race
+            contents = (train[place].content for place in race.instance)
+            yield from zip(contents, race.cost, strict=True)

@@ -14,11 +14,14 @@ from deadheat.experiment.model import Experiment, InstanceClass
 from deadheat.planning.specs import ClassResults, Contest, ReportSpec
 from deadheat.report.record import Record
 from deadheat.results.algorithms import describe_algorithm
-from deadheat.results.tunings import INCUMBENT_COLUMNS, RaceRecords
+from deadheat.results.tunings import INCUMBENT_COLUMNS, ClassTunings
 from deadheat.stats.comparison import Comparison
-from deadheat.store.layout import Layout, read_json
+from deadheat.store.layout import Layout
+from deadheat.store.records import RunRecord
+from deadheat.store.tunings import read_tuning
+from deadheat.results.extremes import load_extremes
 from deadheat.store.shards import read_failures
-from deadheat.store.versions import versions_that_met
+from deadheat.store.tested_on import versions_that_met
 
 MAX_LISTED_FAILURES = 200
 """For each class, algorithm and stage. `runs.csv` has the id of every other test run."""
@@ -26,23 +29,23 @@ MAX_LISTED_FAILURES = 200
 _LIBRARIES = ("deadheat", "snakemake", "numpy", "numba", "scipy", "pandas")
 _INSTANCE_COLUMNS = ["class", "instance", "set", "sha256", "reference", "random_cost"]
 
-_Failed = tuple[str, ...]
-"""A run's algorithm, instance, run_id, status, reason and output."""
+_Failed = tuple[str, RunRecord]
+"""A failed run, with the name of its algorithm."""
 
 
 def build_record(
     spec: ReportSpec, comparison: Comparison, studies: Mapping[str, pd.DataFrame]
 ) -> Record:
-    experiment = spec.experiment
+    experiment, rule = spec.experiment, spec.experiment.classes[0].budget
     kinds = dict(zip(comparison.classes["class"], comparison.classes["error"], strict=True))
     records, classes, failures = [], [], list[Failure]()
-    extremes = read_json(spec.statistics)
+    extremes = load_extremes(spec.layout.analysis(spec.statistics))
     stage: Stage = "pilot" if experiment.pilot else "test"
     for each, results in zip(experiment.classes, spec.results, strict=True):
-        records.append(RaceRecords(spec, each, results.comparison, kinds[each.name], extremes))
-        in_tuning, in_studies = _other_failures(each, results, spec.layout)
+        records.append(ClassTunings(spec, each, results.comparison, kinds[each.name], extremes))
+        in_tuning, in_studies = _other_failures(results, spec.layout)
         classes.append(_describe_class(spec, each, results, in_studies))
-        failures += _listed(stage, _failures(each, results.comparison), each, experiment)
+        failures += _listed(stage, _failures(results.comparison), each, experiment)
         failures += _listed("study", in_studies, each, experiment)
         failures += _listed("tuning", in_tuning, each, experiment)
     provenance = Provenance(
@@ -50,17 +53,17 @@ def build_record(
         seed=experiment.seed,
         problem=experiment.problem,
         maximize=experiment.rules.maximize,
-        budget=experiment.rules.budget,
+        budget=rule.usual,
         tuning_runs=experiment.tuning_runs,
         repeats=experiment.repeats,
         test_runs=experiment.test_runs,
         analysis=experiment.analysis,
         classes=tuple(classes),
-        algorithms=tuple(map(describe_algorithm, experiment.algorithms)),
+        algorithms=tuple(describe_algorithm(each, rule) for each in experiment.algorithms),
         tunings=tuple(tuning for record in records for tuning in record.tunings()),
         failures=tuple(failures),
         versions={"python": platform.python_version()} | {n: version(n) for n in _LIBRARIES},
-        digest=spec.digest,
+        digest=spec.key,
         studies=tuple(study.description for study in experiment.studies),
         draw=experiment.draw,
         pilot=experiment.pilot,
@@ -85,7 +88,9 @@ def _describe_class(
     if repeated := sum(map(len, sets.values())) - len(train) - len(test):
         origin += f", less {repeated} that were copies of earlier ones"
     entrants = [entrant for contest in results.contests for entrant in contest.entrants]
-    met = tuple(versions_that_met(test, entrants, spec.experiment, spec.layout)) if test else ()
+    current = [entrant.version(spec.experiment.repeats, each.budget) for entrant in entrants]
+    tested = [i for c in spec.experiment.classes for i in c.test.members.read()]
+    met = tuple(versions_that_met(test, current, tested, spec.context.homes)) if test else ()
     own = digest(*(members.digest for members in sets.values()))
     failed = dict(Counter(algorithm for algorithm, *_ in in_studies))
     return ClassDescription(
@@ -101,27 +106,21 @@ def _instance_rows(experiment: Experiment) -> Iterator[tuple[object, ...]]:
                 yield each.name, instance.name, name, instance.sha256, *costs
 
 
-def _failures(each: InstanceClass, contest: Contest, first: int = 0) -> Iterator[_Failed]:
+def _failures(contest: Contest, first: int = 0) -> Iterator[_Failed]:
     """Those of the entrants from `first` on."""
-    names = {instance.content: instance.name for instance in each.test.members.read()}
-    for shard in contest.shards:
-        for who, content, _, _, *details in read_failures(shard):
-            if who >= first:
-                yield contest.entrants[who].algorithm.name, names[content], *details
+    for who, record in (failure for shard in contest.shards for failure in read_failures(shard)):
+        if who >= first:
+            yield contest.entrants[who].algorithm.name, record
 
 
-def _other_failures(
-    each: InstanceClass, results: ClassResults, layout: Layout
-) -> tuple[list[_Failed], list[_Failed]]:
+def _other_failures(results: ClassResults, layout: Layout) -> tuple[list[_Failed], list[_Failed]]:
     """Those of the comparison's tunings, and those of the studies with their own tunings."""
-    compared = {repeat.digest for repeats in results.comparison.tunings for repeat in repeats}
+    compared = {repeat.key for repeats in results.comparison.tunings for repeat in repeats}
     in_tuning: list[_Failed] = []
-    in_studies = [run for contest in results.studies for run in _failures(each, contest, first=1)]
-    train = each.train.members.read()
+    in_studies = [run for contest in results.studies for run in _failures(contest, first=1)]
     for algorithm, tuning in results.tunings:
-        for run_id, place, *details in read_json(layout.tuning(tuning))["failures"]:
-            failed = in_tuning if tuning in compared else in_studies
-            failed.append((algorithm, train[place].name, run_id, *details))
+        failed = in_tuning if tuning in compared else in_studies
+        failed += [(algorithm, record) for record in read_tuning(layout.tuning(tuning)).failures]
     return in_tuning, in_studies
 
 
@@ -132,10 +131,11 @@ def _listed(
     experiment: Experiment,
 ) -> Iterator[Failure]:
     counts = Counter[str]()
-    for algorithm, instance, run_id, status, reason, output in failures:
+    names = {i.content: i.name for part in (each.train, each.test) for i in part.members.read()}
+    for algorithm, record in failures:
         counts[algorithm] += 1
         if counts[algorithm] <= MAX_LISTED_FAILURES:
+            run_id, result = record.run_id, record.result
             replay = shlex.join(["deadheat", "replay", str(experiment.file), run_id])
-            yield Failure(
-                run_id, stage, each.name, algorithm, instance, status, reason, output, replay
-            )
+            where = stage, each.name, algorithm, names[record.instance]
+            yield Failure(run_id, *where, result.status.value, result.reason, result.output, replay)

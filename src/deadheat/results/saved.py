@@ -63,7 +63,7 @@ def is_saved(kind: type[Stored], folder: Path) -> bool:
 
 
 def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Record | None) -> str:
-    """Write the report, its traces and provenance, and all that `deadheat.load` needs.
+    """Write the report, its traces and `protocol.json`, and all that `deadheat.load` needs.
 
     Returns the verdict for a terminal.
     """
@@ -96,6 +96,7 @@ def _protect_experiment(folder: Path, record: Record | None) -> None:
 def _traces(evidence: Evidence) -> pd.DataFrame:
     """A run with no recorded improvement has one row, its result, so that none goes missing."""
     runs, measures = evidence.runs, ["cost", "cpu_seconds", "work"]
+    measures += [evidence.effort] * (evidence.effort not in measures)
     steps = evidence.improvements[["row", *measures]]
     silent = np.setdiff1d(runs.index, steps["row"].unique())
     if silent.size:
@@ -150,10 +151,10 @@ def _load(kind: type[Stored], folder: Path) -> Stored:
     name = kind.__name__.lower()
     try:
         facts = json.loads((folder / f"{name}.json").read_bytes())
-        if (found := facts.pop("format_version", None)) != FORMAT_VERSION:
+        if (found := facts.pop("format_version", None)) not in range(1, FORMAT_VERSION + 1):
             raise DeadheatError(
-                f"{folder}: these results have format {found}, but this deadheat reads format "
-                f"{FORMAT_VERSION}. Run the experiment or `deadheat compare` again."
+                f"{folder}: these results have format {found}, but this deadheat reads up to "
+                f"format {FORMAT_VERSION}. Upgrade deadheat."
             )
         if "protocol" in facts:
             facts["provenance"] = _PROVENANCE.validate_python(facts.pop("protocol"))

@@ -14,7 +14,7 @@ from deadheat.results.evidence import gather
 from deadheat.results.extremes import Extremes
 from deadheat.stats import studies
 from deadheat.stats.comparison import Comparison
-from deadheat.store.layout import read_json
+from deadheat.store.tunings import read_choice
 
 _RUN_COLUMNS = ["run_id", "repeat", "instance", "run", "seed", "status", "cost", "error"]
 
@@ -80,7 +80,7 @@ def _settings(spec: StatisticsSpec, contest: Contest, levels: pd.DataFrame) -> p
         runs=levels["runs"].fillna(0).to_numpy(int),
         compared=[not entrant.changes for entrant in contest.entrants],
         tuning_runs=[
-            sum(len(read_json(spec.layout.tuning(each.digest))["race"]["cost"]) for each in tunings)
+            sum(read_choice(spec.layout.tuning(each.key)).runs for each in tunings)
             if place == 0 or tunings != contest.tunings[0]
             else 0
             for place, tunings in enumerate(contest.tunings)

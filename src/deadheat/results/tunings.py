@@ -14,7 +14,8 @@ from deadheat.planning.specs import Contest, Repeat, ReportSpec
 from deadheat.results.algorithms import line_to_paste
 from deadheat.results.extremes import Extremes
 from deadheat.stats.errors import run_errors, statistic_of
-from deadheat.store.layout import read_json
+from deadheat.store.tunings import Choice, read_tuning
+from deadheat.planning import keys
 
 RACE_COLUMNS = [
     "class",
@@ -29,7 +30,9 @@ RACE_COLUMNS = [
 INCUMBENT_COLUMNS = ["class", "algorithm", "repeat", "runs", "configuration"]
 
 
-class RaceRecords:
+class ClassTunings:
+    """The tunings of the compared algorithms on one class."""
+
     def __init__(
         self,
         spec: ReportSpec,
@@ -38,12 +41,12 @@ class RaceRecords:
         error: ErrorKind,
         extremes: Extremes,
     ) -> None:
-        self._extremes = extremes
+        self._extremes, self._budget = extremes, each.budget
         self._experiment, self._class_name, self._error = spec.experiment, each.name, error
         self._train = each.train.members.read()
         self._repeats = list(zip(spec.experiment.algorithms, results.tunings, strict=True))
         self._stored = {
-            (algorithm.name, number): read_json(spec.layout.tuning(repeat.digest))
+            (algorithm.name, number): read_tuning(spec.layout.tuning(repeat.key))
             for algorithm, repeats in self._repeats
             for number, repeat in enumerate(repeats, 1)
         }
@@ -52,7 +55,7 @@ class RaceRecords:
     def races(self) -> pd.DataFrame:
         frames = [
             pd.DataFrame(
-                {"class": self._class_name, "algorithm": name, "repeat": number} | stored["race"]
+                {"class": self._class_name, "algorithm": name, "repeat": number} | {column: getattr(stored.race, column) for column in RACE_COLUMNS[3:]}
             )
             for (name, number), stored in self._stored.items()
         ]
@@ -63,17 +66,17 @@ class RaceRecords:
 
     def incumbents(self) -> Iterator[tuple[object, ...]]:
         for key, stored in self._stored.items():
-            yield from ((self._class_name, *key, *change) for change in stored["incumbents"])
+            yield from ((self._class_name, *key, *change) for change in stored.race.incumbents)
 
     def tunings(self) -> Iterator[TuningDescription]:
         for algorithm, repeats in self._repeats:
             for number in range(1, self._experiment.repeats + 1):
-                yield self._facts(algorithm, number, repeats[number - 1] if repeats else None)
+                yield self._describe(algorithm, number, repeats[number - 1] if repeats else None)
 
-    def _facts(self, algorithm: Algorithm, number: int, repeat: Repeat | None) -> TuningDescription:
-        stored = self._stored.get((algorithm.name, number), {})
-        configuration = stored["configuration"] if repeat else algorithm.start[0]
-        errors = self._errors.get((algorithm.name, number, stored.get("number")))
+    def _describe(self, algorithm: Algorithm, number: int, repeat: Repeat | None) -> TuningDescription:
+        stored = self._stored.get((algorithm.name, number))
+        choice = stored.choice if stored else Choice(algorithm.start[0], 0, [], 0, 0.0)
+        errors = self._errors.get((algorithm.name, number, choice.number))
         statistic = self._experiment.analysis.statistic
         return TuningDescription(
             class_name=self._class_name,
@@ -81,18 +84,18 @@ class RaceRecords:
             repeat=number,
             tuner=algorithm.tuner.name if algorithm.tuner else "none",
             seed=repeat.seed if repeat else 0,
-            runs=len(stored["race"]["cost"]) if repeat else 0,
-            failed=len(stored.get("failures", ())),
-            cpu_seconds=stored.get("cpu_seconds", 0.0),
-            configuration=configuration,
-            command_line=line_to_paste(algorithm, configuration, self._experiment.rules),
-            at_edge=tuple(stored.get("at_edge", ())),
+            runs=choice.runs,
+            failed=len(stored.failures) if stored else 0,
+            cpu_seconds=choice.cpu_seconds,
+            configuration=choice.configuration,
+            command_line=line_to_paste(algorithm, choice.configuration, self._budget.usual),
+            at_edge=tuple(choice.at_edge),
             training_error=None if errors is None else statistic_of(errors, statistic),
-            digest=repeat.digest if repeat else algorithm.run_digest,
+            digest=repeat.key if repeat else keys.of_budgeted(algorithm, self._budget),
         )
 
     @cached_property
-    def _errors(self) -> dict[tuple[str, int, int | None], np.ndarray]:
+    def _errors(self) -> dict[tuple[str, int, int], np.ndarray]:
         """By algorithm, repeat and configuration. As in the test, they are measured against the
         best of all the report's runs: within one tuning, the winner is often its own reference."""
         costs, maximize = self.races["cost"].to_numpy(float), self._experiment.rules.maximize

@@ -10,14 +10,17 @@ MAX_IMPROVEMENTS = 2**20
 
 
 class Offer(NamedTuple):
+    """A solution that a solver showed, and whether it came after the deadline."""
+
     solution: Any
     late: bool
 
 
 class Claims:
-    """Of all the solutions offered, three are kept, since only the best cost is checked:
+    """The costs and solutions of one start, not yet verified.
 
-    the last before that cost was claimed, the first after it, and the last of all.
+    Of all the solutions offered, three are kept, since only the best cost is checked: the last
+    before that cost was claimed, the first after it, and the last of all.
     """
 
     def __init__(self, trace: Trace | None = None) -> None:
@@ -37,8 +40,8 @@ class Claims:
             return False
         return cost < self.best
 
-    def improve(self, cost: float, cpu_seconds: float, work: float) -> None:
-        for column, value in zip(self.trace, (cost, cpu_seconds, work), strict=True):
+    def improve(self, cost: float, seconds: float, work: float) -> None:
+        for column, value in zip(self.trace, (cost, seconds, work), strict=True):
             column[MAX_IMPROVEMENTS - 1 :] = (value,)
         self.before, self.after = self.last, None
 

@@ -1,59 +1,18 @@
-"""What the rest of deadheat tells `running`, and what it gets back."""
+"""What the rest of deadheat tells `running`: the rules, the solvers, and each run to make."""
 
-import math
-import re
-import signal
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from deadheat.core.plugins import Plugin
-from deadheat.core.runs import Budget, Configuration, Search, Status, Trace
-from deadheat.core.space import Space
-from deadheat.running.processes import describe_exit
+from deadheat.core.provenance import SolverKind
+from deadheat.core.runs import Budget, Configuration, Objective
+from deadheat.running.output import Output
+from deadheat.running.result import Result
 
-RESTART_SHARE = 0.05
-"""An early finisher is started again while at least this share of the budget is left."""
-
-_REQUESTS_TO_END = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
-
-
-@dataclass(frozen=True)
-class BuiltInSolver:
-    name: str
-    prepare: Callable[[Any], Search]
-
-
-@dataclass(frozen=True)
-class PythonSolver:
-    function: Plugin
-    restart: bool = True
-
-
-@dataclass(frozen=True)
-class CommandSolver:
-    """`inputs` are the data files that its words name, or would name if they existed."""
-
-    words: tuple[str, ...]
-    directory: Path
-    space: Space = field(default_factory=Space)
-    pattern: re.Pattern[str] | None = None
-    restart: bool = True
-    inputs: tuple[Path, ...] = ()
-
-
-@dataclass(frozen=True)
-class TargetRunner:
-    """irace's contract: the program sets its own limit, runs once, and prints its cost last."""
-
-    words: tuple[str, ...]
-    directory: Path
-    space: Space = field(default_factory=Space)
-    inputs: tuple[Path, ...] = ()
-
-
-Solver = BuiltInSolver | PythonSolver | CommandSolver | TargetRunner
+if TYPE_CHECKING:
+    from deadheat.running.equipment import Equipment
 
 
 @dataclass(frozen=True)
@@ -61,8 +20,8 @@ class Rules:
     """What all runs of an experiment have in common. `problem` is a name or the user's own."""
 
     problem: str | Plugin
-    budget: Budget
     maximize: bool = False
+    objective: Objective = "cost"
 
     @property
     def sign(self) -> int:
@@ -70,7 +29,7 @@ class Rules:
 
 
 class Request(NamedTuple):
-    """`solver` is a position among the pool's solvers, and `instance` a path.
+    """A run to make. `solver` is a position among the pool's solvers, and `instance` a path.
 
     An irace instance may come with `arguments` of its own, and need not be a file.
     """
@@ -79,53 +38,40 @@ class Request(NamedTuple):
     configuration: Configuration
     instance: str
     seed: int
+    budget: Budget
     arguments: tuple[str, ...] = ()
 
 
-@dataclass(slots=True)
-class Result:
-    """`checked` says that a solution was seen to have the final cost.
+MakeRun = Callable[[Request, Output], Result]
 
-    `solution` is that solution as on a `solution` line, unless it is very long. `reason`,
-    `command` and `output` explain a status other than `ok`. `killed` marks a crash by a signal
-    that may have come from a person or a scheduler.
-    """
 
-    status: Status = Status.OK
-    trace: Trace = field(default_factory=Trace.empty)
-    cpu_seconds: float = 0.0
-    work: float = math.nan
-    restarts: int = 0
-    checked: bool = False
-    solution: str = ""
-    reason: str = ""
-    command: str = ""
-    output: str = ""
-    killed: bool = False
+class Solver(Protocol):
+    """A kind of solver. Each is a frozen dataclass in `running/kinds/`."""
 
     @property
-    def cost(self) -> float:
-        return self.trace.cost[-1] if self.trace.cost else math.inf
+    def kind(self) -> SolverKind:
+        """Its name in `protocol.json`."""
 
-    def as_plain(self) -> tuple[Any, ...]:
-        """Built-in types alone, which pickle and unpickle several times faster than classes."""
-        return (
-            self.status.value, tuple(self.trace), self.cpu_seconds, self.work, self.restarts,
-            self.checked, self.solution, self.reason, self.command, self.output,
-        )  # fmt: skip
+    @property
+    def directory(self) -> Path | None:
+        """Where it runs. None for a solver that is not the user's, and so needs no watching."""
 
-    @classmethod
-    def from_plain(cls, plain: Sequence[Any]) -> "Result":
-        return cls(Status(plain[0]), Trace(*plain[1]), *plain[2:])
+    @property
+    def restart(self) -> bool:
+        """Whether it is started again when it ends early."""
 
-    def fail(self, status: Status, reason: str) -> None:
-        """The first failure stands, unless the run turns out invalid, which voids its trace."""
-        if status is Status.INVALID:
-            self.trace, self.checked, self.solution = Trace.empty(), False, ""
-        if self.status is Status.OK or status is Status.INVALID:
-            self.status, self.reason = status, reason
+    @property
+    def parallel(self) -> bool | None:
+        """Whether its runs may go side by side. With None, what they do decides."""
 
-    def crash(self, exit_code: int) -> None:
-        """A shell passes on its child's death by signal n as the exit code 128 + n."""
-        self.killed = (-exit_code if exit_code < 0 else exit_code - 128) in _REQUESTS_TO_END
-        self.fail(Status.CRASHED, describe_exit(exit_code))
+    def given(self, configuration: Configuration) -> object:
+        """The configuration as the solver gets it, which goes into a run's id."""
+
+    def line_to_paste(self, request: Request, written_as: str) -> str:
+        """What a user would type to make this run."""
+
+    def remarks(self) -> list[str]:
+        """What `deadheat check` should say of it."""
+
+    def prepare(self, equipment: "Equipment") -> MakeRun:
+        """Called once in each worker that is given one of its runs."""

@@ -27,7 +27,7 @@ class Packed(NamedTuple):
 
 
 class Instances:
-    """When the cache is full, the instance that has gone unused for longest leaves it."""
+    """A cache of instances. When it is full, the one that has gone unused for longest leaves."""
 
     def __init__(self, read: Callable[[Path], Any]) -> None:
         self._read = read

@@ -7,6 +7,8 @@ from deadheat.core.runs import Budget, Status
 
 CORES = os.cpu_count() or 1
 WORK_BACKSTOP_SECONDS = 3600
+RESTART_SHARE = 0.05
+"""An early finisher is started again while at least this share of the budget is left."""
 
 
 class Limits:
@@ -40,16 +42,16 @@ def backstop(budget: Budget, cpu_seconds: float) -> float:
     """Wall seconds after which a run that has used `cpu_seconds` is taken to hang."""
     if budget.wall_seconds:
         return budget.wall_seconds
-    if budget.effort == "cpu_seconds":
+    if budget.effort != "work":
         return 10 * budget.amount + 10
     return min(10 * cpu_seconds + 10, WORK_BACKSTOP_SECONDS)
 
 
-def pause(cpu_seconds_left: float) -> float:
+def pause(seconds_left: float) -> float:
     """The longest wait in which a solver on every core cannot get far past its deadline."""
-    return min(0.02, max(0.001, cpu_seconds_left / CORES))
+    return min(0.02, max(0.001, seconds_left / CORES))
 
 
 def grace(budget: Budget) -> float:
     """Seconds past the deadline in which a solver may still hand over its solution."""
-    return min(0.2 + 0.05 * budget.amount, 2.0) if budget.effort == "cpu_seconds" else 0.5
+    return min(0.2 + 0.05 * budget.amount, 2.0) if budget.effort != "work" else 0.5

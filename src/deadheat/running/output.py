@@ -7,7 +7,7 @@ TAIL_BYTES = 2000
 
 
 class Output:
-    """With `echo`, everything is also shown as it comes."""
+    """The end of a run's output. With `echo`, everything is also shown as it comes."""
 
     def __init__(self, echo: bool) -> None:
         self.echo = echo
@@ -23,6 +23,9 @@ class Output:
             sys.stdout.buffer.write(chunk)
             sys.stdout.buffer.flush()
         return chunk
+
+    def clear(self) -> None:
+        self._tail = b""
 
     def drain(self, descriptor: int) -> None:
         while self.read(descriptor):

@@ -3,6 +3,7 @@
 The queue is a socket that all workers read, so they go on while the job is busy proposing runs.
 """
 
+import errno
 import os
 import pickle
 import select
@@ -13,54 +14,63 @@ import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from multiprocessing.connection import Pipe
 from typing import Self
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.runs import Status
 from deadheat.running import processes
-from deadheat.running.channel import Channel
-from deadheat.running.contract import Request, Result, Rules, Solver
+from deadheat.running.contract import Request, Rules, Solver
+from deadheat.running.observing.watched_solver import Site
+from deadheat.running.result import Result
+from deadheat.running.spawning import thread_limits
 
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-"""Each run has one core, and idle threads of these libraries spin on its clock."""
+
+class RunRefused(DeadheatError):  # noqa: N818
+    """A reason to stop that a run brought to light. `solver` is its position in the pool."""
+
+    def __init__(self, message: str, solver: int) -> None:
+        super().__init__(message)
+        self.solver = solver
 
 
 class _Worker:
+    """A worker's process, as the pool sees it."""
+
     def __init__(self, queue: socket.socket, briefing: object) -> None:
-        self.channel, theirs = Channel.pair()
-        self._claim = tempfile.TemporaryFile()  # noqa: SIM115
-        descriptors = theirs.fileno(), queue.fileno(), self._claim.fileno()
+        self.connection, theirs = Pipe()
+        self._taken = tempfile.TemporaryFile()  # noqa: SIM115
+        descriptors = theirs.fileno(), queue.fileno(), self._taken.fileno()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "deadheat.running.worker", *map(str, descriptors)],
             stdin=subprocess.DEVNULL,
             pass_fds=descriptors,
             start_new_session=True,
-            env=os.environ | ONE_THREAD,
+            env=os.environ | thread_limits(1),
         )
         theirs.close()
-        self.channel.send(briefing)
+        self.connection.send(briefing)
 
     def end(self) -> int:
         """Returns the ticket that it took last."""
-        self.channel.close()
+        self.connection.close()
         try:
             self.process.wait(10)
         except subprocess.TimeoutExpired:
             processes.signal_all([self.process.pid], signal.SIGKILL)
             self.process.wait()
-        with self._claim:
-            return int.from_bytes(os.pread(self._claim.fileno(), 8, 0))
+        with self._taken:
+            return int.from_bytes(os.pread(self._taken.fileno(), 8, 0))
 
 
 class Pool:
-    """Workers are started as they are needed. With `echo`, solvers' output is shown."""
+    """Up to `workers` runs at once. Workers are started as they are needed. With `echo`, solvers' output is shown."""
 
     def __init__(
-        self, rules: Rules, solvers: Sequence[Solver], workers: int, echo: bool = False
+        self, rules: Rules, solvers: Sequence[Solver], site: Site, workers: int, echo: bool = False
     ) -> None:
         self.size = workers
-        self._briefing = rules, tuple(solvers), echo
+        self._briefing = rules, tuple(solvers), site, echo
         self._queue, self._their_queue = socket.socketpair(type=socket.SOCK_DGRAM)
         self._queue.setblocking(False)
         self._backlog: deque[bytes] = deque()
@@ -75,7 +85,7 @@ class Pool:
 
     def __exit__(self, *exception: object) -> None:
         for worker in self._workers.values():
-            worker.channel.close()
+            worker.connection.close()
         for worker in self._workers.values():
             worker.end()
         self._queue.close()
@@ -93,31 +103,35 @@ class Pool:
         self._backlog.append(message)
         self._dispatch()
 
-    def collect(self) -> None:
-        """Wait for at least one worker to answer, and hand out all the results that are in."""
-        for descriptor, _ in self._poll.poll():
+    def collect(self, seconds: float | None = None) -> None:
+        """Wait for at least one worker to answer, and hand out a result from each that has."""
+        for descriptor, _ in self._poll.poll(seconds and seconds * 1000):
             try:
-                answers = self._workers[descriptor].channel.receive()
-            except EOFError:
-                self._bury(descriptor)
+                ticket, answer = self._workers[descriptor].connection.recv()
+            except (EOFError, OSError):
+                self._replace_dead_worker(descriptor)
                 continue
-            for ticket, answer in answers:
-                if isinstance(answer, DeadheatError):
-                    raise answer
-                self._pending.pop(ticket)[1](Result.from_plain(answer))
+            if isinstance(answer, DeadheatError):
+                if ticket:
+                    raise RunRefused(str(answer), pickle.loads(self._pending[ticket][0])[1])
+                raise answer
+            self._pending.pop(ticket)[1](answer)
         self._dispatch()
 
     def _dispatch(self) -> None:
         while len(self._workers) < min(self.size, len(self._pending)):
             worker = _Worker(self._their_queue, self._briefing)
-            self._workers[worker.channel.fileno()] = worker
-            self._poll.register(worker.channel, select.POLLIN)
-        with suppress(BlockingIOError):
+            self._workers[worker.connection.fileno()] = worker
+            self._poll.register(worker.connection, select.POLLIN)
+        try:
             while self._backlog:
                 self._queue.send(self._backlog[0])
                 self._backlog.popleft()
+        except OSError as error:
+            if error.errno not in (errno.EAGAIN, errno.ENOBUFS):  # Linux's and macOS's "full"
+                raise
 
-    def _bury(self, descriptor: int) -> None:
+    def _replace_dead_worker(self, descriptor: int) -> None:
         """A dead worker's run is tried once more: only a second death is the solver's doing."""
         self._poll.unregister(descriptor)
         worker = self._workers.pop(descriptor)

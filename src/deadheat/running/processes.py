@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 HAS_PROC = os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK)
+LIBC = ctypes.CDLL(None, use_errno=True)
 
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
 _PAGE_MB = os.sysconf("SC_PAGE_SIZE") / 2**20
@@ -24,14 +25,20 @@ def die_with_parent() -> None:
     _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
-def children(pid: int, has_threads: bool = True) -> list[int]:
+def children(pid: int, is_threaded: bool = True) -> list[int]:
     if not HAS_PROC:
         return _ask_psutil(pid)[0]
-    try:
-        threads = os.listdir(f"/proc/{pid}/task") if has_threads else [str(pid)]  # noqa: PTH208
-    except OSError:
-        return []
+    threads = _threads(pid) if is_threaded else [str(pid)]
     return [int(each) for t in threads for each in _read(f"/proc/{pid}/task/{t}/children").split()]
+
+
+def has_threads() -> bool:
+    """Besides the main one. Those that a compiled library started count too."""
+    if HAS_PROC:
+        return len(_threads(os.getpid())) > 1
+    import psutil
+
+    return psutil.Process().num_threads() > 1
 
 
 def has_children() -> bool:
@@ -64,6 +71,30 @@ def usage(roots: Iterable[int]) -> tuple[float, float]:
     return cpu_seconds, memory_mb
 
 
+def queued_seconds(roots: Iterable[int]) -> dict[str, float]:
+    """How long each thread of the trees at `roots` has been ready to run, but had no core."""
+    queued = {}
+    for pid in walk(roots) if HAS_PROC else ():
+        for thread in _threads(pid):
+            if fields := _read(f"/proc/{pid}/task/{thread}/schedstat").split():
+                queued[thread] = int(fields[1]) / 1e9
+    return queued
+
+
+def own_queued_seconds() -> float:
+    """The same for the calling thread alone."""
+    fields = _read("/proc/thread-self/schedstat").split()
+    return int(fields[1]) / 1e9 if fields else 0.0
+
+
+def await_standstill(pids: Iterable[int]) -> None:
+    """Until none of them is running, after a signal to stop; for a tenth of a second at most."""
+    until = time.monotonic() + 0.1
+    for pid in pids:
+        while b") R " in _read(f"/proc/{pid}/stat") and time.monotonic() < until:
+            time.sleep(0.0002)
+
+
 def signal_all(roots: Iterable[int], number: signal.Signals) -> None:
     for pid in list(walk(roots)):
         with suppress(ProcessLookupError, PermissionError):
@@ -85,6 +116,13 @@ def describe_exit(code: int) -> str:
     if code >= 0:
         return f"it exited with code {code}"
     return f"it was ended by signal {-code} ({signal.strsignal(-code)})"
+
+
+def _threads(pid: int) -> list[str]:
+    try:
+        return os.listdir(f"/proc/{pid}/task")  # noqa: PTH208
+    except OSError:
+        return []
 
 
 def _ask_proc(pid: int) -> tuple[list[int], float, float]:
@@ -115,10 +153,12 @@ def _read(path: str) -> bytes:
         return b""
     try:
         return os.read(descriptor, 65536)
+    except OSError:
+        return b""
     finally:
         os.close(descriptor)
 
 
 def _prctl(option: int, value: int) -> None:
     if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value), 0, 0, 0)
+        LIBC.prctl(option, ctypes.c_ulong(value), 0, 0, 0)

@@ -8,12 +8,15 @@ from typing import Any
 from deadheat.core.runs import Status
 from deadheat.problems.lookup import find_problem
 from deadheat.running.claims import Claims, Offer
-from deadheat.running.contract import Result, Rules
+from deadheat.running.contract import Rules
+from deadheat.running.result import Result
 from deadheat.running.instances import Instances
 from deadheat.running.solutions import Printed, spell
 
 
 class Verifier:
+    """Evaluates the solution that goes with a claimed cost."""
+
     def __init__(self, rules: Rules) -> None:
         self._sign = rules.sign
         self._problem = find_problem(rules.problem)
@@ -27,7 +30,7 @@ class Verifier:
             if claims.fault:
                 raise ValueError(claims.fault)
             if self._problem and claims.trace.cost and claims.last:
-                solution = self._witness(claims, self.instances.unpacked(path))
+                solution = self._solution_with_best_cost(claims, self.instances.unpacked(path))
         except ValueError as fault:
             result.fail(Status.INVALID, str(fault))
             return
@@ -40,7 +43,7 @@ class Verifier:
         for ours, theirs in zip(result.trace, claims.trace, strict=True):
             ours += theirs[stale:]
 
-    def _witness(self, claims: Claims, instance: Any) -> Any:
+    def _solution_with_best_cost(self, claims: Claims, instance: Any) -> Any:
         """The solution with the best cost claimed, or None. Raises ValueError on a false one."""
         for offer in (claims.after, claims.before, claims.last):
             if offer is None:

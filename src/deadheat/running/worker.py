@@ -1,6 +1,6 @@
 """A worker: it takes runs from the pool's queue and supervises them, one at a time.
 
-It has its own session and adopts orphans. However the job ends, the worker sees its channel
+It has its own session and adopts orphans. However the job ends, the worker sees its connection
 close and takes every solver with it.
 """
 
@@ -12,104 +12,102 @@ import socket
 import sys
 import time
 from collections.abc import Sequence
-from functools import cached_property
+from multiprocessing.connection import Connection
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Status
-from deadheat.running import processes
-from deadheat.running.channel import Channel
-from deadheat.running.command import CommandRun
-from deadheat.running.contract import (
-    BuiltInSolver,
-    CommandSolver,
-    PythonSolver,
-    Request,
-    Result,
-    Rules,
-    Solver,
-)
-from deadheat.running.files import left_alone
-from deadheat.running.launcher import Launcher
+from deadheat.core.used_files import take_files_of
+from deadheat.running import fairness, processes
+from deadheat.running.contract import MakeRun, Request, Rules, Solver
+from deadheat.running.equipment import Equipment
+from deadheat.running.observing.observer import Observer
+from deadheat.running.observing.watched_solver import Site, WatchedSolver
 from deadheat.running.output import Output
-from deadheat.running.supervisor import Supervisor
+from deadheat.running.result import Result
 from deadheat.running.thinning import thinned
-from deadheat.running.verification import Verifier
 
 MAX_REQUEST_BYTES = 65536
 
 
 class Worker:
-    def __init__(self, rules: Rules, solvers: Sequence[Solver], echo: bool, lifeline: int) -> None:
-        self._rules, self._solvers, self._echo, self._lifeline = rules, solvers, echo, lifeline
-        self._verifier = Verifier(rules)
-        self._hosts: dict[int | None, Supervisor] = {}
-        self._living: set[int] = set()
-        self._tried: set[int] = set()
-        if any(isinstance(solver, PythonSolver) for solver in solvers):
-            import numpy.random  # noqa: F401  # once here, not in each host that is forked
+    """Makes a run again where its failure or its clock was not the solver's doing."""
 
-    @cached_property
-    def _launcher(self) -> Launcher:
-        return Launcher(self._lifeline, self._living)
+    def __init__(
+        self, rules: Rules, solvers: Sequence[Solver], site: Site, echo: bool, lifeline: int
+    ) -> None:
+        self._solvers, self._site, self._echo = solvers, site, echo
+        self._equipment = Equipment(rules, Observer(), lifeline)
+        self._prepared: dict[int, MakeRun] = {}
 
     def run(self, request: Request) -> Result:
-        """A solver that was killed from outside is not to blame, so only a second kill counts."""
-        result = self._try(request)
-        if result.status is Status.CRASHED:
-            time.sleep(0.02)  # a scheduler ends all processes, in any order: let it reach us too
-        if result.killed:
-            result = self._try(request)
-        result.trace = thinned(result.trace, self._rules.budget.effort)
+        make = self._prepared.get(request.solver) or self._prepare(request.solver)
+        for _ in range(fairness.TRIES):
+            result = self._run_unless_killed(make, request)
+            server = make.server if isinstance(make, WatchedSolver) else ""
+            if not (objection := fairness.objection(request.budget, result, server)):
+                break
+        else:
+            raise DeadheatError(objection)
+        result.trace = thinned(result.trace, request.budget.effort)
+        if isinstance(make, WatchedSolver):
+            result.used = make.take_new_files()
+        if isinstance(problem := self._equipment.rules.problem, Plugin):
+            result.used_by_problem = take_files_of(problem)
         return result
 
-    def _try(self, request: Request) -> Result:
-        solver, output = self._solvers[request.solver], Output(self._echo)
-        if isinstance(solver, BuiltInSolver | PythonSolver):
-            # Each of the user's solvers has a process to itself. The built-in ones share one.
-            key = request.solver if isinstance(solver, PythonSolver) else None
-            if key not in self._hosts:
-                self._hosts[key] = Supervisor(
-                    self._rules, self._solvers, self._verifier, self._lifeline, self._living
-                )
-            return self._hosts[key].run(request, output)
-        run = CommandRun(self._rules, request, self._launcher, self._verifier, output)
-        watched = () if request.solver in self._tried else solver.inputs  # once is enough
-        self._tried.add(request.solver)
-        with left_alone(watched):
-            if isinstance(solver, CommandSolver):
-                return run.of_command(solver)
-            return run.of_target_runner(solver)
+    def _prepare(self, place: int) -> MakeRun:
+        solver, equipment = self._solvers[place], self._equipment
+        self._prepared[place] = (
+            WatchedSolver(solver, equipment, self._site)
+            if solver.directory
+            else solver.prepare(equipment)
+        )
+        return self._prepared[place]
+
+    def _run_unless_killed(self, make: MakeRun, request: Request) -> Result:
+        """A solver that was killed from outside is not to blame, so only a second kill counts."""
+        result = make(request, Output(self._echo))
+        if result.status is Status.CRASHED:
+            time.sleep(0.02)  # a scheduler ends all processes, in any order: let it reach us too
+        return make(request, Output(self._echo)) if result.killed else result
 
 
-def serve(channel: Channel, queue: socket.socket, claim: int) -> None:
-    """`claim` is a file in which the pool can look up which run a dead worker had taken."""
-    rules, solvers, echo = channel.receive()[0]
-    worker = Worker(rules, solvers, echo, channel.fileno())
+def serve(connection: Connection, queue: socket.socket, taken: int) -> None:
+    """`taken` is a file in which the pool can look up which run a dead worker had taken."""
+    worker = Worker(*connection.recv(), lifeline=connection.fileno())  # type: ignore[misc]
     idle = select.poll()
-    idle.register(channel, select.POLLIN)
+    idle.register(connection, select.POLLIN)
     idle.register(queue, select.POLLIN)
     while True:
         try:
             ticket, *request = pickle.loads(queue.recv(MAX_REQUEST_BYTES, socket.MSG_DONTWAIT))
         except BlockingIOError:
-            if channel.fileno() in dict(idle.poll()):
+            if connection.fileno() in dict(idle.poll()):
                 return
             continue
-        os.pwrite(claim, ticket.to_bytes(8), 0)
-        channel.send((ticket, worker.run(Request(*request)).as_plain()))
+        os.pwrite(taken, ticket.to_bytes(8), 0)
+        try:
+            answer: Result | DeadheatError = worker.run(Request(*request))
+        except (DeadheatError, OSError) as error:
+            answer = DeadheatError(str(error))
+            processes.end_children()
+        connection.send_bytes(pickle.dumps((ticket, answer)))
+        if isinstance(answer, DeadheatError):
+            return
 
 
 def main() -> None:
     descriptors = [int(word) for word in sys.argv[1:]]
     for descriptor in descriptors:
         os.set_inheritable(descriptor, False)
-    channel = Channel(socket.socket(fileno=descriptors[0]))
+    connection = Connection(descriptors[0])
     processes.adopt_orphans()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     try:
-        serve(channel, socket.socket(fileno=descriptors[1]), descriptors[2])
+        serve(connection, socket.socket(fileno=descriptors[1]), descriptors[2])
     except DeadheatError as error:
-        channel.send((0, error))
+        connection.send((0, error))
     except (EOFError, ConnectionError):
         pass  # the job has gone
     finally:

@@ -48,7 +48,7 @@ class CompiledSearch:
         self._drive = entry_point(problem, solver, signature)
 
     def __call__(self, configuration: Configuration, seed: int, budget: Budget) -> Outcome:
-        timed = budget.effort == "cpu_seconds"
+        timed = budget.effort != "work"
         work_limit = UNLIMITED if timed else int(min(budget.amount, UNLIMITED))
         meter = self._meter
         self._meters.fill(0)

@@ -1,1 +1,1 @@
-"""One module for each stage, whose `run(spec, threads)` is called in a job of its own."""
+"""One module for each stage, whose `run(job, threads)` gives the files for its receipt."""

@@ -1,76 +1,83 @@
-"""Generate a stream's first instances. Those that an earlier job wrote are kept."""
+"""The stage that generates a stream's first instances. Those that an earlier job wrote are kept."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from deadheat.core.errors import DeadheatError, located
-from deadheat.core.files import replacing
+from deadheat.core.files import replacing, sha256_of
 from deadheat.core.plugins import Plugin
 from deadheat.core.seeds import derive_seed
+from deadheat.core.used_files import observing, take_files_of
 from deadheat.experiment.instances import Instance, Stream
-from deadheat.experiment.sources import Guard
-from deadheat.planning.specs import InstancesSpec
+from deadheat.planning.specs import Context, InstancesSpec, Job
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.lookup import find_problem
-from deadheat.running.contract import Rules
-from deadheat.store.layout import Layout, read_json, write_json
+from deadheat.store.code_versions import CodeWatch
+from deadheat.store.layout import read_cached, write_json
 
 
-def run(spec: InstancesSpec, threads: int) -> None:
-    stream = spec.drawn.stream
-    Guard().check(stream.sources.files)
-    problem = find_problem(spec.rules.problem)
-    listing, seen = [], set()
-    with located(spec.subject):
-        for number in spec.drawn.positions:
-            instance = draw(stream, number + 1, spec.rules, problem, spec.layout)
-            listing.append(None if instance.content in seen else instance.to_json())
-            seen.add(instance.content)
-    write_json(spec.output, listing)
+def run(job: Job, threads: int) -> list[Path]:
+    spec = job.spec
+    assert isinstance(spec, InstancesSpec)
+    with located(f"classes.{spec.subject}"):
+        generator = Generator(spec.drawn.stream, spec.context)
+        instances = [generator.draw(number + 1) for number in spec.drawn.positions]
+    first = {each.content: each for each in reversed(instances)}
+    listing = [
+        replace(each, path=Path(each.path).name).to_json() if first[each.content] is each else None
+        for each in instances
+    ]
+    write_json(spec.drawn.listing, listing)
+    return [spec.drawn.listing, *(Path(each.path) for each in instances)]
 
 
-def draw(stream: Stream, number: int, rules: Rules, problem: Any, layout: Layout) -> Instance:
-    """Its path is relative to the cache, which may be moved."""
-    name = f"{stream.name}-{number:03}"
-    path = layout.generated(stream.digest) / f"{name}{stream.suffix}"
-    facts = path.with_name(f".{name}.json")
-    if facts.exists() and path.exists():
-        return Instance.from_json(read_json(facts))
-    rng = np.random.default_rng([derive_seed(stream.seed, stream.name), number])
-    settings = {
-        key: each.value_at(rng.random(), {}) for key, each in sorted(stream.settings.items())
-    }
-    with replacing(path) as temporary:
-        optimum = _generator(stream, rules)(temporary, rng, **settings)
-        if not temporary.is_file():
-            raise DeadheatError(
-                "the generator wrote no file. Make it write to the path it is given."
-            )
-    instance = Instance.examine(name, path, problem, rules.sign)
-    reference_costs = instance.reference_costs
-    if optimum is not None:
-        reference_costs = replace(
-            reference_costs, reference=rules.sign * float(optimum), proven=True
-        )
-    instance = replace(
-        instance, path=str(path.relative_to(layout.cache)), reference_costs=reference_costs
-    )
-    write_json(facts, instance.to_json())
-    return instance
+class Generator:
+    """Writes a stream's instances into the cache, unless they are there already."""
 
+    def __init__(self, stream: Stream, context: Context) -> None:
+        self._stream, self._rules = stream, context.rules
+        self._folder = context.layout.generated(stream.digest).absolute()
+        self._watches = [
+            (context.rules.problem, CodeWatch(context.problem_code, context.layout)),
+            (stream.generator, CodeWatch(stream.code, context.layout)),
+        ]
+        self._problem = find_problem(context.rules.problem)
 
-def _generator(stream: Stream, rules: Rules) -> Callable[..., float | None]:
-    if not isinstance(plugin := stream.generator, Plugin):
-        return PROBLEMS[str(rules.problem)].generators[plugin]
+    def draw(self, number: int) -> Instance:
+        name = f"{self._stream.name}-{number:03}"
+        path, note = self._folder / f"{name}{self._stream.suffix}", self._folder / f".{name}.json"
+        known = read_cached(note)
+        if not (known and path.exists() and sha256_of(path) == known["sha256"]):
+            known = {"optimum": self._write(number, path), "sha256": sha256_of(path)}
+        instance = Instance.examine(name, path, self._problem, self._rules.sign)
+        for owner, watch in self._watches:
+            watch.note(take_files_of(owner) if isinstance(owner, Plugin) else ())
+        write_json(note, known)
+        if known["optimum"] is None:
+            return instance
+        planted = replace(instance.reference_costs, reference=known["optimum"], proven=True)
+        return replace(instance, reference_costs=planted)
 
-    def generate(path: Path, rng: np.random.Generator, **settings: object) -> float | None:
-        # `return path.write_text(...)` is an easy slip, so only a named optimum counts.
-        with plugin.blamed("the generator failed"):
-            returned = plugin.load()(path, rng, **settings)
-            return float(returned["optimum"]) if isinstance(returned, dict) else None
-
-    return generate
+    def _write(self, number: int, path: Path) -> float | None:
+        """Returns the optimum, as a cost to minimise, if the generator knows it."""
+        stream, generator = self._stream, self._stream.generator
+        rng = np.random.default_rng([derive_seed(stream.seed, stream.name), number])
+        settings = {
+            key: each.value_at(rng.random(), {}) for key, each in sorted(stream.settings.items())
+        }
+        with replacing(path) as temporary:
+            if isinstance(generator, Plugin):
+                with observing(generator), generator.blamed("the generator failed"):
+                    returned = generator.load()(temporary, rng, **settings)
+                    # `return path.write_text(...)` is an easy slip, so only a named optimum counts.
+                    optimum = float(returned["optimum"]) if isinstance(returned, dict) else None
+            else:
+                built_in = PROBLEMS[str(self._rules.problem)].generators[generator]
+                optimum = built_in(temporary, rng, **settings)
+            if not temporary.is_file():
+                raise DeadheatError(
+                    "the generator wrote no file. Make it write to the path it is given."
+                )
+        return None if optimum is None else self._rules.sign * float(optimum)

@@ -9,32 +9,55 @@ import time
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import psutil
 
 from deadheat.core.errors import DeadheatError
 from deadheat.running import processes
-from deadheat.running.pool import ONE_THREAD
+from deadheat.running.spawning import thread_limits
+
+if TYPE_CHECKING:  # numpy, which a spec may bring, must load after the threads are limited
+    from deadheat.planning.specs import Job
 
 
 def main(spec_file: Path, threads: int, snakemake: int) -> None:
-    os.environ.update(ONE_THREAD)  # also keeps a tuner's arithmetic the same on any number of cores
+    os.environ.update(thread_limits(1))  # a tuner's arithmetic is then the same on any machine size
     processes.adopt_orphans()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     threading.Thread(target=_end_with, args=(snakemake,), daemon=True).start()
-    spec, stage = pickle.loads(spec_file.read_bytes()), spec_file.stem.partition("-")[0]
+    job = pickle.loads(spec_file.read_bytes())
     try:
-        import_module(f"deadheat.stages.{stage}").run(spec, threads)
+        _do(job, threads)
     except KeyboardInterrupt:
         sys.exit(130)
     except (DeadheatError, OSError) as error:
         try:
-            spec.layout.last_error.write_text(str(error), errors="replace")
+            job.spec.layout.last_error.write_text(str(error), errors="replace")
+            _log(job, f"stopped: {error}")
         except OSError:  # the disk is full
             sys.exit(str(error))
         sys.exit(1)
     finally:
         processes.end_children()
+
+
+def _do(job: "Job", threads: int) -> None:
+    from deadheat.store.receipts import write_receipt
+
+    _log(job, f"began on {os.uname().nodename}, with {threads} cores")
+    files = import_module(f"deadheat.stages.{job.stage}").run(job, threads)
+    if job.stage != "report":  # whose output is its stamp
+        write_receipt(job.output, files, job.spec.layout)
+    _log(job, "done")
+
+
+def _log(job: "Job", news: str) -> None:
+    """Into the job's log alone. What goes to stdout shows on the terminal too."""
+    path = job.spec.layout.log(job.stage, job.name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("a", errors="replace") as log:
+        print(time.strftime("%F %T"), job.stage, job.spec.subject, news, file=log)
 
 
 def _end_with(snakemake: int) -> None:

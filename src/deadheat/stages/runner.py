@@ -1,106 +1,86 @@
-"""Runs of an experiment's algorithms: their ids, and the checks on each before it is kept."""
+"""Making runs of an experiment's algorithms, and the checks on each before it is kept."""
 
-import math
 import platform
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
-from deadheat.core.runs import Configuration, Status
-from deadheat.core.seeds import digest
-from deadheat.experiment.instances import Instance
+from deadheat.core.errors import DeadheatError
+from deadheat.core.files import Signature, sha256_of, signature_of
 from deadheat.experiment.model import Algorithm
-from deadheat.experiment.sources import Guard
-from deadheat.running.contract import BuiltInSolver, PythonSolver, Request, Result, Rules
-from deadheat.running.pool import Pool
-from deadheat.store.journal import Entry
-
-
-class Run(NamedTuple):
-    """`algorithm` is a position among the runner's algorithms."""
-
-    id: str
-    algorithm: int
-    configuration: Configuration
-    instance: Instance
-    seed: int
-
-
-def describe_run(
-    algorithms: Sequence[Algorithm],
-    place: int,
-    configuration: Configuration,
-    instance: Instance,
-    seed: int,
-) -> Run:
-    """The id names all that decides the run, so a run with that id need not be made again."""
-    own = algorithms[place]
-    is_command = not isinstance(own.solver, BuiltInSolver | PythonSolver)
-    values = own.space.arguments(configuration) if is_command else configuration
-    run_id = "r" + digest(own.run_digest, values, instance.content, instance.arguments, seed)[:15]
-    return Run(run_id, place, configuration, instance, seed)
+from deadheat.planning.runs import Run
+from deadheat.planning.specs import Context
+from deadheat.running.contract import Request
+from deadheat.running.pool import Pool, RunRefused
+from deadheat.running.result import Result
+from deadheat.store.code_versions import CodeWatch, changed
+from deadheat.store.records import RunRecord
 
 
 class Runner:
+    """A pool of workers that gives each result as a record, once it knows what the run used."""
+
     def __init__(
-        self, rules: Rules, algorithms: Sequence[Algorithm], workers: int, echo: bool = False
+        self, context: Context, algorithms: Sequence[Algorithm], workers: int, echo: bool = False
     ) -> None:
-        self.algorithms = algorithms
-        self.pool = Pool(rules, [algorithm.solver for algorithm in algorithms], workers, echo)
-        self._guard, self._wall_seconds = Guard(), rules.budget.wall_seconds
-        for algorithm in algorithms:
-            self._guard.check(algorithm.sources.files)
+        layout, self._algorithms = context.layout, algorithms
+        self._problem_watch = CodeWatch(context.problem_code, layout)
+        self._watches = [CodeWatch(algorithm.code, layout) for algorithm in algorithms]
+        self._declared = [
+            [each[:2] for code in (algorithm.code, context.problem_code) for each in code.declared]
+            for algorithm in algorithms
+        ]
+        self._seen: dict[str, Signature] = {}
+        solvers = [algorithm.solver for algorithm in algorithms]
+        self._pool = Pool(context.rules, solvers, layout.site, workers, echo)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self.pool.__exit__(*exception)
+        self._pool.__exit__(*exception)
 
-    def start(self, run: Run, on_finish: Callable[[Entry], None]) -> None:
-        _, algorithm, configuration, instance, seed = run
+    @property
+    def pending(self) -> int:
+        return self._pool.pending
+
+    def start(self, run: Run, on_finish: Callable[[RunRecord], None]) -> None:
+        run_id, place, configuration, instance, seed, budget = run
 
         def finish(result: Result) -> None:
-            self._guard.check(self.algorithms[algorithm].sources.files + instance.files)
-            on_finish(
-                Entry(
-                    run.id,
-                    configuration,
-                    instance.content,
-                    seed,
-                    cpu_model(),
-                    self._wall_seconds,
-                    result,
-                )
-            )
+            self._check_unchanged([*self._declared[place], *instance.files])
+            self._watches[place].note(result.used)
+            self._problem_watch.note(result.used_by_problem)
+            known = run_id, configuration, instance.content, seed, cpu_model(), budget.wall_seconds
+            on_finish(RunRecord(*known, result))
 
-        self._guard.meet(instance.files)
-        self.pool.submit(
-            Request(algorithm, configuration, instance.path, seed, instance.arguments), finish
-        )
+        self._check_unchanged(each for each in instance.files if each[0] not in self._seen)
+        request = Request(place, configuration, instance.path, seed, budget, instance.arguments)
+        self._pool.submit(request, finish)
 
-    def finish_one(self, run: Run) -> Entry:
-        entries: list[Entry] = []
-        self.start(run, entries.append)
-        while not entries:
-            self.pool.collect()
-        return entries[0]
+    def collect(self, seconds: float | None = None) -> None:
+        """Wait for a run to finish, for at most `seconds`."""
+        try:
+            self._pool.collect(seconds)
+        except RunRefused as refusal:
+            raise DeadheatError(f"{self._algorithms[refusal.solver].name}: {refusal}") from None
 
+    def finish_one(self, run: Run) -> RunRecord:
+        records: list[RunRecord] = []
+        self.start(run, records.append)
+        while not records:
+            self.collect()
+        return records[0]
 
-def held_to_optimum(result: Result, instance: Instance) -> Result:
-    """A solver's bare word does not beat a proven optimum. References are in no run's id, so
-    this is judged afresh each time."""
-    optimum = instance.reference_costs.reference
-    if optimum is None or result.checked or not instance.reference_costs.proven:
-        return result
-    if result.cost >= optimum or (optimum % 1 and math.isclose(result.cost, optimum, rel_tol=1e-9)):
-        return result
-    refuted = replace(result)
-    refuted.fail(Status.INVALID, "it claimed to beat the proven optimum, and showed no solution")
-    return refuted
+    def _check_unchanged(self, files: Iterable[tuple[str, str]]) -> None:
+        for path, sha256 in files:
+            signature = signature_of(path)
+            if signature != self._seen.get(path):
+                if not signature or sha256_of(Path(path)) != sha256:
+                    raise changed(path)
+                self._seen[path] = signature
 
 
 @cache

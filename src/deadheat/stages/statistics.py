@@ -1,16 +1,19 @@
-"""Analyse the comparison, and then each study, whose runs have no part in the verdicts."""
+"""The stage that analyses the comparison, and then each study, which has no part in the verdicts."""
 
-from deadheat.planning.specs import StatisticsSpec
+from pathlib import Path
+
+from deadheat.planning.specs import Job, StatisticsSpec
 from deadheat.results.evidence import gather
-from deadheat.results.extremes import cost_extremes
+from deadheat.results.extremes import cost_extremes, save_extremes
 from deadheat.results.saved import save_comparison, save_evidence, save_studies
 from deadheat.results.studies import study_tables
 from deadheat.stats.analyse import analyse
-from deadheat.store.layout import write_json
 
 
-def run(spec: StatisticsSpec, threads: int) -> None:
-    experiment, folder = spec.experiment, spec.output.with_suffix("")
+def run(job: Job, threads: int) -> list[Path]:
+    spec = job.spec
+    assert isinstance(spec, StatisticsSpec)
+    experiment, folder = spec.experiment, spec.layout.analysis(spec.key)
     contests = [results.comparison for results in spec.results]
     names = [algorithm.name for algorithm in experiment.algorithms]
     extremes = cost_extremes(spec)
@@ -19,4 +22,7 @@ def run(spec: StatisticsSpec, threads: int) -> None:
     save_evidence(evidence, folder)
     save_comparison(comparison, folder)
     save_studies(study_tables(spec, comparison, extremes), folder)
-    write_json(spec.output, extremes)
+    save_extremes(extremes, folder)
+    shards = [s for results in spec.results for each in results.contests for s in each.shards]
+    tunings = [spec.layout.tuning(key) for results in spec.results for _, key in results.tunings]
+    return [*shards, *tunings, *folder.rglob("[!.]*.*")]

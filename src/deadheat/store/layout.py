@@ -1,4 +1,4 @@
-"""Where an experiment's files go, and how they are written."""
+"""Where an experiment's files go."""
 
 import fcntl
 import json
@@ -9,15 +9,17 @@ from typing import IO, Any
 from deadheat.core.errors import DeadheatError
 from deadheat.core.files import write_file
 from deadheat.core.provenance import FORMAT_VERSION
+from deadheat.running.observing.watched_solver import Site
 
 RESULTS = Path("results")
-EXPERIMENT_VARIABLE = "DEADHEAT_EXPERIMENT"
-"""How `deadheat run` tells the Snakefile which file to read."""
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Paths are relative to the folder in which the experiment is run, so it can be moved."""
+    """One results folder. Paths are relative to where the experiment is run, so it can be moved.
+
+    What is outside `cache` must not be forgotten with it.
+    """
 
     root: Path
 
@@ -31,39 +33,90 @@ class Layout:
 
     @property
     def tuned_on(self) -> Path:
-        """Outside the cache, because it must not be forgotten with it."""
         return self.root / "tuned-on"
 
     @property
     def tested_on(self) -> Path:
-        """Outside the cache too."""
         return self.root / "tested-on"
 
-    def published(self, pilot: bool) -> Path:
-        return self.root / "pilot" if pilot else self.root
+    @property
+    def code(self) -> Path:
+        """The files that each version of the user's code was seen to use."""
+        return self.root / "code"
 
-    def stamp(self, digest: str, pilot: bool) -> Path:
-        return self.published(pilot) / f".stamp-{digest}"
+    @property
+    def given(self) -> Path:
+        """An experiment that came as a dict, with the objects in it."""
+        return self.root / "given"
+
+    @property
+    def experiment_files(self) -> Path:
+        """The list of those that were run under this name."""
+        return self.root / ".experiment-files.json"
 
     @property
     def last_error(self) -> Path:
         return self.root / "logs" / "error.txt"
 
-    def tally(self, output: Path) -> Path:
-        return self.root / "logs" / f"{output.parent.name}-{output.stem}.count"
+    @property
+    def site(self) -> Site:
+        return Site(self.root.absolute(), self.root.parent.absolute() / ".locks")
+
+    def published(self, pilot: bool) -> Path:
+        return self.root / "pilot" if pilot else self.root
+
+    def stamp(self, key: str, pilot: bool) -> Path:
+        return self.published(pilot) / f".stamp-{key}"
+
+    def job_file(self, stage: str, job: str, suffix: str) -> Path:
+        """A job's `done` receipt, `spec`, number of `threads` or `count` of runs."""
+        return self.cache / "jobs" / stage / f"{job}.{suffix}"
+
+    def log(self, stage: str, job: str) -> Path:
+        return self.root / "logs" / stage / f"{job}.log"
+
+    def instance_facts(self, problem_key: str) -> Path:
+        return self.cache / "files" / f"{problem_key}.json"
+
+    def generated(self, stream_key: str) -> Path:
+        return self.cache / "generated" / stream_key
+
+    def tuning(self, key: str) -> Path:
+        return self.cache / "tunings" / f"{key}.jsonl"
+
+    def shard(self, key: str) -> Path:
+        return self.cache / "shards" / f"{key}.jsonl"
+
+    def analysis(self, key: str) -> Path:
+        return self.cache / "analyses" / key
+
+    def tuning_journal(self, key: str) -> Path:
+        return self.cache / "journals" / "tuning" / f"{key}.jsonl"
+
+    def test_journal(self, algorithm_key: str, instance_content: str) -> Path:
+        return self.cache / "journals" / algorithm_key / f"{instance_content}.jsonl"
+
+    def journals(self) -> list[Path]:
+        return sorted(self.cache.glob("journals/*/[!.]*.jsonl"))
+
+    def used_version(self, version: str) -> Path:
+        """A mark, beside the runs, that a version's name has been given out."""
+        return self.cache / "journals" / "versions" / version
+
+    def format_mark(self, version: int = FORMAT_VERSION) -> Path:
+        return self.root / f".format-{version}"
 
     def check_format(self) -> None:
-        marks = {path.name for path in self.root.glob(".format-*")} - {f".format-{FORMAT_VERSION}"}
-        if marks:
-            raise DeadheatError(
-                f"{self.root} was written by a later deadheat ({marks.pop()[1:]}). "
-                "Upgrade deadheat, or use another `name`."
-            )
+        for mark in self.root.glob(".format-*"):
+            if mark not in map(self.format_mark, range(FORMAT_VERSION + 1)):
+                raise DeadheatError(
+                    f"{self.root} was written by a later deadheat ({mark.name[1:]}). "
+                    "Upgrade deadheat, or use another `name`."
+                )
 
     def lock(self) -> IO[str]:
         """Held until the file is closed, or the process ends in any way."""
         self.root.mkdir(parents=True, exist_ok=True)
-        (self.root / f".format-{FORMAT_VERSION}").touch()
         file = (self.root / ".lock").open("w")
         try:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -72,29 +125,8 @@ class Layout:
             raise DeadheatError(
                 f"{self.root} is already being run by another process. Wait for it, or stop it."
             ) from None
+        self.format_mark().touch()
         return file
-
-    def output(self, stage: str, digest: str) -> Path:
-        return self.cache / stage / f"{digest}.{'npz' if stage == 'test' else 'json'}"
-
-    def spec(self, stage: str, digest: str) -> Path:
-        return self.cache / "specs" / f"{stage}-{digest}.pickle"
-
-    def threads(self, stage: str, digest: str) -> Path:
-        """How many a job was planned with, for the node that runs it."""
-        return self.spec(stage, digest).with_suffix(".threads")
-
-    def generated(self, digest: str) -> Path:
-        return self.cache / "generated" / digest
-
-    def tuning(self, digest: str) -> Path:
-        return self.cache / "tunings" / f"{digest}.json"
-
-    def tuning_journal(self, digest: str) -> Path:
-        return self.cache / "journals" / "tuning" / f"{digest}.jsonl"
-
-    def test_journal(self, run_digest: str, instance_content: str) -> Path:
-        return self.cache / "journals" / run_digest / f"{instance_content}.jsonl"
 
 
 def write_json(path: Path, content: object) -> None:
@@ -103,3 +135,11 @@ def write_json(path: Path, content: object) -> None:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def read_cached(path: Path) -> Any:
+    """None if the file is missing or damaged, in which case it is made again."""
+    try:
+        return read_json(path)
+    except (OSError, ValueError):
+        return None

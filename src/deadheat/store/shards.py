@@ -1,72 +1,60 @@
-"""A shard's runs as columns in one file, so that the statistics need not read every journal."""
+"""A shard: the records of one test job's runs, each with its place in the design.
 
-import json
-from array import array
+The statistics read these as columns, in place of every journal.
+"""
+
+from base64 import b64decode
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
+from deadheat.store.records import DEFAULTS, RunRecord, decode
 
-from deadheat.core.files import replacing
-from deadheat.core.runs import Status, Trace
-from deadheat.stages.runner import held_to_optimum
-from deadheat.stages.schedule import Slot
-from deadheat.store.journal import Entry
+if TYPE_CHECKING:
+    import numpy as np
+    import pandas as pd
 
-RUN_COLUMNS = (
-    "run_id", "algorithm", "repeat", "instance", "run", "seed", "status", "cost", "cpu_seconds",
-    "work", "restarts", "checked", "cpu_model", "improvements",
-)  # fmt: skip
-"""`algorithm` is an entrant's place, `instance` a content's digest, and `improvements` a count."""
-
-
-class ShardWriter:
-    def __init__(self) -> None:
-        self._rows: list[tuple[object, ...]] = []
-        self._traces = [array("d") for _ in Trace._fields]
-        self._failures: list[tuple[object, ...]] = []
-
-    def add(self, slot: Slot, entry: Entry) -> None:
-        run, result = slot.run, held_to_optimum(entry.result, slot.run.instance)
-        self._rows.append((
-            run.id, slot.entrant, slot.repeat, entry.instance, slot.number, run.seed,
-            result.status.value, result.cost, result.cpu_seconds, result.work, result.restarts,
-            result.checked, entry.cpu, len(result.trace.cost),
-        ))  # fmt: skip
-        for all_runs, this_run in zip(self._traces, result.trace, strict=True):
-            all_runs.extend(this_run)
-        if result.status is not Status.OK:
-            where = slot.entrant, entry.instance, slot.repeat, slot.number
-            self._failures.append((*where, run.id, result.status, result.reason, result.output))
-
-    def save(self, path: Path) -> None:
-        columns: dict[str, Any] = dict(
-            zip(RUN_COLUMNS, zip(*self._rows, strict=True), strict=False)
-        )
-        columns |= {
-            f"trace_{name}": each for name, each in zip(Trace._fields, self._traces, strict=True)
-        }
-        columns["failures"] = json.dumps(sorted(self._failures)).encode()
-        with replacing(path) as temporary:
-            np.savez_compressed(temporary, **columns)
+_TYPES = {
+    "run_id": "string", "entrant": "int64", "repeat": "int64", "instance": "string", "run": "int64",
+    "seed": "int64", "status": "string", "cost": "double", "cpu_seconds": "double",
+    "work": "double", "restarts": "int64", "checked": "bool", "cpu_model": "string",
+    "elapsed_seconds": "double", "solved_at": "double", "answer": "string", "trace": "large_string",
+}  # fmt: skip
+_GAPS: dict[str, Any] = DEFAULTS | {"status": "ok", "cost": float("inf"), "trace": ""}
+_STEP_CHARACTERS = 32
 
 
-def read_runs(path: Path) -> dict[str, NDArray[Any]]:
-    """The run columns and the traces; nothing if all the shard's instances were copies."""
-    with np.load(path) as shard:
-        return {name: shard[name] for name in shard if name != "failures" and "run_id" in shard}
+def read_columns(path: Path, names: Sequence[str]) -> "pd.DataFrame":
+    """`entrant` is a place among the job's entrants, and `instance` a content's digest."""
+    import pyarrow as pa
+    from pyarrow import json
+
+    schema = pa.schema((name, pa.type_for_alias(_TYPES[name])) for name in names)
+    table = schema.empty_table()  # all of a shard's instances may have been copies
+    if path.stat().st_size:
+        wanted = json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
+        table = json.read_json(path, json.ReadOptions(False, block_size=2**24), wanted)
+    columns = {n: table[n].fill_null(_GAPS[n]) if n in _GAPS else table[n] for n in names}
+    return pa.table(columns).to_pandas()
 
 
-def read_costs(path: Path) -> list[tuple[str, float]]:
-    """Each run's instance and cost."""
-    with np.load(path) as shard:
-        if "run_id" not in shard:
-            return []
-        return list(zip(shard["instance"].tolist(), shard["cost"].tolist(), strict=True))
+def unpack_traces(column: "pd.Series") -> tuple["np.ndarray", "np.ndarray"]:
+    """The runs' numbers of improvements, and a row for each improvement, as a `Trace` has it."""
+    import numpy as np
+
+    lengths = column.str.len().to_numpy(int) // _STEP_CHARACTERS
+    return lengths, np.frombuffer(b64decode("".join(column))).reshape(-1, 3)
 
 
-def read_failures(path: Path) -> list[list[Any]]:
-    """Each is algorithm, instance, repeat, run, run_id, status, reason, output."""
-    with np.load(path) as shard:
-        return list(json.loads(shard["failures"].item()))
+def read_failures(path: Path) -> Iterator[tuple[int, RunRecord]]:
+    """Each failed run with its entrant, in the order of the design."""
+    import json
+
+    with path.open("rb") as file:
+        lines = [line for line in file if b',"status":"' in line]
+    places = [
+        [json.loads(line)[n] for n in ("entrant", "instance", "repeat", "run")] for line in lines
+    ]
+    for place, line in sorted(zip(places, lines, strict=True)):
+        if record := decode(line):
+            yield place[0], record

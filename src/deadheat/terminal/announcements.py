@@ -7,9 +7,9 @@ from deadheat.experiment.instances import Drawn
 from deadheat.planning.plan import Plan
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.report.wording import listed
-from deadheat.running.contract import TargetRunner
+from deadheat.running.observing.observer import can_observe
 from deadheat.stats.design import instances_needed, runs_needed
-from deadheat.store.layout import read_json
+from deadheat.store.tunings import read_choice
 from deadheat.terminal.progress import duration
 
 
@@ -21,8 +21,8 @@ def opening(plan: Plan) -> Iterator[str]:
         *([f"{experiment.planned_study_runs:,} study runs"] if experiment.studies else []),
     ]
     line = f"{experiment.name}: {listed(counts)}"
-    is_enforced = not any(isinstance(each.solver, TargetRunner) for each in experiment.algorithms)
-    if (budget := experiment.rules.budget).effort == "cpu_seconds" and is_enforced:
+    is_enforced = all(each.solver.kind != "target-runner" for each in experiment.algorithms)
+    if (budget := experiment.classes[0].budget.usual).effort == "cpu_seconds" and is_enforced:
         line += f", {duration(plan.runs * budget.amount)} of CPU time in all"
     if experiment.rules.maximize:
         line += ". Higher values are better"
@@ -30,13 +30,18 @@ def opening(plan: Plan) -> Iterator[str]:
         line += ". Lower values are better (`maximize` is not set)"
     yield f"{line}."
     yield from _too_small_for_a_verdict(plan)
+    if any(each.is_users for each in experiment.algorithms) and not can_observe():
+        yield (
+            "This system does not let deadheat observe programs. It follows all code in their "
+            "folders and their `sources`, and runs them one at a time unless `parallel: true`."
+        )
 
 
 def closing(plan: Plan) -> str:
     """The furthest that the experiment has come."""
-    if plan.stamp.exists():
-        verdict = plan.stamp.read_text(encoding="utf-8").strip()
-        return f"{verdict}\n\nReport: {plan.stamp.with_name('report.html')}"
+    if plan.report.output.exists():
+        verdict = plan.report.output.read_text(encoding="utf-8").strip()
+        return f"{verdict}\n\nReport: {plan.report.output.with_name('report.html')}"
     return "\n".join([*_sets(plan), *_tunings(plan)])
 
 
@@ -44,9 +49,9 @@ def failure(plan: Plan) -> str:
     layout = plan.layout
     cause = layout.last_error.read_text() if layout.last_error.exists() else ""
     lines = [f"{plan.experiment.file}: {cause}" if cause else "The experiment did not finish."]
-    if any(layout.cache.glob("journals/*/*")):
+    if layout.journals():
         lines.append("Finished runs are kept, and the same command goes on from them.")
-    if (report := plan.stamp.with_name("report.html")).exists() and not plan.stamp.exists():
+    if (report := plan.report.output.with_name("report.html")).exists() and not plan.report.output.exists():
         lines.append(f"{report} shows an earlier version of the experiment.")
     return "\n".join(lines)
 
@@ -86,7 +91,7 @@ def _tunings(plan: Plan) -> Iterator[str]:
     for each, results in zip(plan.experiment.classes, plan.results, strict=True):
         tunings = results.comparison.tunings
         for algorithm, repeats in zip(plan.experiment.algorithms, tunings, strict=True):
-            for path in (plan.layout.tuning(repeat.digest) for repeat in repeats):
+            for path in (plan.layout.tuning(repeat.key) for repeat in repeats):
                 if path.exists():
-                    chosen = json.dumps(read_json(path)["configuration"], ensure_ascii=False)
+                    chosen = json.dumps(read_choice(path).configuration, ensure_ascii=False)
                     yield f"{algorithm.name} on {each.name}: {chosen}"

@@ -1,14 +1,14 @@
 """How far an experiment has come. Jobs leave a count in a file, wherever they run, and the
 process that started them adds up the counts."""
 
-import sys
 import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from deadheat.planning.specs import Job, Spec, TestSpec
+from deadheat.core.text import say
+from deadheat.planning.specs import Job, TestSpec
 
 _STAGES = {
     "instances": "Generating instances",
@@ -24,8 +24,8 @@ _STAGES = {
 class Tally:
     """A job's count of the runs that it has made, and of those that it found in a journal."""
 
-    def __init__(self, spec: Spec) -> None:
-        self._path = spec.layout.tally(spec.output)
+    def __init__(self, job: Job) -> None:
+        self._path = job.file("count")
         self._made = self._found = 0
         self._next_write = 0.0
 
@@ -40,7 +40,7 @@ class Tally:
 
 
 class Monitor:
-    """Prints a line at each new stage, and then now and again."""
+    """A thread that prints a line at each new stage, and then now and again."""
 
     def __init__(self, jobs: Sequence[Job]) -> None:
         self._jobs = sorted(jobs, key=lambda job: list(_STAGES).index(job.stage))
@@ -48,7 +48,7 @@ class Monitor:
         self._first_run = 0.0
         self._stopped = threading.Event()
         for job in jobs:
-            job.spec.layout.tally(job.spec.output).unlink(missing_ok=True)
+            job.file("count").unlink(missing_ok=True)
         threading.Thread(target=self._watch, daemon=True).start()
 
     def stop(self) -> None:
@@ -58,8 +58,8 @@ class Monitor:
         started, said, next_line = time.monotonic(), "", 0.0
         waiting = list(self._jobs)
         while waiting and not self._stopped.wait(0.25):
-            if waiting[0].spec.output.exists():
-                waiting = [job for job in waiting if not job.spec.output.exists()]
+            if waiting[0].output.exists():
+                waiting = [job for job in waiting if not job.output.exists()]
             if not waiting:
                 return
             stage, now = _activity(waiting[0]), time.monotonic()
@@ -73,8 +73,8 @@ class Monitor:
         self._first_run = self._first_run or now
         made = done = 0
         for job in self._jobs:
-            new, old = _read_tally(job.spec.layout.tally(job.spec.output))
-            is_finished = job.spec.output.exists()
+            new, old = _read_tally(job.file("count"))
+            is_finished = job.output.exists()
             done += job.runs if is_finished else new + old
             made += job.runs - old if is_finished and new else new
         line = f": {done:,} of {self._planned:,} runs done"
@@ -94,10 +94,6 @@ def _read_tally(path: Path) -> tuple[int, int]:
         made, found = map(int, path.read_text().split())
         return made, found
     return 0, 0
-
-
-def say(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
 
 
 def duration(seconds: float) -> str:

@@ -1,13 +1,22 @@
 """A run's result in words, for the terminal."""
 
+import math
+import re
+
 from deadheat.core.errors import DeadheatError
-from deadheat.core.runs import Status
-from deadheat.running.contract import Result, Rules
-from deadheat.stages.runner import Run
+from deadheat.core.runs import Budget, Status
+from deadheat.running.contract import Rules
+from deadheat.running.result import Result
+from deadheat.planning.runs import Run
 
 
-def describe_result(result: Result, rules: Rules) -> str:
+def describe_result(result: Result, rules: Rules, budget: Budget) -> str:
     parts = [result.status if result.status is Status.OK else f"{result.status} ({result.reason})"]
+    if result.solved_at < math.inf:
+        answer = f" ({result.answer})" if result.answer else ""
+        parts.append(f"solved{answer} after {result.solved_at:.3g} {budget.effort}")
+    elif rules.objective == "time":
+        parts.append("not solved")
     if result.trace.cost:
         checked = "checked" if result.checked else "unchecked"
         parts.append(f"cost {rules.sign * result.cost:.15g} ({checked})")
@@ -23,8 +32,10 @@ def describe_call(run: Run, result: Result) -> str:
     return f"Instance {run.instance.path}, seed {run.seed}, parameters {run.configuration}"
 
 
-def describe_failure(run: Run, result: Result) -> str:
+def describe_failure(run: Run, result: Result, hides_results: bool = False) -> str:
     output = f"End of its output:\n{result.output}" if result.output else "It printed nothing."
+    if hides_results:  # they are on a test instance
+        output = re.sub(r"(?m)^(?!.*\bline \d).*$", lambda line: re.sub(r"\d", "#", line[0]), output)
     status = f"On {run.instance.name} its status was {result.status}: {result.reason}."
     return "\n".join([status, describe_call(run, result), output])
 

@@ -1,109 +1,100 @@
-"""All that the Snakefile asks of deadheat: paths, sizes, and what to do at the start and end."""
+"""All that the Snakefile asks of deadheat: each rule's paths and sizes."""
 
-import logging
-import os
-import pickle
+import re
 import sys
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
-from deadheat.core.errors import DeadheatError, suggest
-from deadheat.core.files import write_file
+from deadheat.core.errors import DeadheatError
 from deadheat.experiment.model import Experiment
 from deadheat.planning import resources
 from deadheat.planning.plan import Plan
 from deadheat.planning.specs import Job
-from deadheat.resolving.load import load_experiment
-from deadheat.store.layout import EXPERIMENT_VARIABLE, Layout
-from deadheat.terminal import announcements
-from deadheat.terminal.progress import Monitor, say
+from deadheat.planning.upkeep import void_outputs
+from deadheat.resolving.archives import NotFetched
+from deadheat.running.cores import usable_cores
+from deadheat.store.layout import Layout
+from deadheat.core.text import say
+from deadheat.workflow.launch import TARGETS
+from deadheat.workflow.session import Session
+from deadheat.workflow.source import read_experiment
 
 PATTERNS = Layout.of("{experiment}")
-TARGETS = ("instances", "split", "tune", "pilot", "test", "all")
 
 _TABLES = ("instances", "tuning", "runs", "summary", "pairwise", "over_time")
-_PUBLISHED = (
-    "report.html",
-    "protocol.json",
-    "traces.parquet",
-    *(f"tables/{t}.csv" for t in _TABLES),
-)
+_PUBLISHED = ("report.html", "protocol.json", "traces.parquet", *(f"tables/{t}.csv" for t in _TABLES))
+_WIRINGS: dict[int, dict[str, "Wiring"]] = {}
+"""By workflow and experiment, since Snakemake reads a module again for each `use rule`."""
 
 
-def wire(snakemake: Any, default_file: Path) -> "Wiring | NodeWiring":
+def wire(snakemake: Any, config: Mapping[str, Any], default_file: Path) -> "Wiring | NodeWiring":
     if snakemake.remote_exec:
         return NodeWiring()
-    if any(method.name == "CONDA" for method in snakemake.deployment_settings.deployment_method):
-        sys.exit(
-            "Jobs must run the code that planned them. Activate its environment, not --sdm conda."
-        )
     try:
-        return Wiring(snakemake, load_experiment(_experiment_file(snakemake, default_file)))
+        experiment = read_experiment(snakemake, config, default_file)
+        wirings = _WIRINGS.setdefault(id(snakemake), {})
+        if experiment.name not in wirings:
+            wirings[experiment.name] = Wiring(snakemake, experiment)
+        if wirings[experiment.name].experiment != experiment:
+            raise DeadheatError(f"Two experiments are called {experiment.name}. Rename one.")
+        return wirings[experiment.name]
+    except NotFetched as error:
+        say(str(error))
+        sys.exit(0)
     except (DeadheatError, OSError) as error:
         sys.exit(str(error))
 
 
-def refuse_target(word: str) -> NoReturn:
-    same_letters = [each for each in TARGETS if sorted(each) == sorted(word)]
-    sys.exit(f"There is no target {word!r}. {suggest(word, same_letters or TARGETS)}")
-
-
 class Report(NamedTuple):
+    """The paths of a rule that publishes. They are fixed, so that other rules can ask for them."""
+
     files: list[str]
-    spec: str
-    log: str
+    spec: str = ""
+    log: str = "report.log"
 
     @classmethod
     def of(cls, plan: Plan) -> "Report":
-        files = [plan.stamp, *(plan.stamp.parent / name for name in _PUBLISHED)]
-        spec = plan.layout.spec("report", plan.jobs[plan.stamp].digest)
-        return cls(list(map(str, files)), str(spec), str(plan.layout.root / "logs" / "report.log"))
+        job = plan.report
+        files = [job.output, *(job.output.parent / name for name in _PUBLISHED)]
+        log = plan.layout.log(job.stage, job.name)
+        return cls(list(map(str, files)), str(job.file("spec")), str(log))
 
     @classmethod
-    def never(cls, pilot: bool) -> "Report":
+    def never(cls, name: str, pilot: bool) -> "Report":
         """For a rule that nothing will ask for."""
-        return cls([str(Layout.of("none").stamp("0", pilot))], "", "report.log")
+        return cls([str(Layout.of(name).stamp("0", pilot))])
 
 
 class Wiring:
-    """A pilot has a plan of its own, in which no job knows of a test instance."""
+    """One experiment's rules. A pilot has a plan of its own, which knows of no test instance."""
 
     def __init__(self, snakemake: Any, experiment: Experiment) -> None:
-        self._snakemake, self._real = snakemake, Plan(experiment)
+        self._snakemake, self.experiment = snakemake, experiment
+        self._real = Plan(experiment)
+        self._pilot = Plan(experiment.as_pilot()) if experiment.can_be_piloted else None
+        self._plans = [self._real, *filter(None, [self._pilot])]
+        self._session = Session(snakemake, self._plans)
+        self.constraints = {"experiment": re.escape(experiment.name), "job": "[^/]+"}
         self.report = Report.of(self._real)
-        self.pilot_report = Report.never(pilot=True)
-        if experiment.can_be_piloted:
-            self.pilot_report = Report.of(Plan(experiment.as_pilot()))
+        self.pilot_report = Report.of(self._pilot) if self._pilot else Report.never(experiment.name, True)
+        _keep_to_quota(snakemake)
+        if not snakemake.output_settings.dryrun:
+            self._repair()
 
-    @cached_property
-    def _plan(self) -> Plan:
-        """Snakemake says what its targets are only after it has read the Snakefile."""
-        asked, pilot = self._snakemake.dag_settings, {"pilot", *self.pilot_report.files}
-        if pilot.isdisjoint({*asked.targets, *asked.forcerun, *asked.until}):
-            return self._real
-        if others := set(asked.targets) - pilot:
-            sys.exit(f"`pilot` runs on its own. Leave out `{others.pop()}`.")
-        try:
-            return Plan(self._real.experiment.as_pilot())
-        except DeadheatError as error:
-            sys.exit(str(error))
-
-    @cached_property
-    def _pending(self) -> Counter[str]:
-        return Counter(job.stage for path, job in self._plan.jobs.items() if not path.exists())
-
-    def target(self, stage: str) -> list[str]:
+    def target(self, name: str) -> list[str]:
         """With nothing to generate or to tune, the split is still checked."""
-        if stage == "report":
-            return Report.of(self._plan).files
-        return [str(path) for path in self._plan.outputs(stage) or self._plan.outputs("split")]
+        plan = self._session.ask(self._pilot_plan() if name == "pilot" else self._real)
+        if name in ("pilot", "all"):
+            return Report.of(plan).files
+        return [str(path) for path in plan.outputs(name) or plan.outputs("split")]
 
     def needs(self, output: str) -> list[str]:
         """A finished job is not made again for the sake of an input that is new or was deleted."""
         job = self._job(output)
-        is_done = job.spec.output.exists() and job.stage != "report"
+        is_done = job.output.exists() and job.stage != "report" and not self._is_forced
         return [str(path) for path in job.needs if not is_done or path.exists()]
 
     def threads(self, output: str) -> int:
@@ -113,75 +104,65 @@ class Wiring:
         return resources.local_threads(job, self._pending[job.stage] or 1, self._snakemake.cores)
 
     def minutes(self, output: str, threads: int, attempt: int) -> int:
-        return resources.minutes(self._job(output), self._plan, threads, attempt)
+        return resources.minutes(self._job(output), threads, attempt)
 
     def megabytes(self, output: str, threads: int, attempt: int) -> int:
-        return resources.megabytes(self._job(output), self._plan, threads, attempt)
+        return resources.megabytes(self._job(output), threads, attempt)
 
-    def start(self) -> None:
-        layout = self._plan.layout
+    def _repair(self) -> None:
+        if void := [path for plan in self._plans for path in void_outputs(plan)]:
+            with self._real.layout.lock():
+                for path in void:
+                    path.unlink(missing_ok=True)
+
+    def _pilot_plan(self) -> Plan:
+        if others := set(self._snakemake.dag_settings.targets).intersection(TARGETS) - {"pilot"}:
+            sys.exit(f"`pilot` runs on its own. Leave out `{others.pop()}`.")
         try:
-            self._lock = layout.lock()
+            return self._pilot or Plan(self.experiment.as_pilot())
         except DeadheatError as error:
             sys.exit(str(error))
-        layout.last_error.parent.mkdir(exist_ok=True)
-        layout.last_error.unlink(missing_ok=True)
-        due = [
-            (self._job(j.output[0]), j.threads)
-            for j in self._snakemake.dag.needrun_jobs()
-            if j.output
-        ]
-        for job, threads in due:
-            write_file(layout.spec(job.stage, job.digest), pickle.dumps(job.spec))
-            layout.threads(job.stage, job.digest).write_text(str(threads))
-        for line in announcements.opening(self._plan):
-            say(line)
-        if not self._snakemake.output_settings.verbose:
-            logging.getLogger("snakemake.logging").addFilter(self._is_news)
-        self._monitor = Monitor([job for job, _ in due])
 
-    def succeed(self) -> None:
-        self._monitor.stop()
-        say(f"\n{announcements.closing(self._plan)}")
+    @property
+    def _is_forced(self) -> bool:
+        return bool(self._snakemake.dag_settings.forceall)
 
-    def fail(self) -> None:
-        self._monitor.stop()
-        say(f"\n{announcements.failure(self._plan)}")
-
-    def _is_news(self, record: logging.LogRecord) -> bool:
-        """deadheat tells of progress itself, and of any error that it can explain."""
-        if record.levelno < logging.WARNING:
-            return "submitted" in record.getMessage()
-        return not self._plan.layout.last_error.exists()
+    @cached_property
+    def _pending(self) -> Counter[str]:
+        jobs = self._session.asked[0].jobs
+        return Counter(job.stage for path, job in jobs.items() if self._is_forced or not path.exists())
 
     def _job(self, output: str) -> Job:
-        return self._plan.jobs[Path(output)]
+        """Both plans have the tunings. They wait for the split of the plan that was asked for."""
+        for plan in (*self._session.asked, *self._plans):
+            if Path(output) in plan.jobs:
+                return self._session.ask(plan).jobs[Path(output)]
+        sys.exit(f"{output} is no file of this version of {self.experiment.name}.")
 
 
 class NodeWiring:
     """A job on a cluster node reads the Snakefile again. It makes no plan and needs only its
     spec, so editing the experiment while jobs are queued cannot change what they do."""
 
-    report, pilot_report = Report.never(pilot=False), Report.never(pilot=True)
+    report, pilot_report = Report.never("none", pilot=False), Report.never("none", pilot=True)
 
-    def target(self, stage: str) -> list[str]:
+    def __init__(self) -> None:
+        self.constraints = {"experiment": "[^/]+", "job": "[^/]+"}
+
+    def target(self, name: str) -> list[str]:
         return []
 
     def needs(self, output: str) -> list[str]:
         return []
 
     def threads(self, output: str) -> int:
-        path = Path(output)
-        return int(Layout(path.parents[2]).threads(path.parent.name, path.stem).read_text())
+        return int(Path(output).with_suffix(".threads").read_text())
 
 
-def _experiment_file(snakemake: Any, default: Path) -> Path:
-    told = [os.environ.pop(EXPERIMENT_VARIABLE)] if EXPERIMENT_VARIABLE in os.environ else []
-    files = [*told, *snakemake.overwrite_configfiles] or [default]
-    if len(files) > 1 or snakemake.config_settings.config:
-        raise DeadheatError(
-            "An experiment is one file, so that the file is its whole record. "
-            "Give one --configfile, after any targets, and no --config."
-        )
-    path = Path(files[0]).absolute()
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+def _keep_to_quota(snakemake: Any) -> None:
+    """Snakemake's `--cores all` sees the affinity, but not the quota of a control group."""
+    from snakemake.utils import available_cpu_count
+
+    if snakemake.resource_settings.cores == available_cpu_count() > usable_cores():
+        if not any(word.startswith(("--cores", "-c")) and word != "--configfile" for word in sys.argv):
+            snakemake.register_resource("_cores", usable_cores())

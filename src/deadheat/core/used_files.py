@@ -1,0 +1,91 @@
+"""The files that users' code reads: which of them count, and seeing those of this process."""
+
+import os
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from deadheat.core.files import Signature, signature_of
+
+_INSTALLED = re.compile(r"/(site-packages|dist-packages|site-library)/|\.jar$")
+_SYSTEM = re.compile(r"/(usr/)?(lib(32|64|exec)?|share)/|/(etc|var/(cache|lib|log))/")
+_HOUSEKEEPING = re.compile(
+    r"^/(proc|sys|run|var/run)/|^/dev/(?!shm/)|/python3\.\d+t?/(?!site-packages|dist-packages)"
+    r"|/(__pycache__|hsperfdata_\w+|\.julia/(compiled|logs)|[^/]+\.(dist|egg)-info)/"
+    r"|/(pyvenv\.cfg|_virtualenv\.py|__editable__[^/]*)$|/site-packages/([^/]+\.pth|_distutils_hack/.*)$"
+    rf"|^{re.escape(str(Path(__file__).parents[1]))}/"
+)
+_USER_CACHE = f"{os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache')}/"  # noqa: PTH111
+_BYTECODE = re.compile(r"/__pycache__/([^/.]+)\.[^/]+\.pyc$")
+
+
+class UsedFile(NamedTuple):
+    """A file as it was when it was read. `on_path` says that it is a program found on the PATH."""
+
+    path: str
+    signature: Signature
+    on_path: bool = False
+
+
+def is_users(path: str) -> bool:
+    """Not the system's, Python's or deadheat's own, and no cache that a runtime keeps."""
+    if _HOUSEKEEPING.search(path):
+        return False
+    return bool(_INSTALLED.search(path)) or not (_SYSTEM.match(path) or path.startswith(_USER_CACHE))
+
+
+def source_of(path: str) -> str:
+    """Python opens a module's bytecode in place of its source."""
+    return _BYTECODE.sub(r"/\1.py", path) if path.endswith(".pyc") else path
+
+
+class _Observer:
+    """Listens to Python's audit events, and notes the files that each owner's code opens."""
+
+    def __init__(self) -> None:
+        self.owner: Hashable = None
+        self.but = ""
+        self.read: dict[Hashable, dict[str, Signature]] = defaultdict(dict)
+        self.written: set[str] = set()
+
+    def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if self.owner is None or event not in ("open", "import", "ctypes.dlopen"):
+            return
+        name = arguments[event == "import"]
+        if not isinstance(name, str | bytes | os.PathLike):
+            return
+        path = source_of(os.path.abspath(os.fsdecode(name)))  # noqa: PTH100
+        if event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_CREAT):
+            self.written.add(path)
+        elif path != self.but and is_users(path) and os.path.isfile(path):
+            self.read[self.owner].setdefault(path, signature_of(path))
+
+
+@cache
+def _observer() -> _Observer:
+    sys.addaudithook(observer := _Observer())
+    return observer
+
+
+@contextmanager
+def observing(owner: Hashable, but: Path | None = None) -> Iterator[None]:
+    """Note the files that are read inside as `owner`'s, or as nobody's if that is None."""
+    observer = _observer()
+    outer = observer.owner, observer.but
+    observer.owner, observer.but = owner, str(but.absolute()) if but else ""
+    try:
+        yield
+    finally:
+        observer.owner, observer.but = outer
+
+
+def take_files_of(owner: Hashable) -> tuple[UsedFile, ...]:
+    """Those noted since the last call, less any that this process wrote."""
+    observer = _observer()
+    read = observer.read.pop(owner, {})
+    return tuple(UsedFile(*each) for each in read.items() if each[0] not in observer.written)

@@ -1,0 +1,39 @@
+"""Holding a solver's bare word to an instance's proven optimum."""
+
+import math
+from dataclasses import replace
+
+from deadheat.core.runs import Status, Trace
+from deadheat.experiment.instances import Instance
+from deadheat.running.result import Result
+
+
+def held_to_optimum(result: Result, instance: Instance) -> Result:
+    """A cost that rounds the optimum becomes it, and one that beats it is invalid unless checked.
+    References are in no run's id, so this is judged afresh each time."""
+    optimum, cost = instance.reference_costs.reference, result.cost
+    if optimum is None or not instance.reference_costs.proven or cost in (optimum, math.inf):
+        return result
+    if _is_rounding(cost, optimum, is_exact=result.checked):
+        kept = [row for row, each in enumerate(result.trace.cost[:-1]) if each > optimum] + [-1]
+        trace = Trace(*([column[row] for row in kept] for column in result.trace))
+        trace.cost[-1] = optimum
+        return replace(result, trace=trace)
+    if cost > optimum or result.checked:
+        return result
+    refuted = replace(result)
+    refuted.fail(Status.INVALID, "it claimed to beat the proven optimum, and showed no solution")
+    return refuted
+
+
+def _is_rounding(cost: float, optimum: float, is_exact: bool) -> bool:
+    """Either may be the other with fewer digits: the table's as well as the solver's."""
+    if optimum % 1 and math.isclose(cost, optimum, rel_tol=1e-9):
+        return True
+    if cost < optimum and optimum % 1 and any(round(cost, n) == optimum for n in range(1, 13)):
+        return True
+    if is_exact or (cost > optimum and not optimum % 1):
+        return False
+    by_digits = (float(f"{optimum:.{digits}g}") for digits in range(6, 16))
+    by_decimals = (round(optimum, n) for n in range(13) if cost < optimum)
+    return cost in (*by_digits, *by_decimals)

@@ -1,0 +1,1 @@
+"""Running a program: its arguments, its process and the lines that it prints."""

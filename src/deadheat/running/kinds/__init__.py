@@ -1,0 +1,1 @@
+"""The kinds of solver. Each fits the `Solver` of `running/contract.py`."""

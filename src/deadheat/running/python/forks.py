@@ -1,0 +1,181 @@
+"""A Python solver's runs, each in a fork of the process that imported it.
+
+No run then meets what another left in a global or a cache. Threads do not survive a fork, so a
+solver whose import starts any has a new process for each run instead.
+"""
+
+import gc
+import io
+import math
+import mmap
+import os
+import pickle
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from numpy.random import default_rng
+
+from deadheat.core.plugins import Plugin
+from deadheat.core.runs import Status
+from deadheat.core.used_files import observing, take_files_of
+from deadheat.running import fairness, processes
+from deadheat.running.contract import Request
+from deadheat.running.instances import Packed
+from deadheat.running.limits import RESTART_SHARE
+from deadheat.running.python.generators import Generators
+from deadheat.running.python.run_context import NO_WORK, RunContext, Stopped, process_clock
+from deadheat.running.python.solver_process import SolverProcess
+from deadheat.running.python.warm_up import WarmUp
+from deadheat.running.result import Result
+
+if TYPE_CHECKING:
+    from deadheat.running.kinds.python import PythonSolver
+
+_MAILBOX_BYTES = 2**24
+
+
+class ForkedRuns:
+    """Imports the solver, and makes its runs."""
+
+    def __init__(self, solver: "PythonSolver", process: SolverProcess) -> None:
+        self._solver, self._process = solver, process
+        self._mailbox = mmap.mmap(-1, _MAILBOX_BYTES)
+        os.chdir(solver.directory)
+        with self._noting_files():
+            self._solve = solver.function.load()
+        self._warm_up = WarmUp()
+        self._problem = process.rules.problem
+        self._take_stock()
+
+    def on(self, instance: Packed) -> Callable[[Request], Result]:
+        """The instance's classes may be the problem's, which is then imported after the solver."""
+        problem = self._problem
+        if isinstance(problem, Plugin) and _names_class_of(instance, problem):
+            own_path = sys.path.copy()
+            problem.load()
+            sys.path[:] = dict.fromkeys(own_path + sys.path)
+            self._problem = ""
+        elif isinstance(problem, Plugin) and str(problem.path.parent) not in sys.path:
+            sys.path.append(str(problem.path.parent))
+        modules = len(sys.modules)
+        instance.unpack()
+        if self._problem != problem or len(sys.modules) > modules:
+            self._take_stock()
+        return partial(self._run, instance)
+
+    def _take_stock(self) -> None:
+        """Find what each run must renew or flush, and spare the forks' collectors the rest."""
+        gc.unfreeze()
+        objects = gc.get_objects()
+        self._generators = Generators(objects)
+        self._files = [
+            each for each in objects if type(each) in (io.TextIOWrapper, io.BufferedWriter)
+        ]
+        self._flush()
+        self._can_fork = not (processes.has_threads() or processes.has_children())
+        gc.freeze()
+
+    def _run(self, instance: Packed, request: Request) -> Result:
+        if not self._can_fork:
+            self._process.is_spent = True
+            return self._make(instance, request, offset=0.0)
+        self._mailbox[0] = 0
+        offset = process_clock()
+        if not (pid := os.fork()):
+            self._run_in_fork(instance, request, offset)
+        exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        if processes.has_children():
+            processes.end_children()
+        if not self._mailbox[0]:
+            result = Result(cpu_seconds=max(process_clock() - offset, 0))
+            result.crash(exit_code)
+            return result
+        result, lessons = pickle.loads(memoryview(self._mailbox)[1:])
+        if lessons:
+            self._warm_up.learn(lessons)
+            self._take_stock()
+        return result
+
+    def _run_in_fork(self, instance: Packed, request: Request, offset: float) -> NoReturn:
+        try:
+            processes.die_with_parent()
+            processes.adopt_orphans()
+            pid = os.getpid()
+            if request.budget.memory_mb:
+                self._process.shared_trace.forked_megabytes = processes.usage([pid])[1]
+            letter = pickle.dumps((self._make(instance, request, offset), self._warm_up.lessons()))
+            if os.getpid() == pid:  # not a child of the solver's that returned here too
+                self._mailbox[1 : 1 + len(letter)] = letter
+                self._mailbox[0] = 1
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+
+    def _make(self, instance: Packed, request: Request, offset: float) -> Result:
+        result, first = Result(), instance.unpack()
+        self._generators.seed(request.seed)
+        rng, queued = default_rng(request.seed), processes.own_queued_seconds()
+        run = RunContext(self._process.rules, request.budget, self._process.shared_trace, offset)
+        self._warm_up.keep_off_the_clock(
+            run, partial(self._generators.seed_libraries, request.seed)
+        )
+
+        def measure() -> None:
+            result.cpu_seconds, result.elapsed_seconds = run.cpu_seconds, run.elapsed_seconds
+            if result.elapsed_seconds > result.cpu_seconds + 0.005:
+                result.queued_seconds = processes.own_queued_seconds() - queued
+
+        try:
+            with self._noting_files(Path(request.instance)):
+                self._solve(first, self._solver.given(request.configuration), rng, run)
+                measure()
+                result.cut_short = fairness.is_cut_short(request.budget, run.budget, result)
+                self._restart(instance, request, run, result)
+        except Stopped:
+            pass
+        except BaseException as error:
+            result.fail(Status.CRASHED, f"it raised {type(error).__name__}: {error}"[:500])
+            assert error.__traceback__
+            traceback.print_exception(type(error), error, error.__traceback__.tb_next)
+        measure()
+        self._flush()
+        result.work, result.solved_at, result.answer = (
+            run.work or math.nan,
+            run.solved_at,
+            run.answer,
+        )
+        if run.fault:
+            result.fail(Status.INVALID, run.fault)
+        if not self._process.is_observed:
+            result.used = take_files_of(self._solver.function)
+        return result
+
+    def _restart(self, instance: Packed, request: Request, run: RunContext, result: Result) -> None:
+        budget, work_before = request.budget, 0.0
+        while self._solver.restart or (budget.effort == "work" and not run.work):
+            if budget.effort == "work" and run.work == work_before:
+                run.fault = "" if run.work else NO_WORK
+                return
+            if getattr(run, budget.effort) > (1 - RESTART_SHARE) * budget.amount:
+                return
+            result.restarts, work_before = result.restarts + 1, run.work
+            rng = default_rng([request.seed, result.restarts])
+            self._solve(instance.unpack(), self._solver.given(request.configuration), rng, run)
+
+    def _noting_files(self, but: Path | None = None) -> AbstractContextManager[None]:
+        return nullcontext() if self._process.is_observed else observing(self._solver.function, but)
+
+    def _flush(self) -> None:
+        for file in self._files:
+            with suppress(OSError, ValueError):
+                file.flush()
+
+
+def _names_class_of(instance: Packed, problem: Plugin) -> bool:
+    return (b"__main__" if problem.is_object else problem.path.stem.encode()) in instance.body

@@ -1,0 +1,56 @@
+"""The random generators that a solver may draw from besides its `rng`, seeded for each run."""
+
+import random
+import sys
+from collections.abc import Callable, Iterable
+from functools import cache
+
+import numpy as np
+
+from deadheat.running.processes import LIBC
+
+
+class Generators:
+    """Those among a process's `objects`. Each fork would otherwise draw the same numbers."""
+
+    def __init__(self, objects: Iterable[object]) -> None:
+        kinds = random.Random, np.random.BitGenerator
+        usual = random.seed.__self__, np.random.get_bit_generator()  # type: ignore[attr-defined]
+        self._others = [
+            each
+            for each in objects
+            if issubclass(type(each), kinds) and not any(each is one for one in usual)
+        ]
+        if "numba" in sys.modules:
+            _numba_seed()(0)
+
+    def seed(self, seed: int) -> None:
+        random.seed(seed)
+        np.random.seed(seed)  # noqa: NPY002
+        LIBC.srand(seed)
+        for place, each in enumerate(self._others, 1):
+            if isinstance(each, random.Random):
+                each.seed(place << 32 | seed)
+            elif isinstance(each, np.random.BitGenerator):
+                each.state = type(each)([seed, 0, place]).state
+        self._seeded: set[str] = set()
+        self.seed_libraries(seed)
+
+    def seed_libraries(self, seed: int) -> None:
+        """Also those that a run has just imported."""
+        for name in {"numba", "torch"}.intersection(sys.modules.keys() - self._seeded):
+            self._seeded.add(name)
+            (_numba_seed() if name == "numba" else sys.modules[name].manual_seed)(seed)
+
+
+@cache
+def _numba_seed() -> Callable[[int], None]:
+    """Compiled code has generators of its own, which only compiled code can seed."""
+    import numba
+
+    @numba.njit
+    def seed_compiled(seed: int) -> None:
+        random.seed(seed)
+        np.random.seed(seed)  # noqa: NPY002
+
+    return seed_compiled  # type: ignore[no-any-return]

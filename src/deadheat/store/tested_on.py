@@ -1,0 +1,138 @@
+"""Which versions of which algorithms have met which test instances.
+
+A version is a solver's code and budget with the configurations that it was tested in. Its label is
+kept for the reader, and is no part of it.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from deadheat.core.provenance import Role, VersionDescription
+from deadheat.core.runs import Configuration
+from deadheat.core.seeds import digest
+from deadheat.experiment.instances import Instance
+from deadheat.store.layout import Layout, write_json
+from deadheat.store.tuned_on import read_lasting
+
+_Keys = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Version:
+    """One version of an algorithm.
+
+    `configurations` are the digests of `values`, which are in the order of the repeats.
+    `studied` says that it met the instances as a setting of a parameter study.
+    """
+
+    name: str = field(compare=False)
+    code: str
+    configurations: frozenset[str]
+    studied: bool
+    values: tuple[Configuration, ...] = field(compare=False)
+
+    @classmethod
+    def of(cls, name: str, code: str, configurations: list[Configuration], studied: bool) -> Self:
+        values = {digest(each): each for each in configurations}
+        return cls(name, code, frozenset(values), studied, tuple(values.values()))
+
+    def is_part_of(self, other: "Version") -> bool:
+        """More repeats add configurations, and that makes no new version. But one that was
+        compared and is now only studied has been replaced, perhaps because of its results."""
+        is_demoted = other.studied and not self.studied
+        return (
+            self.code == other.code
+            and self.configurations <= other.configurations
+            and not is_demoted
+        )
+
+    def differs_only_in_repeats(self, other: "Version") -> bool:
+        ours, theirs = self.configurations, other.configurations
+        return self.code == other.code and (ours <= theirs or theirs <= ours)
+
+
+def record_meeting(
+    job_key: str, versions: Sequence[Version], instances: Sequence[Instance], layout: Layout
+) -> None:
+    """The file's name starts with the job's key."""
+    versions = [each for each in versions if each.values]
+    meeting = {
+        "instances": [instance.keys for instance in instances],
+        "versions": [
+            (v.name, v.code, sorted(v.configurations), v.studied, *v.values) for v in versions
+        ],
+    }
+    who = digest([digest(each.code, sorted(each.configurations)) for each in versions])
+    write_json(layout.tested_on / f"{job_key}-{who}.json", meeting)
+
+
+def others_on_record(homes: Sequence[Layout], job_keys: Container[str]) -> list[str]:
+    """The meetings that other jobs recorded. Running these jobs does not change the list."""
+    own = (path for path in _meetings(homes[:1]) if path.stem.partition("-")[0] not in job_keys)
+    return [path.stem for path in (*own, *_meetings(homes[1:]))]
+
+
+def versions_that_met(
+    instances: Sequence[Instance],
+    current: Sequence[Version],
+    all_test_instances: Sequence[Instance],
+    homes: Sequence[Layout],
+) -> Iterator[VersionDescription]:
+    """The `current` ones, and all others that have met any of `instances`."""
+    on_record = _on_record(homes)
+    contents = {key: instance.content for instance in instances for key in instance.keys}
+    met = {
+        version: len(shared)
+        for version, seen in on_record.items()
+        if (shared := {contents[key] for keys in seen for key in keys if key in contents})
+    }
+    today = {key for instance in all_test_instances for key in instance.keys}
+    elsewhere = {
+        version: others
+        for version, seen in on_record.items()
+        if (others := {keys[0] for keys in seen if today.isdisjoint(keys)})
+    }
+    ids: dict[Version, str] = {}
+    uses = Counter[str]()
+    for version, role in _roles([each for each in current if each.values], list(met)):
+        if version not in ids:
+            stem = digest(version.code, version.values[:1])  # which more repeats leave as it is
+            uses[stem] += 1
+            ids[version] = f"{stem}-{uses[stem]}" if uses[stem] > 1 else stem
+        here = len(instances) if role in ("compared", "studied") else met[version]
+        others = set[str]().union(
+            *(seen for each, seen in elsewhere.items() if each.differs_only_in_repeats(version))
+        )
+        yield VersionDescription(
+            version.name, ids[version], role, here, len(others), version.code, version.values
+        )
+
+
+def _roles(current: list[Version], met: list[Version]) -> Iterator[tuple[Version, Role]]:
+    gone = [each for each in met if not any(map(each.is_part_of, current))]
+    earlier = [each for each in gone if not any(each.is_part_of(o) for o in gone if o != each)]
+    compared = [each for each in current if not each.studied]
+    yield from ((each, "compared") for each in {each.name: each for each in compared}.values())
+    counted = [*earlier, *compared]
+    for version in current:
+        if not any(map(version.is_part_of, counted)):
+            counted.append(version)
+            yield version, "studied"
+    yield from ((each, "studied earlier" if each.studied else "earlier") for each in earlier)
+
+
+def _on_record(homes: Sequence[Layout]) -> dict[Version, set[_Keys]]:
+    """The instances that each version has met."""
+    met = defaultdict[Version, set[_Keys]](set)
+    for meeting in map(read_lasting, _meetings(homes)):
+        instances = list(map(tuple, meeting["instances"]))
+        for name, code, digests, studied, *values in meeting["versions"]:
+            met[Version(name, code, frozenset(digests), studied, tuple(values))].update(instances)
+    return met
+
+
+def _meetings(homes: Sequence[Layout]) -> list[Path]:
+    return [path for home in homes for path in sorted(home.tested_on.glob("[!.]*.json"))]
