@@ -103,9 +103,9 @@ def false_winners(world, count):
     alarms = []
     for found in experiments(world, count):
         verdicts = found.verdicts
-        handicapped = (found.layout.pairs[:, :1] == 0) & (found.efforts < EARLY)
+        handicapped = (found.index.pairs[:, :1] == 0) & (found.efforts < EARLY)
         equal = ~(handicapped & bool(world.late_start))
-        crosses = verdicts.jury.p_values[equal] <= ALPHA
+        crosses = verdicts.combined_test.p_values[equal] <= ALPHA
         alarms.append([verdicts.at_budget.any(), verdicts.over_time[equal].any(), crosses.any()])
     return Rates(*np.mean(alarms, axis=0))
 

@@ -19,7 +19,7 @@ from deadheat.parsing.validation import validate
 from deadheat.parsing.yaml_file import read_yaml
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.solvers.catalog import SOLVERS
-from deadheat.solvers.catalog.entry import Entry, Option
+from deadheat.solvers.catalog.entry import CatalogEntry, Option
 from deadheat.solvers.search import prepare
 from tests.solvers.instances import landscape
 from tests.workflow.lab import CHECKOUT, Lab
@@ -118,7 +118,7 @@ def test_the_solver_that_shows_how_to_add_one(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(solvers, "__path__", [*solvers.__path__, str(tmp_path)])
     kicks = Option("kicks", Range(1, 9, integer=True), 1, "")
-    monkeypatch.setitem(SOLVERS, "drift", Entry("drift", "", "", ("drift",), (kicks,)))
+    monkeypatch.setitem(SOLVERS, "drift", CatalogEntry("drift", "", "", ("drift",), (kicks,)))
     instance = landscape(50)
     outcome = prepare("nk", "drift", instance)({}, 1, Budget("work", 1e5))
     assert PROBLEMS["nk"].evaluate(instance, outcome.solution) == outcome.trace.cost[-1]

@@ -13,7 +13,7 @@ from deadheat.report.figures.canvas import style
 from deadheat.report.figures.diagram import BOLD, THIN, diagram, stretches
 from deadheat.report.figures.scales import cost_scale
 from deadheat.report.page import page
-from deadheat.report.palette import looks
+from deadheat.report.palette import appearances
 from deadheat.report.view import class_views
 from deadheat.report.wording import amount, number
 from deadheat.report.write import report_files
@@ -34,8 +34,8 @@ def drawn(view, first, second):
         return diagram(view, first, second).axes
 
 
-def lines_of(axes, look):
-    return [line for line in axes.lines if line.get_linewidth() == look["linewidth"]]
+def lines_of(axes, appearance):
+    return [line for line in axes.lines if line.get_linewidth() == appearance["linewidth"]]
 
 
 def covered(places, spans):
@@ -92,8 +92,12 @@ def test_cost_ticks_read_true(reference, least, ratio, zero, maximize):
 
 def test_twelve_algorithms_look_different_even_in_grey_and_need_few_figures():
     gaps = {f"algorithm {place}": (100, 1 + place) for place in range(12)}
-    found = looks(list(gaps)).values()
-    assert len({look.colour for look in found}) == len({look.marker for look in found}) == 12
+    found = appearances(list(gaps)).values()
+    assert (
+        len({appearance.colour for appearance in found})
+        == len({appearance.marker for appearance in found})
+        == 12
+    )
     files = report_files(analyse(synthetic.evidence(gaps, runs=1), Analysis()), None)
     assert len([name for name in files if name.endswith(".pdf")]) == 7
     assert len(files["report.html"]) < 10e6 / 6

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from deadheat.problems.maxsat.instance import MaxSatInstance
 from deadheat.solvers import operations
-from deadheat.solvers.engine.run import METER, UNLIMITED, Run, copy_best
+from deadheat.solvers.engine.run import METER, UNLIMITED, SearchRun, copy_best
 from deadheat.solvers.landscape import neighbourhood as landscapes
 from deadheat.solvers.maxsat import neighbourhood as maxsat
 from deadheat.solvers.operations import NO_MOVE
@@ -21,7 +21,7 @@ KICK, IMPROVE, CHECKPOINT, ROLL_BACK, COPY_BEST, RANDOMIZE = range(6)
 
 @numba.njit
 def act(state, meter, best, action):
-    run = Run(meter, best, [0.0])
+    run = SearchRun(meter, best, [0.0])
     if action == KICK:
         operations.kick(state, run)
     elif action == IMPROVE:
@@ -41,7 +41,7 @@ def act(state, meter, best, action):
 @numba.njit
 def tabu_step(state, meter, now, before, below, date):
     """The earliest date, and then the move that is made."""
-    run = Run(meter, state.solution, [0.0])
+    run = SearchRun(meter, state.solution, [0.0])
     if now == 1:
         operations.clear_dates(state, run)
     earliest = operations.earliest_date(state, run)
@@ -54,7 +54,7 @@ def tabu_step(state, meter, now, before, below, date):
 
 @numba.njit
 def offspring(state, meter, mother, father, trails):
-    run = Run(meter, state.solution, [0.0])
+    run = SearchRun(meter, state.solution, [0.0])
     operations.recombine(state, run, mother, father)
     child, child_cost = state.solution.copy(), state.cost[0]
     operations.construct(state, run, trails, 0.0)
@@ -159,9 +159,9 @@ def test_children_keep_what_their_parents_share_and_ants_follow_the_trails():
     state, meter = start(instance := clauses(40, heaviest=9))
     mother, father = np.zeros((2, 40), np.uint8)
     mother[:20], father[:16], father[20:24] = 1, 1, 1
-    chances = np.where(mother, 1.0, 0.0)
-    chances[:8] = np.linspace(0, 1, 8)
-    children, ants, trails = [], [], 3 * np.column_stack([1 - chances, chances])
+    probabilities = np.where(mother, 1.0, 0.0)
+    probabilities[:8] = np.linspace(0, 1, 8)
+    children, ants, trails = [], [], 3 * np.column_stack([1 - probabilities, probabilities])
     for _ in range(1000):
         child, cost = offspring(state, meter, mother, father, trails)
         assert (cost, state.cost[0]) == (
@@ -172,4 +172,4 @@ def test_children_keep_what_their_parents_share_and_ants_follow_the_trails():
         ants.append(state.solution.copy())
     assert (np.array(children) == mother)[:, mother == father].all()
     assert np.mean(children, axis=0) == pytest.approx((mother + father) / 2, abs=0.06)
-    assert np.mean(ants, axis=0) == pytest.approx(chances, abs=0.06)
+    assert np.mean(ants, axis=0) == pytest.approx(probabilities, abs=0.06)

@@ -11,7 +11,7 @@ from deadheat.core.runs import Budget
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.maxsat.instance import MaxSatInstance
 from deadheat.solvers.engine.rng import below
-from deadheat.solvers.engine.run import METER, UNLIMITED, Run
+from deadheat.solvers.engine.run import METER, UNLIMITED, SearchRun
 from deadheat.solvers.search import prepare
 from deadheat.solvers.walksat_look_ahead import AHEAD, follow_plan
 from tests.solvers.instances import clauses
@@ -63,7 +63,7 @@ def test_walksat_mends_a_hard_clause_first():
 
 @numba.njit
 def planned_places(meter, plans, counts):
-    run = Run(meter, plans[0], [0.0])
+    run = SearchRun(meter, plans[0], [0.0])
     return [follow_plan(run, plans, turn, below(run, n), n) for turn, n in enumerate(counts)]
 
 

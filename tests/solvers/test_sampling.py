@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deadheat.solvers.descent import LocalSearch
-from deadheat.solvers.engine.run import METER, UNLIMITED, Run
+from deadheat.solvers.engine.run import METER, UNLIMITED, SearchRun
 from deadheat.solvers.sampling import Rule, Settings, learn, workspace
 
 SIZE = 12
@@ -17,7 +17,7 @@ SIZE = 12
 
 @numba.njit
 def learn_once(settings, meter, model):
-    learn(settings, Run(meter, model.samples[0], [0.0]), model)
+    learn(settings, SearchRun(meter, model.samples[0], [0.0]), model)
 
 
 def pbil(p, samples, costs, rate, elite):
@@ -57,7 +57,7 @@ def test_an_update_follows_the_formula(formula, costs, offset, rate, share, marg
     rng, count = np.random.default_rng(len(costs)), len(costs)
     p, samples = rng.uniform(0.01, 0.99, SIZE), rng.integers(0, 2, (count, SIZE))
     model = workspace(SimpleNamespace(solution=p, trail_shape=(SIZE, 2)))
-    model.chances[:, 1], model.samples[:count], model.costs[:count] = p, samples, costs
+    model.probabilities[:, 1], model.samples[:count], model.costs[:count] = p, samples, costs
     settings = Settings(Rule[formula.__name__.upper()], margin, 1, LocalSearch.NONE, 1, count)
     if formula is not umda:
         settings = settings._replace(rate=rate)
@@ -71,4 +71,4 @@ def test_an_update_follows_the_formula(formula, costs, offset, rate, share, marg
     least = min(margin / SIZE, 0.5)
     expected = formula(p, samples, costs, rate, max(1, int(share * count + 0.5)))
     expected = expected.clip(least, 1 - least)
-    assert model.chances == pytest.approx(np.column_stack([1 - expected, expected]))
+    assert model.probabilities == pytest.approx(np.column_stack([1 - expected, expected]))

@@ -9,7 +9,7 @@ import pytest
 
 from deadheat.problems.tsp.instance import TspInstance
 from deadheat.solvers import operations
-from deadheat.solvers.engine.run import METER, UNLIMITED, Run, copy_best
+from deadheat.solvers.engine.run import METER, UNLIMITED, SearchRun, copy_best
 from deadheat.solvers.tsp.neighbourhood import new_state
 from deadheat.solvers.tsp.state import CANDIDATES, MOVES_PER_CITY
 from tests.solvers.instances import cities, one_way_roads
@@ -30,7 +30,7 @@ INSTANCES = {
 def callable_from_python(operation):
     @numba.njit
     def call(state, meter, best, arguments):
-        return operation(state, Run(meter, best, [0.0]), *arguments)
+        return operation(state, SearchRun(meter, best, [0.0]), *arguments)
 
     return call
 

@@ -40,7 +40,9 @@ def test_false_winners_are_rare_over_all_cases():
 def test_flipping_instances_alone_would_fail(case):
     world = NO_DIFFERENCE.get(case, replace(calibration.TUNED, tuning=1))
     experiments = calibration.experiments(world, COUNT, traces=False)
-    p_values = [InstanceTest(each.verdicts.duels, each.family).p_values for each in experiments]
+    p_values = [
+        InstanceTest(each.verdicts.pairwise_ranks, each.family).p_values for each in experiments
+    ]
     assert np.mean(np.array(p_values) <= ALPHA) > allowed(COUNT)
 
 

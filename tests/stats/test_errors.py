@@ -126,7 +126,7 @@ def test_statistics_beside_infinite_errors():
 
 @pytest.mark.parametrize(
     ("modules", "heavy"),
-    [(["design"], ["numpy"]), (["errors", "friedman"], ["pandas", "scipy.stats"])],
+    [(["design"], ["numpy"]), (["errors", "significance.friedman"], ["pandas", "scipy.stats"])],
 )
 def test_what_planning_and_tuning_import_is_light(modules, heavy):
     imports = "".join(f"import deadheat.stats.{name};" for name in modules)

@@ -39,7 +39,10 @@ def test_runs_are_measured_against_the_extremes_of_a_wider_set(maximize):
 def test_of_many_values_some_are_tested_from_end_to_end():
     names = [str(number) for number in range(23)]
     found = synthetic.evidence(dict.fromkeys(names, (50, 1)), instances=2, runs=1, steps=2)
-    assert list(studies.duels(found, names, Analysis(), 0).summary["algorithm"]) == names[::2]
+    assert (
+        list(studies.compare_settings(found, names, Analysis(), 0).summary["algorithm"])
+        == names[::2]
+    )
 
 
 @pytest.mark.parametrize(("statistic", "better"), [(Statistic(), 1), (Statistic("below", 0.1), 3)])

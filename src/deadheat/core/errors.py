@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 class DeadheatError(Exception):
-    """Something that the user can mend. The message names the place, the value and the way out."""
+    """An error that the user can mend. Its message names the place, the value and the way out."""
 
     starts_at_key = False
 

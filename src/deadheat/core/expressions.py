@@ -63,6 +63,8 @@ _STRING_OR_NAME = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])([^\W\d][\w.]*)(\s*
 
 @dataclass(frozen=True)
 class Expression:
+    """A condition or a bound over parameters, as text that can be evaluated."""
+
     text: str
 
     def __post_init__(self) -> None:
@@ -96,6 +98,8 @@ class Expression:
 
 
 class _Parsed(NamedTuple):
+    """An expression's evaluating function, the parameters that it names, and its syntax tree."""
+
     evaluate: _Evaluate
     names: tuple[str, ...]
     tree: ast.expr

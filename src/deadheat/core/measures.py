@@ -1,4 +1,4 @@
-"""What an experiment measures, and how strictly it judges."""
+"""The settings of an analysis: the kind of error, the statistic and the reference costs."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -8,7 +8,10 @@ ErrorKind = Literal["uniform", "differential", "relative", "absolute"]
 
 @dataclass(frozen=True)
 class Statistic:
-    """`level` is the quantile's level (0.5 for the median), or the threshold of `below`."""
+    """How many errors become one value: their mean, a quantile, or the share below a threshold.
+
+    `level` is the quantile's level (0.5 for the median), or the threshold of `below`.
+    """
 
     kind: Literal["mean", "quantile", "below"] = "mean"
     level: float = 0.0
@@ -16,7 +19,10 @@ class Statistic:
 
 @dataclass(frozen=True)
 class Analysis:
-    """With no `error`, each class gets the best one that is defined on all its instances."""
+    """The settings that decide how runs are scored and how strictly pairs are judged.
+
+    With no `error`, each class gets the best one that is defined on all its instances.
+    """
 
     error: ErrorKind | None = None
     statistic: Statistic = field(default_factory=Statistic)

@@ -1,4 +1,4 @@
-"""The order in which people expect names."""
+"""Natural sorting of names, in which 2 comes before 10."""
 
 import re
 

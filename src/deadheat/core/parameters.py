@@ -11,7 +11,9 @@ from deadheat.core.runs import Value
 
 @dataclass(frozen=True)
 class Range:
-    """Numbers from `low` to `high`, both included. A bound may depend on other parameters.
+    """A parameter's domain as the numbers from `low` to `high`, both included.
+
+    A bound may depend on other parameters.
 
     Reals are rounded to `digits` decimals or, without it, to about a ten-thousandth of the range.
     """
@@ -91,7 +93,10 @@ class Range:
 
 @dataclass(frozen=True)
 class Choices:
-    """`spellings` are the values as the user typed them, which is how a command gets them."""
+    """A parameter's domain as a list of values.
+
+    `spellings` are the values as the user typed them, which is how a command gets them.
+    """
 
     values: tuple[Value, ...]
     ordered: bool = False
@@ -120,7 +125,10 @@ class Choices:
 
 @dataclass(frozen=True)
 class Parameter:
-    """`switch` is irace's text in front of the value; without one a command gets `--name value`."""
+    """One parameter of an algorithm: its name, its domain and the condition for it to be active.
+
+    `switch` is irace's text in front of the value; without one a command gets `--name value`.
+    """
 
     name: str
     domain: Range | Choices

@@ -1,4 +1,4 @@
-"""The recorded facts of how an experiment was run: `protocol.json`, and the report's source."""
+"""The record of how an experiment was run, which is saved as `protocol.json`."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -17,7 +17,9 @@ Axis = Literal["linear", "log", "levels", "choices"]
 
 @dataclass(frozen=True)
 class AlgorithmDescription:
-    """`solver` is a built-in's name, `file.py:function`, or the command as written.
+    """The record of one algorithm.
+
+    `solver` is a built-in's name, `file.py:function`, or the command as written.
 
     `tuner` is "none" where nothing was tuned. `space` describes each parameter's domain, and
     `knowledge` has a phrase for each piece of domain knowledge: a narrowed range, a fixed value,
@@ -55,7 +57,9 @@ class VersionDescription:
 
 @dataclass(frozen=True)
 class ClassDescription:
-    """`source` is a phrase such as "drawn from the generator uniform (size from 25 to 40)".
+    """The record of one class of instances.
+
+    `source` is a phrase such as "drawn from the generator uniform (size from 25 to 40)".
 
     `copies` maps each file that was left out to the file whose content it repeats. An `ordered`
     class trains on its earlier files and tests on its later ones. A pilot has no `test` instances.
@@ -75,7 +79,9 @@ class ClassDescription:
 
 @dataclass(frozen=True)
 class StudyDescription:
-    """`settings` are a sweep's values as spelled, or the numbers of sampled configurations.
+    """The record of one parameter study: a sweep or a study of robustness.
+
+    `settings` are a sweep's values as spelled, or the numbers of sampled configurations.
 
     The later fields concern a sweep. `retuned` says that the others were tuned for each value.
     """
@@ -90,7 +96,9 @@ class StudyDescription:
 
 @dataclass(frozen=True)
 class TuningDescription:
-    """`command_line` repeats the chosen configuration when pasted into a shell.
+    """The record of one tuning: what it spent and what it chose.
+
+    `command_line` repeats the chosen configuration when pasted into a shell.
 
     `at_edge` names the parameters whose value lies at an end of its range. `training_error` is the
     experiment's statistic over the chosen configuration's tuning runs, against the best cost that
@@ -129,6 +137,8 @@ class Failure:
 
 @dataclass(frozen=True)
 class Provenance:
+    """The record of a whole experiment: its settings, classes, algorithms, tunings and failures."""
+
     name: str
     seed: int
     problem: str

@@ -15,6 +15,8 @@ from deadheat.core.runs import Configuration
 
 @dataclass(frozen=True)
 class Space:
+    """An algorithm's parameters, with the combinations of values that are forbidden."""
+
     parameters: tuple[Parameter, ...] = ()
     forbidden: tuple[Expression, ...] = ()
 

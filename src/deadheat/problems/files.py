@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 
 class _Packing(NamedTuple):
+    """A kind of compression: how to open such a file, and how to compress its content."""
+
     open: Callable[..., IO[str]]
     pack: Callable[[bytes], bytes]
 

@@ -1,4 +1,4 @@
-"""From the `problem` of an experiment to the object that reads and evaluates."""
+"""Finding the object that reads and evaluates the instances of an experiment's `problem`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any

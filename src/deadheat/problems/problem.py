@@ -1,4 +1,4 @@
-"""What deadheat needs to know of a problem."""
+"""The interfaces of a problem: a user's own, and a built-in one."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -9,6 +9,8 @@ Generator = Callable[..., float | None]
 
 
 class Problem(Protocol):
+    """An optimisation problem: how to read an instance, and how to evaluate a solution."""
+
     def read(self, path: Path) -> Any:
         """The instance in a file."""
 
@@ -17,7 +19,9 @@ class Problem(Protocol):
 
 
 class BuiltInProblem(Problem, Protocol):
-    """Generated files end in `suffix`, and the instances in a folder in any of `suffixes`.
+    """A problem that also has file formats, generators and a known mean cost.
+
+    Generated files end in `suffix`, and the instances in a folder in any of `suffixes`.
 
     `first_label` is what the numbers on a `solution` line count from. A problem may also have
     `worst_cost(instance)`, if it knows the highest cost of any solution exactly.

@@ -1,4 +1,4 @@
-"""Numbers between white space. numpy reads them quickly but loosely, so a pattern checks first."""
+"""Reading numbers between white space. numpy is quick but loose, so a pattern checks first."""
 
 import re
 from collections.abc import Iterable

@@ -11,8 +11,7 @@ from deadheat.report import studies
 from deadheat.report.escaping import latex
 from deadheat.report.figures.selection import Picture, pictures_of_study
 from deadheat.report.study_view import StudyView
-from deadheat.report.tables import audit, standings, tunings
-from deadheat.report.tables import verdicts
+from deadheat.report.tables import audit, standings, tunings, verdicts
 from deadheat.report.text import answer, claims, life_cycle, methods
 from deadheat.report.text.explanation import explanation
 from deadheat.report.text.finding import finding
@@ -44,7 +43,7 @@ def page(
     environment.globals |= {
         "views": views,
         "comparison": views[0].comparison,
-        "looks": views[0].looks,
+        "appearances": views[0].appearances,
         "provenance": provenance,
         "pilot_notice": PILOT_NOTICE if views[0].pilot else "",
         "studied": studied,

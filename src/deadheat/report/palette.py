@@ -1,4 +1,4 @@
-"""How each algorithm looks, in every figure and table."""
+"""The colour, marker and dashes of each algorithm, in every figure and table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,8 +16,11 @@ _DASHES = ((), (4, 1.4), (1.2, 1.2), (5, 1.2, 1.2, 1.2), (8, 1.5))
 
 
 @dataclass(frozen=True)
-class Look:
-    """`marker` is matplotlib's name for the shape that `symbol` shows in the page."""
+class Appearance:
+    """One algorithm's label, colour, marker and dashes.
+
+    `marker` is matplotlib's name for the shape that `symbol` shows in the page.
+    """
 
     label: str
     colour: str
@@ -26,10 +29,10 @@ class Look:
     dashes: tuple[float, ...]
 
 
-def looks(algorithms: Sequence[str]) -> dict[str, Look]:
+def appearances(algorithms: Sequence[str]) -> dict[str, Appearance]:
     shapes = list(_MARKERS.items())
     return {
-        name: Look(
+        name: Appearance(
             label,
             _COLOURS[place % len(_COLOURS)],
             *shapes[(place + place // len(shapes)) % len(shapes)],

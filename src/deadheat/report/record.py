@@ -1,4 +1,4 @@
-"""What an experiment recorded besides its test runs. Logs from elsewhere have no record."""
+"""The record of an experiment besides its test runs. Logs from elsewhere have none."""
 
 from dataclasses import dataclass, field
 
@@ -9,7 +9,9 @@ from deadheat.core.provenance import PILOT_NOTICE, Provenance
 
 @dataclass(frozen=True)
 class Record:
-    """The costs in the first three tables are minimised.
+    """An experiment's provenance, with the tables of its instances, tunings and studies.
+
+    The costs in the first three tables are minimised.
 
     instances: class, instance, set, sha256, reference, random_cost; for training and test sets,
         with the references as they were given.

@@ -13,11 +13,9 @@ _LONGEST_SETTING = 70
 """A longer configuration is shown by its number in tables/robustness.csv."""
 
 
-def title(description: StudyDescription) -> str:
-    what = (
-        f"Sweep of {description.parameter} in" if description.kind == "sweep" else "Robustness of"
-    )
-    return f"{what} {description.algorithm}"
+def title(study: StudyDescription) -> str:
+    what = f"Sweep of {study.parameter} in" if study.kind == "sweep" else "Robustness of"
+    return f"{what} {study.algorithm}"
 
 
 def warning(provenance: Provenance) -> str:
@@ -29,17 +27,17 @@ def warning(provenance: Provenance) -> str:
     )
 
 
-def design(description: StudyDescription, provenance: Provenance) -> str:
+def design(study: StudyDescription, provenance: Provenance) -> str:
     """For the methods."""
-    many = len(description.settings)
-    if description.kind == "robustness":
-        return f"We also ran {many:,} configurations of {description.algorithm}, sampled from its space."
-    tuner = next(each.tuner for each in provenance.algorithms if each.name == description.algorithm)
+    many = len(study.settings)
+    if study.kind == "robustness":
+        return f"We also ran {many:,} configurations of {study.algorithm}, sampled from its space."
+    tuner = next(each.tuner for each in provenance.algorithms if each.name == study.algorithm)
     others = f"held at their {'given' if tuner == 'none' else 'tuned'} values"
-    if description.retuned:
+    if study.retuned:
         others = "tuned again for each, with the same allowance"
     return (
-        f"We also swept {description.parameter} in {description.algorithm} over {many} values, with any other "
+        f"We also swept {study.parameter} in {study.algorithm} over {many} values, with any other "
         f"parameters {others}."
     )
 
@@ -69,22 +67,24 @@ def _sweep_finding(study: StudyView) -> list[str]:
     ]
     beaten = {loser(pair) for pair in study.pairs if pair.winner}
     if beaten:
-        unbeaten = listed(value for value in study.duellists if value not in beaten) or "none"
-        sentences.append(f"Of the {len(study.duellists)} values compared, unbeaten: {unbeaten}.")
+        unbeaten = listed(value for value in study.paired_settings if value not in beaten) or "none"
+        sentences.append(
+            f"Of the {len(study.paired_settings)} values compared, unbeaten: {unbeaten}."
+        )
     elif study.pairs:
         sentences.append(f"No value is shown to beat another{_shortfall(study)}.")
     return sentences
 
 
 def _shortfall(study: StudyView) -> str:
-    description, values = study.view.description, len(study.duellists)
-    needs = runs_needed if description.unit == "runs" else instances_needed
+    class_row, values = study.view.class_row, len(study.paired_settings)
+    needs = runs_needed if class_row.unit == "runs" else instances_needed
     have, needed = (
-        getattr(description, description.unit),
+        getattr(class_row, class_row.unit),
         needs(values, study.view.comparison.alpha),
     )
     return (
-        f": among {values}, that needs {needed} {description.unit}, not {have}"
+        f": among {values}, that needs {needed} {class_row.unit}, not {have}"
         if have < needed
         else ""
     )
@@ -113,15 +113,15 @@ def table(study: StudyView) -> Table:
 
 
 def _row(study: StudyView, row: Row) -> dict[str, str]:
-    view, is_duellist = study.view, not row.compared and row.setting in study.duellists
+    view, is_paired = study.view, not row.compared and row.setting in study.paired_settings
     wins = sum(pair.winner == row.setting for pair in study.pairs)
     losses = sum(bool(pair.winner) and loser(pair) == row.setting for pair in study.pairs)
     return {
         "Setting": f"as {study.baseline}" if row.compared else _setting(study, row),
         "Value": view.value(row.value),
         view.interval: view.span(row.low, row.high),
-        "Wins": str(wins) if is_duellist else UNKNOWN,
-        "Losses": str(losses) if is_duellist else UNKNOWN,
+        "Wins": str(wins) if is_paired else UNKNOWN,
+        "Losses": str(losses) if is_paired else UNKNOWN,
         "Tuning runs": f"{row.tuning_runs:,}" if study.description.retuned else UNKNOWN,
         "Failed runs": f"{row.failed:,} of {row.runs:,}",
     }

@@ -12,6 +12,8 @@ from deadheat.report.view import ClassView, Row
 
 @dataclass(frozen=True)
 class StudyView:
+    """The rows of the record that concern one parameter study in one class."""
+
     view: ClassView
     description: StudyDescription
     record: Record
@@ -53,23 +55,21 @@ class StudyView:
         return list(rows.itertuples()) if self.description.kind == "sweep" else []
 
     @property
-    def duellists(self) -> list[str]:
+    def paired_settings(self) -> list[str]:
         """The values of a sweep that were tested against each other."""
         tested = {value for pair in self.pairs for value in (pair.a, pair.b)}
         return [value for value in self.description.settings if value in tested]
 
     @property
-    def duels(self) -> ClassView:
+    def paired_view(self) -> ClassView:
         """The class with those values in the place of its algorithms."""
         over_time = self.rows(self.record.sweep_over_time)
         comparison = replace(self.view.comparison, over_time=over_time)
-        looks = dict.fromkeys(self.duellists, self.view.looks[self.description.algorithm])
-        return replace(self.view, comparison=comparison, looks=looks)
+        appearances = dict.fromkeys(
+            self.paired_settings, self.view.appearances[self.description.algorithm]
+        )
+        return replace(self.view, comparison=comparison, appearances=appearances)
 
 
 def study_views(view: ClassView, record: Record | None) -> list[StudyView]:
-    return (
-        [StudyView(view, description, record) for description in record.provenance.studies]
-        if record
-        else []
-    )
+    return [StudyView(view, each, record) for each in record.provenance.studies] if record else []

@@ -9,7 +9,7 @@ import pandas as pd
 
 from deadheat.core.provenance import PILOT_NOTICE, Provenance, TuningDescription
 from deadheat.report.escaping import file_names
-from deadheat.report.palette import Look, looks
+from deadheat.report.palette import Appearance, appearances
 from deadheat.report.record import Record
 from deadheat.report.wording import number, percent
 from deadheat.stats.comparison import Comparison
@@ -21,16 +21,23 @@ Row = Any
 
 @dataclass(frozen=True)
 class ClassView:
+    """The rows of a comparison that concern one class, and the formats of its numbers."""
+
     comparison: Comparison
     name: str
     slug: str
-    looks: dict[str, Look]
+    appearances: dict[str, Appearance]
     slugs: dict[str, str]
     provenance: Provenance | None
 
     @property
     def pilot(self) -> bool:
         return bool(self.provenance and self.provenance.pilot)
+
+    @property
+    def algorithms(self) -> list[str]:
+        """Those of all classes, in the experiment's order."""
+        return list(self.appearances)
 
     def rows(self, table: pd.DataFrame, **equal: object) -> pd.DataFrame:
         """This class's rows of `table` whose columns have the given values."""
@@ -42,7 +49,7 @@ class ClassView:
         return table[chosen]
 
     @cached_property
-    def description(self) -> Row:
+    def class_row(self) -> Row:
         return next(self.rows(self.comparison.classes).itertuples())
 
     @cached_property
@@ -72,10 +79,12 @@ class ClassView:
     @cached_property
     def unbeaten(self) -> list[str]:
         standings = self.standings
-        return [name for name in self.looks if name in standings and not standings[name].losses]
+        return [
+            name for name in self.algorithms if name in standings and not standings[name].losses
+        ]
 
     @cached_property
-    def champion(self) -> str | None:
+    def winner(self) -> str | None:
         """The algorithm that beats every other at the budget."""
         first = next(iter(self.standings.values()))
         return first.algorithm if 0 < first.wins == len(self.standings) - 1 else None
@@ -92,13 +101,13 @@ class ClassView:
 
     @property
     def is_judged_over_time(self) -> bool:
-        return bool(self.curves and self.pairs and self.description.enough)
+        return bool(self.curves and self.pairs and self.class_row.enough)
 
     @cached_property
     def _over_time(self) -> dict[tuple[str, str], pd.DataFrame]:
         return dict(list(self.rows(self.comparison.over_time).groupby(["a", "b"], sort=False)))
 
-    def course(self, first: str, second: str) -> pd.DataFrame:
+    def pair_over_time(self, first: str, second: str) -> pd.DataFrame:
         """A pair's rows of `over_time`, as `first` sees them."""
         if (first, second) in self._over_time:
             return self._over_time[first, second]
@@ -128,7 +137,7 @@ class ClassView:
         noun = "training instance" if self.pilot else "instance"
         if self.only_instance:
             return f"the {noun} {self.only_instance.instance}"
-        instances = f"{self.description.instances:,} {noun}s"
+        instances = f"{self.class_row.instances:,} {noun}s"
         unnamed = len(self.comparison.classes) == 1 and self.name == "all"
         return instances if unnamed else f"{instances} of the class {self.name}"
 
@@ -144,7 +153,7 @@ class ClassView:
     @property
     def measure(self) -> str:
         """What `value` is, such as "mean relative error"."""
-        error, level = f"{self.description.error} error", self.comparison.statistic_level
+        error, level = f"{self.class_row.error} error", self.comparison.statistic_level
         if self.comparison.statistic == "mean":
             return f"mean {error}"
         if self.comparison.statistic == "quantile":
@@ -153,10 +162,10 @@ class ClassView:
 
     @property
     def in_percent(self) -> bool:
-        return self.comparison.statistic == "below" or bool(self.description.error != "absolute")
+        return self.comparison.statistic == "below" or bool(self.class_row.error != "absolute")
 
     def error(self, error: float) -> str:
-        return number(error) if self.description.error == "absolute" else percent(error)
+        return number(error) if self.class_row.error == "absolute" else percent(error)
 
     def value(self, value: float, padded: bool = True) -> str:
         return percent(value, padded) if self.in_percent else number(value, padded=padded)
@@ -177,7 +186,7 @@ def class_views(comparison: Comparison, record: Record | None = None) -> list[Cl
     provenance = record.provenance if record else None
     names = list(comparison.summary["algorithm"].unique())
     return [
-        ClassView(comparison, name, slug, looks(names), file_names(names), provenance)
+        ClassView(comparison, name, slug, appearances(names), file_names(names), provenance)
         for name, slug in file_names(comparison.classes["class"]).items()
     ]
 
@@ -187,7 +196,7 @@ def loser(pair: Row) -> str:
 
 
 def oriented(pair: Row, first: str) -> tuple[float, float, float, float]:
-    """A pair's chance of a better run and its difference with bounds, as `first` sees them."""
+    """A pair's probability of a better run and its difference with bounds, as `first` sees them."""
     if pair.a == first:
         return pair.p_a_better, pair.difference, pair.difference_low, pair.difference_high
     return 1 - pair.p_a_better, -pair.difference, -pair.difference_high, -pair.difference_low

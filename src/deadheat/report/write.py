@@ -1,4 +1,4 @@
-"""The way in: from a comparison to the page, the figures and the tables."""
+"""The report's entry point, which turns a comparison into the page, figures and tables."""
 
 from deadheat.core.provenance import Provenance
 from deadheat.report import studies

@@ -63,9 +63,9 @@ def _tables(
     settings.insert(1, "others", "retuned" if description.retuned else "fixed")
     tables["sweeps"] = settings
     if len(values := list(levels["algorithm"][1:])) > 1:
-        duels = studies.duels(evidence, values, analysis, comparison.seed)
+        paired = studies.compare_settings(evidence, values, analysis, comparison.seed)
         for name in ("pairwise", "over_time"):
-            table = getattr(duels, name).drop(columns="class")
+            table = getattr(paired, name).drop(columns="class")
             named = {
                 column: table[column].map(labels).fillna("") for column in ("a", "b", "winner")
             }

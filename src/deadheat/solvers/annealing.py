@@ -15,13 +15,15 @@ from deadheat.solvers import operations
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import Array, implements, merged
 from deadheat.solvers.engine.rng import uniform
-from deadheat.solvers.engine.run import Run, charge, record
+from deadheat.solvers.engine.run import SearchRun, charge, record
 
 _SAMPLED_MOVES = 500
 _NOISE_LENGTH = 2**16
 
 
 class Settings(NamedTuple):
+    """The parameters of `annealing`."""
+
     temperature: float
     cooling: float
     sweeps: int
@@ -40,7 +42,7 @@ def _noise() -> Array:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, noise: Array) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, noise: Array) -> None:
     operations.head_start(state, run)
     operations.start_moves(state, run)
     whole, unpenalised = _typical_deltas(state, run)
@@ -53,7 +55,7 @@ def search(settings: Settings, state: Any, run: Run, noise: Array) -> None:
 
 
 @merged
-def _typical_deltas(state: Any, run: Run) -> tuple[float, float]:
+def _typical_deltas(state: Any, run: SearchRun) -> tuple[float, float]:
     """Deltas of 0 are left out: on a sparse instance they would make the search too cold."""
     total, count, soft_total, soft_count, penalty = 0.0, 0, 0.0, 0, run.meter.infeasible
     for drawn in range(operations.count_moves(state)):
@@ -67,7 +69,7 @@ def _typical_deltas(state: Any, run: Run) -> tuple[float, float]:
 
 
 @merged
-def _sweep(state: Any, run: Run, noise: Array, temperature: float) -> None:
+def _sweep(state: Any, run: SearchRun, noise: Array, temperature: float) -> None:
     """A move passes with probability exp(−delta / temperature), as in Metropolis's rule."""
     charge(run, 4)  # a problem of size 1 has no moves to pay for
     start = int(uniform(run) * _NOISE_LENGTH)

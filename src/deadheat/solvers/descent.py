@@ -5,12 +5,14 @@ from typing import Any
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import merged
-from deadheat.solvers.engine.run import Run, record
+from deadheat.solvers.engine.run import SearchRun, record
 
 _RESOLUTION = 100
 
 
 class LocalSearch(IntEnum):
+    """The kinds of local search that a solver may use."""
+
     NONE = 0
     FIRST = 1
     BEST = 2
@@ -18,7 +20,7 @@ class LocalSearch(IntEnum):
 
 
 @merged
-def descend(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
+def descend(state: Any, run: SearchRun, kind: LocalSearch, scans: int) -> None:
     """Improve a new solution."""
     if kind != LocalSearch.NONE:
         operations.start_moves(state, run)
@@ -26,7 +28,7 @@ def descend(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
 
 
 @merged
-def settle(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
+def settle(state: Any, run: SearchRun, kind: LocalSearch, scans: int) -> None:
     """Improve a solution that is ready for moves."""
     record(run, state)
     if kind == LocalSearch.NEARBY:
@@ -38,7 +40,7 @@ def settle(state: Any, run: Run, kind: LocalSearch, scans: int) -> None:
 
 
 @merged
-def _nearby_improvement(state: Any, run: Run) -> None:
+def _nearby_improvement(state: Any, run: SearchRun) -> None:
     """A record costs more than a move, so the way down is recorded only as the work grows."""
     due, improved = 0, True
     while improved:
@@ -49,7 +51,7 @@ def _nearby_improvement(state: Any, run: Run) -> None:
 
 
 @merged
-def _first_improvement(state: Any, run: Run, scans: int) -> None:
+def _first_improvement(state: Any, run: SearchRun, scans: int) -> None:
     """Try every move in random order, and make each that improves; at most `scans` times."""
     for _ in range(scans):
         cost_before = state.cost[0]
@@ -63,7 +65,7 @@ def _first_improvement(state: Any, run: Run, scans: int) -> None:
 
 
 @merged
-def _best_improvement(state: Any, run: Run) -> None:
+def _best_improvement(state: Any, run: SearchRun) -> None:
     operations.start_ranking(state, run)
     while True:
         move = operations.best_improving_move(state, run)

@@ -9,12 +9,14 @@ from deadheat.solvers.descent import LocalSearch, settle
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import Array, implements, inlined
 from deadheat.solvers.engine.rng import below, uniform
-from deadheat.solvers.engine.run import UNLIMITED, Run, charge, copy
+from deadheat.solvers.engine.run import UNLIMITED, SearchRun, charge, copy
 
 _MOST_MEMBERS = 200
 
 
 class Settings(NamedTuple):
+    """The parameters of `ea`."""
+
     population: int
     tournament: int
     crossover: float
@@ -25,6 +27,8 @@ class Settings(NamedTuple):
 
 
 class Population(NamedTuple):
+    """The members' solutions and costs."""
+
     members: Array
     costs: Array
 
@@ -35,7 +39,7 @@ def workspace(state: Any) -> Population:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, population: Population) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, population: Population) -> None:
     members, costs = population.members, population.costs[: settings.population]
     filled, rejected = 0, 0
     while True:
@@ -68,7 +72,7 @@ def search(settings: Settings, state: Any, run: Run, population: Population) -> 
 
 
 @inlined
-def _select(run: Run, costs: Array, tournament: int) -> int:
+def _select(run: SearchRun, costs: Array, tournament: int) -> int:
     winner, least = 0, UNLIMITED
     for _ in range(tournament):
         member = below(run, len(costs))

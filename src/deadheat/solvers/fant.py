@@ -8,11 +8,13 @@ from deadheat.solvers import operations
 from deadheat.solvers.descent import LocalSearch, descend
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import Array, implements
-from deadheat.solvers.engine.run import Run
+from deadheat.solvers.engine.run import SearchRun
 from deadheat.solvers.trails import reset
 
 
 class Settings(NamedTuple):
+    """The parameters of `fant`."""
+
     reinforcement: float
     local_search: LocalSearch
     scans: int
@@ -24,7 +26,7 @@ def workspace(state: Any) -> Array:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, trails: Array) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, trails: Array) -> None:
     exploration = 1.0
     reset(run, trails, exploration)
     while True:

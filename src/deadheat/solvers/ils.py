@@ -8,10 +8,12 @@ from deadheat.solvers.descent import LocalSearch, settle
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import implements
 from deadheat.solvers.engine.rng import below, uniform
-from deadheat.solvers.engine.run import UNLIMITED, Run, charge
+from deadheat.solvers.engine.run import UNLIMITED, SearchRun, charge
 
 
 class Settings(NamedTuple):
+    """The parameters of `ils`."""
+
     kicks: int
     tolerance: float
     patience: int
@@ -24,7 +26,7 @@ def workspace(state: Any) -> None:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, _: None) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, _: None) -> None:
     worsening, worsenings = 0.0, 0
     while True:
         operations.head_start(state, run)

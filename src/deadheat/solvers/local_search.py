@@ -1,4 +1,4 @@
-"""Restarted local search: the baseline for whatever steers one."""
+"""Restarted local search: the baseline for the solvers that use a local search."""
 
 from typing import Any, NamedTuple
 
@@ -6,10 +6,12 @@ from deadheat.solvers import operations
 from deadheat.solvers.descent import LocalSearch, descend
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import implements
-from deadheat.solvers.engine.run import Run
+from deadheat.solvers.engine.run import SearchRun
 
 
 class Settings(NamedTuple):
+    """The parameters of `local-search`."""
+
     local_search: LocalSearch
     scans: int
 
@@ -19,7 +21,7 @@ def workspace(state: Any) -> None:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, _: None) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, _: None) -> None:
     while True:
         operations.head_start(state, run)
         descend(state, run, settings.local_search, settings.scans)

@@ -13,11 +13,13 @@ from deadheat.solvers.descent import LocalSearch, descend
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import Array, implements
 from deadheat.solvers.engine.rng import uniform
-from deadheat.solvers.engine.run import UNLIMITED, Run, copy
+from deadheat.solvers.engine.run import UNLIMITED, SearchRun, copy
 from deadheat.solvers.trails import evaporate, reset
 
 
 class Settings(NamedTuple):
+    """The parameters of `mmas`."""
+
     ants: int
     evaporation: float
     floor: float
@@ -29,6 +31,8 @@ class Settings(NamedTuple):
 
 
 class Colony(NamedTuple):
+    """The trails, and the best solutions of this iteration and since the last restart."""
+
     trails: Array
     iteration_best: Array
     restart_best: Array
@@ -39,7 +43,7 @@ def workspace(state: Any) -> Colony:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, colony: Colony) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, colony: Colony) -> None:
     floor = min(settings.floor / len(state.solution), 1.0)
     while True:
         reset(run, colony.trails, 1.0)

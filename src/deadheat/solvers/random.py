@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 from deadheat.solvers import operations
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import implements
-from deadheat.solvers.engine.run import Run, record
+from deadheat.solvers.engine.run import SearchRun, record
 
 
 class Settings(NamedTuple):
-    pass
+    """The parameters of `random`, which has none."""
 
 
 def workspace(state: Any) -> None:
@@ -17,7 +17,7 @@ def workspace(state: Any) -> None:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, _: None) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, _: None) -> None:
     while True:
         operations.randomize(state, run)
         record(run, state)

@@ -21,13 +21,15 @@ from deadheat.solvers import operations
 from deadheat.solvers.descent import LocalSearch, descend
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import Array, compiled, implements
-from deadheat.solvers.engine.run import UNLIMITED, Run, charge, copy
+from deadheat.solvers.engine.run import UNLIMITED, SearchRun, charge, copy
 from deadheat.solvers.trails import reset
 
 MOST_SAMPLES = 1000
 
 
 class Rule(IntEnum):
+    """The ways to update the model, one for each solver."""
+
     PBIL = 0
     UMDA = 1
     CGA = 2
@@ -36,6 +38,8 @@ class Rule(IntEnum):
 
 
 class Settings(NamedTuple):
+    """The parameters of all the model-based solvers."""
+
     rule: Rule
     margin: float
     patience: int
@@ -47,7 +51,9 @@ class Settings(NamedTuple):
 
 
 class Model(NamedTuple):
-    chances: Array  # of each value of each bit
+    """Each bit's probabilities, with the samples that they are learnt from."""
+
+    probabilities: Array  # of each value of each bit
     samples: Array
     costs: Array
     weights: Array
@@ -62,13 +68,13 @@ def workspace(state: Any) -> Model:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, model: Model) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, model: Model) -> None:
     while True:
-        reset(run, model.chances, 0.5)
+        reset(run, model.probabilities, 0.5)
         restart_cost, stagnation = UNLIMITED, 0
         while stagnation < settings.patience * len(state.solution):
             for sample in range(settings.samples):
-                operations.construct(state, run, model.chances, 0.0)
+                operations.construct(state, run, model.probabilities, 0.0)
                 descend(state, run, settings.local_search, settings.scans)
                 copy(state.solution, model.samples[sample])
                 model.costs[sample] = state.cost[0]
@@ -80,7 +86,7 @@ def search(settings: Settings, state: Any, run: Run, model: Model) -> None:
 
 
 @compiled
-def learn(settings: Settings, run: Run, model: Model) -> None:
+def learn(settings: Settings, run: SearchRun, model: Model) -> None:
     """Update the model from the samples and their costs."""
     costs, weights = model.costs[: settings.samples], model.weights[: settings.samples]
     charge(run, 4 + len(costs))
@@ -110,7 +116,7 @@ def _standardize(costs: Array, weights: Array) -> None:
 
 
 @compiled
-def _select(run: Run, costs: Array, places: int, with_ties: bool, weights: Array) -> None:
+def _select(run: SearchRun, costs: Array, places: int, with_ties: bool, weights: Array) -> None:
     """The samples in the first `places` share a weight of 1. Earlier samples win ties."""
     low = high = costs[0]
     for cost in costs:
@@ -135,7 +141,7 @@ def _count(costs: Array, most: int) -> int:
 
 
 @compiled
-def _step(settings: Settings, run: Run, model: Model, weights: Array) -> None:
+def _step(settings: Settings, run: SearchRun, model: Model, weights: Array) -> None:
     sums, size, total = model.sums, len(model.sums), 0.0
     for bit in range(size):
         sums[bit] = 0.0
@@ -150,8 +156,12 @@ def _step(settings: Settings, run: Run, model: Model, weights: Array) -> None:
     in_odds, margin = settings.rule == Rule.GRADIENT_ASCENT, min(settings.margin / size, 0.5)
     for bit in range(size):
         charge(run, 1 + in_odds)
-        chance = model.chances[bit, 1]
-        step = settings.rate * (sums[bit] - total * chance)
-        chance = chance / (chance + (1 - chance) * math.exp(-step)) if in_odds else chance + step
-        chance = min(max(chance, margin), 1 - margin)
-        model.chances[bit, 0], model.chances[bit, 1] = 1 - chance, chance
+        probability = model.probabilities[bit, 1]
+        step = settings.rate * (sums[bit] - total * probability)
+        probability = (
+            probability / (probability + (1 - probability) * math.exp(-step))
+            if in_odds
+            else probability + step
+        )
+        probability = min(max(probability, margin), 1 - margin)
+        model.probabilities[bit, 0], model.probabilities[bit, 1] = 1 - probability, probability

@@ -25,7 +25,7 @@ def prepare(problem: str, solver: str, instance: Any) -> "CompiledSearch":
 
 
 class CompiledSearch:
-    """A `Search`. Runs share its memory, so it serves one thread at a time."""
+    """A built-in solver as a `Search`. Runs share its memory, so it serves one thread at a time."""
 
     def __init__(self, problem: str, solver: str, instance: Any) -> None:
         entry, kernel = SOLVERS[solver], KERNELS[problem][0]

@@ -7,17 +7,21 @@ from deadheat.solvers import operations
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import implements, inlined
 from deadheat.solvers.engine.rng import uniform
-from deadheat.solvers.engine.run import Run, record
+from deadheat.solvers.engine.run import SearchRun, record
 
 _LEAST_TENURE = 2.0  # a share that suits large instances would forbid nothing on small ones
 
 
 class Spread(IntEnum):
+    """The distributions that a tenure may be drawn from."""
+
     NARROW = 0
     SKEWED = 1
 
 
 class Settings(NamedTuple):
+    """The parameters of `tabu`."""
+
     tenure: float
     spread: Spread
     aspiration: float
@@ -28,7 +32,7 @@ def workspace(state: Any) -> None:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: Any, run: Run, _: None) -> None:
+def search(settings: Settings, state: Any, run: SearchRun, _: None) -> None:
     tenure = max(settings.tenure * len(state.solution), _LEAST_TENURE)
     neglect = int(settings.aspiration * operations.count_moves(state))
     operations.head_start(state, run)
@@ -54,7 +58,7 @@ def search(settings: Settings, state: Any, run: Run, _: None) -> None:
 
 
 @inlined
-def _draw_tenure(run: Run, mean: float, spread: Spread) -> int:
-    chance = uniform(run)
-    factor = 0.9 + 0.2 * chance if spread == Spread.NARROW else 4 * chance * chance * chance
+def _draw_tenure(run: SearchRun, mean: float, spread: Spread) -> int:
+    u = uniform(run)
+    factor = 0.9 + 0.2 * u if spread == Spread.NARROW else 4 * u * u * u
     return int(mean * factor)

@@ -17,6 +17,8 @@ LANES = 8
 
 
 class Vector(types.Type):  # type: ignore[misc]
+    """numba's type for a vector of eight integers."""
+
     def __init__(self, bits: int) -> None:
         self.bits = bits
         self.llvm = ir.VectorType(ir.IntType(bits), LANES)
@@ -25,6 +27,8 @@ class Vector(types.Type):  # type: ignore[misc]
 
 @register_model(Vector)
 class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    """The representation of a `Vector` in LLVM."""
+
     def __init__(self, manager: Any, vector: Vector) -> None:
         super().__init__(manager, vector, vector.llvm)
 
@@ -97,6 +101,8 @@ def smallest(_: Any, vector: Any) -> Any:
 def _define(function: Any, build: Callable[[Any, Any, Any], Any], mask: bool = False) -> None:
     @infer_global(function)
     class Typing(AbstractTemplate):  # type: ignore[misc]
+        """numba's rule for the type of this operation's result."""
+
         def generic(self, arguments: Any, keywords: Any) -> Any:
             if isinstance(arguments[0], Vector):
                 return (Vector(1) if mask else arguments[0])(*map(types.unliteral, arguments))

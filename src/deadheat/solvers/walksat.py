@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deadheat.solvers.bits.journal import note
+from deadheat.solvers.bits.history import note
 from deadheat.solvers.bits.state import State, unsigned
 from deadheat.solvers.engine import driver
 from deadheat.solvers.engine.jit import Array, implements, inlined, merged
 from deadheat.solvers.engine.rng import below
-from deadheat.solvers.engine.run import Run, charge, record
+from deadheat.solvers.engine.run import SearchRun, charge, record
 from deadheat.solvers.hints import short_loop
 from deadheat.solvers.maxsat.flips import tally_of
 from deadheat.solvers.walksat_look_ahead import AHEAD, fetch_ahead, follow_plan
@@ -26,10 +26,14 @@ _CLAUSES_IN_CACHE = 15_000
 
 
 class Settings(NamedTuple):
+    """The parameters of `walksat`."""
+
     noise: float
 
 
 class Walk(NamedTuple):
+    """WalkSAT's own arrays: what each flip would break, and the lists of false clauses."""
+
     breaks: Array  # by tally: bit v's is at n + v, and those of other tallies are never read
     last_slot: int | None  # shared by all higher tallies, where there are too many for a slot each
     soft: Array
@@ -54,7 +58,7 @@ def workspace(state: State) -> Walk:
 
 
 @implements(driver.search, Settings)
-def search(settings: Settings, state: State, run: Run, walk: Walk) -> None:
+def search(settings: Settings, state: State, run: SearchRun, walk: Walk) -> None:
     clauses = state.objective
     records, starts, firsts = clauses.records, clauses.starts, clauses.firsts
     soft, hard, sorted_up_to, turn = _start(state, run, walk), 0, 0, 0
@@ -82,7 +86,7 @@ def search(settings: Settings, state: State, run: Run, walk: Walk) -> None:
 
 
 @merged
-def _start(state: State, run: Run, walk: Walk) -> int:
+def _start(state: State, run: SearchRun, walk: Walk) -> int:
     records, size, count = state.objective.records, len(state.solution), 0
     charge(run, 1 + size // 16)
     for turn in range(AHEAD):
@@ -116,7 +120,7 @@ def _remove(clauses: Array, place: int, count: int) -> int:
 
 
 @merged
-def _choose(state: State, run: Run, walk: Walk, clause: int, noise: float) -> int:
+def _choose(state: State, run: SearchRun, walk: Walk, clause: int, noise: float) -> int:
     """The literal to make true. One lot's low bits decide on noise, and its high bits on ties."""
     literals, size = state.objective.literals, len(state.solution)
     start, end = state.objective.starts[clause], state.objective.starts[clause + 1]
@@ -141,7 +145,7 @@ def _flip(state: State, walk: Walk, gained: int, count: int) -> int:
     bit, lost = gained >> 1, unsigned(gained ^ 1)
     mark = unsigned(len(state.solution) + bit)
     state.solution[bit] ^= 1
-    note(state.counters, state.journal, bit)
+    note(state.counters, state.history, bit)
 
     breaks[0] = 0
     for place in range(firsts[gained], firsts[gained + 1]):

@@ -6,7 +6,7 @@ A plan is a place in the list of false clauses, with the length that the list ha
 from deadheat.solvers.bits.state import State, remoteness
 from deadheat.solvers.engine.jit import Array, inlined
 from deadheat.solvers.engine.rng import below
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.hints import prefetch, short_loop
 
 AHEAD = 4
@@ -14,7 +14,7 @@ _USUAL_OCCURRENCES = 6
 
 
 @inlined
-def follow_plan(run: Run, plans: Array, turn: int, fresh: int, count: int) -> int:
+def follow_plan(run: SearchRun, plans: Array, turn: int, fresh: int, count: int) -> int:
     """The planned place or the `fresh` one, so that all `count` places are equally likely."""
     planned, count_then = plans[turn % AHEAD, 0], plans[turn % AHEAD, 1]
     plans[turn % AHEAD, 0], plans[turn % AHEAD, 1] = below(run, count), count
@@ -23,7 +23,7 @@ def follow_plan(run: Run, plans: Array, turn: int, fresh: int, count: int) -> in
 
 @inlined
 def fetch_ahead(
-    state: State, run: Run, false: Array, breaks: Array, plans: Array, turn: int
+    state: State, run: SearchRun, false: Array, breaks: Array, plans: Array, turn: int
 ) -> None:
     """A flip follows a chain of reads. Each planned clause gets one link further in each turn."""
     clauses, size = state.objective, len(state.solution)

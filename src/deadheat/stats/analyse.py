@@ -1,4 +1,4 @@
-"""The way in: from evidence to a comparison."""
+"""The entry point of the statistics, which turns an `Evidence` into a `Comparison`."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

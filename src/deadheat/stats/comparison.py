@@ -1,4 +1,4 @@
-"""Everything that the statistics found, as plain tables and scalars."""
+"""The results of the statistics, as plain tables and scalars."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +10,9 @@ from deadheat.core.runs import Effort
 
 @dataclass(frozen=True)
 class Comparison:
-    """Every table starts with `class`. Costs have the user's sign; errors are never negative.
+    """The tables of errors and verdicts of all classes, with the settings that made them.
+
+    Every table starts with `class`. Costs have the user's sign; errors are never negative.
 
     `value` is always the chosen statistic of the error, with instances weighing equally. Lower is
     better, except for `below`, which is a probability. `low` and `high` bound it at level

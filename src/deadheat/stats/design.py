@@ -1,4 +1,4 @@
-"""How large an experiment must be before any verdict is possible. Needs no numpy."""
+"""The least numbers of instances and runs that allow a verdict. Needs no numpy."""
 
 from itertools import count
 from math import comb

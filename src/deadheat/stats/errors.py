@@ -25,8 +25,11 @@ _POWERS_OF_TEN = 10.0 ** np.arange(301)
 _NO_OVERLAP = 1e-5  # rounding leaves less than this in a running sum of a million weights
 
 
-class Scale(NamedTuple):
-    """On one instance, error = (cost − zero) / unit, and no solution has the error `unsolved`."""
+class ErrorScale(NamedTuple):
+    """The map from costs to errors.
+
+    On one instance, error = (cost − zero) / unit, and no solution has the error `unsolved`.
+    """
 
     zero: float
     unit: float
@@ -38,7 +41,7 @@ def run_errors(
 ) -> Floats:
     """The errors of runs on one instance, against the best of the reference and these costs.
 
-    An infinite cost means no solution. With `maximize`, costs and reference costs are negated values.
+    An infinite cost means no solution. With `maximize`, all costs are negated values.
     """
     costs = np.asarray(costs, dtype=float)
     solved = np.isfinite(costs)
@@ -50,23 +53,23 @@ def run_errors(
 
 def error_scale(
     lowest: float, highest: float, reference_costs: ReferenceCosts, kind: ErrorKind, maximize: bool
-) -> Scale:
+) -> ErrorScale:
     """The scale of an instance whose runs ended at costs from `lowest` to `highest`."""
     if lowest == math.inf:
-        return Scale(0.0, 1.0, 1.0 if kind == "uniform" else math.inf)
+        return ErrorScale(0.0, 1.0, 1.0 if kind == "uniform" else math.inf)
     best = best_cost(lowest, reference_costs, maximize)
     if kind == "uniform":
         return _uniform_scale(best, highest, reference_costs.random_cost)
     if kind == "differential":
         return _differential_scale(best, highest, reference_costs.worst_cost, maximize)
     if kind == "absolute":
-        return Scale(best, 1.0)
+        return ErrorScale(best, 1.0)
     if (value := shown(best, maximize)) <= 0:
         raise DeadheatError(
             f"the relative error needs a best value above 0, but it is {value:.12g}. "
             "Use the absolute error."
         )
-    return Scale(best, value)
+    return ErrorScale(best, value)
 
 
 def check_error_is_defined(
@@ -165,7 +168,7 @@ def is_below(errors: Floats, threshold: float) -> NDArray[np.bool_]:
     return np.asarray((errors < threshold) | (errors == 0))
 
 
-def _uniform_scale(best: float, highest: float, random_cost: float | None) -> Scale:
+def _uniform_scale(best: float, highest: float, random_cost: float | None) -> ErrorScale:
     if random_cost is None:
         raise DeadheatError(
             "the uniform error needs the mean cost of a random solution, which is not known "
@@ -173,15 +176,17 @@ def _uniform_scale(best: float, highest: float, random_cost: float | None) -> Sc
         )
     if best < random_cost and not _same(best, random_cost):
         unit = random_cost - best
-        return Scale(best, unit, max(1.0, (highest - best) / unit))
+        return ErrorScale(best, unit, max(1.0, (highest - best) / unit))
     if _same(highest, random_cost):
-        return Scale(best, 1.0, 1.0)
+        return ErrorScale(best, 1.0, 1.0)
     # Nothing better than chance is known, so every error is at least 1: spread them up to 2.
     unit = highest - random_cost
-    return Scale(random_cost - unit, unit, 2.0)
+    return ErrorScale(random_cost - unit, unit, 2.0)
 
 
-def _differential_scale(best: float, highest: float, worst: float | None, maximize: bool) -> Scale:
+def _differential_scale(
+    best: float, highest: float, worst: float | None, maximize: bool
+) -> ErrorScale:
     if worst is None:
         raise DeadheatError(
             "the differential error needs the worst cost, which is not known here. "
@@ -192,7 +197,7 @@ def _differential_scale(best: float, highest: float, worst: float | None, maximi
             f"a run ended at {shown(highest, maximize):.12g}, beyond the worst value "
             f"{shown(worst, maximize):.12g}. Correct the worst value, or use another error."
         )
-    return Scale(best, worst - best if worst > best else 1.0)
+    return ErrorScale(best, worst - best if worst > best else 1.0)
 
 
 def _same(one: float, other: float) -> bool:

@@ -1,4 +1,4 @@
-"""What the statistics start from: recorded runs, from an experiment or from somebody's logs."""
+"""The input of the statistics: recorded runs, from an experiment or from somebody's logs."""
 
 from dataclasses import dataclass, replace
 
@@ -13,7 +13,9 @@ EXTREMES = ("lowest_found", "highest_found")
 
 @dataclass(frozen=True)
 class Evidence:
-    """Every cost here is minimised: with `maximize`, it is the user's value negated.
+    """The runs to be compared, with their improvements and their instances' reference costs.
+
+    Every cost here is minimised: with `maximize`, it is the user's value negated.
 
     `runs` has a RangeIndex and class, algorithm, repeat, instance, run, status, cost,
     cpu_seconds, work. `cost` is the run's result at the budget, infinite without a solution, and

@@ -1,4 +1,4 @@
-"""The numbers of one class, as arrays. The modules `*_tables` put names to them."""
+"""The statistics of one class, as arrays. `stats.tables` turns them into tables."""
 
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from deadheat.stats.errors import Floats, Integers, shown
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.intervals import Estimate, estimate
 from deadheat.stats.references import References
-from deadheat.stats.run_index import lay_out
+from deadheat.stats.run_index import index_runs
 from deadheat.stats.sample import Sample
 from deadheat.stats.significance.friedman import Friedman, friedman
 from deadheat.stats.significance.permutations import Family
@@ -27,11 +27,14 @@ MOST_LEADS = 50_000_000
 
 
 class Findings:
-    """`runs` are the rows of the evidence that belong to the class."""
+    """One class's costs, errors, estimates and verdicts, each computed when first needed.
+
+    `runs` are the rows of the evidence that belong to the class.
+    """
 
     def __init__(self, evidence: Evidence, runs: pd.DataFrame, analysis: Analysis, seed: int):
         self.evidence, self.analysis = evidence, analysis
-        self.index, self.names = lay_out(runs, pd.Index(evidence.runs["algorithm"].unique()))
+        self.index, self.names = index_runs(runs, pd.Index(evidence.runs["algorithm"].unique()))
         self.family = Family(len(self.index.pairs), analysis.alpha, seed)
         self.traces = Traces(evidence, self.names.rows)
         self.samples = [Sample(self.index, each) for each in range(self.index.algorithms)]

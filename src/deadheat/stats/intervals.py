@@ -14,7 +14,10 @@ from deadheat.stats.significance.permutations import standardised
 
 
 class Estimate(NamedTuple):
-    """Each is [point]. `means` are of whatever was averaged on the way to the interval."""
+    """A statistic with its confidence interval.
+
+    Each field is [point]. `means` are of whatever was averaged on the way to the interval.
+    """
 
     value: Floats
     low: Floats
@@ -32,7 +35,7 @@ def estimate(errors: Floats, sample: Sample, statistic: Statistic, alpha: float)
 
 
 def mean(means: Means, alpha: float) -> Estimate:
-    """Student's interval for each source of chance, the margins added in squares."""
+    """Student's interval for each source of randomness, the margins added in squares."""
     value = means.overall
     with np.errstate(invalid="ignore"):
         below, above = np.hypot.reduce([_margins(units, alpha) for units in means.sources])
@@ -111,9 +114,9 @@ def _quantile(errors: Floats, sample: Sample, level: float, alpha: float) -> Est
     return Estimate(value, np.minimum(low, value), np.maximum(high, value), means)
 
 
-def _binomial(trials: int, chance: float, level: float) -> int:
+def _binomial(trials: int, probability: float, level: float) -> int:
     """The quantile of a binomial distribution."""
-    return bisect_left(range(trials), level, key=lambda hits: bdtr(hits, trials, chance))
+    return bisect_left(range(trials), level, key=lambda hits: bdtr(hits, trials, probability))
 
 
 def _variance(means: Means) -> Floats:

@@ -8,7 +8,9 @@ from deadheat.stats.errors import Floats, Integers
 
 
 class Ties(NamedTuple):
-    """`order` sorts each row. It and `bounds` are positions in the flattened array.
+    """The groups of equal values in each row of an array.
+
+    `order` sorts each row. It and `bounds` are positions in the flattened array.
 
     Value v's group of equal values is `order[bounds[group[v]] : bounds[group[v] + 1]]`.
     """

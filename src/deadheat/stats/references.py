@@ -1,4 +1,4 @@
-"""What the errors of a class are measured against."""
+"""The reference costs that the errors of a class are measured against."""
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,10 @@ from deadheat.stats.run_index import Names, RunIndex
 
 
 class References:
-    """`given` are the class's rows of the evidence's instances, and `final` its runs' costs."""
+    """The reference cost and the scale of errors of each instance in a class.
+
+    `given` are the class's rows of the evidence's instances, and `final` its runs' costs.
+    """
 
     def __init__(
         self,

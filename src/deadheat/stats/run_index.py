@@ -1,4 +1,4 @@
-"""Which run of a class belongs to which instance, algorithm and repeat."""
+"""An index from the runs of a class to their instances, algorithms and repeats."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,7 +17,9 @@ from deadheat.stats.errors import Floats, Integers
 
 @dataclass(frozen=True)
 class RunIndex:
-    """Arrays over runs are ordered by instance, algorithm, repeat and run.
+    """The place of each of a class's runs in an array over runs.
+
+    Arrays over runs are ordered by instance, algorithm, repeat and run.
 
     `counts[instance, algorithm, repeat]` says how many runs each has; none is 0.
     """
@@ -86,7 +88,10 @@ class RunIndex:
 
 @dataclass(frozen=True)
 class Names:
-    """What a index's numbers stand for. `rows[place]` is the run's position in the evidence."""
+    """The names of the instances, algorithms and repeats that a `RunIndex` numbers.
+
+    `rows[place]` is the run's position in the evidence.
+    """
 
     instances: NDArray[Any]
     algorithms: NDArray[Any]
@@ -94,7 +99,7 @@ class Names:
     rows: Integers
 
 
-def lay_out(runs: pd.DataFrame, algorithm_order: pd.Index) -> tuple[RunIndex, Names]:
+def index_runs(runs: pd.DataFrame, algorithm_order: pd.Index) -> tuple[RunIndex, Names]:
     """Arrange the runs of one class. Instances are sorted, so that no result hangs on row order."""
     instance, instances = _codes(runs["instance"])
     repeat, repeats = _codes(runs["repeat"])

@@ -12,7 +12,9 @@ from deadheat.stats.run_index import RunIndex, starts_of
 
 
 class Means(NamedTuple):
-    """`overall` is [point]; the others are [point, unit], one array for each source of chance.
+    """The mean of a value over a sample's runs, and its means within each independent unit.
+
+    `overall` is [point]; the others are [point, unit], one array for each source of randomness.
 
     Instances are `shared` with the other algorithms. Repeats, and the runs on a single instance,
     are its `own`.
@@ -29,7 +31,10 @@ class Means(NamedTuple):
 
 @dataclass(frozen=True)
 class Sample:
-    """The methods take values [point, run] of this algorithm's runs."""
+    """One algorithm's runs in a class.
+
+    The methods take values [point, run] of this algorithm's runs.
+    """
 
     index: RunIndex
     algorithm: int

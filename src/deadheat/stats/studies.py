@@ -13,7 +13,7 @@ from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
 from deadheat.stats.tables.long_table import table
 
-MOST_IN_DUELS = 12
+MOST_PAIRED_SETTINGS = 12
 """The grid of their diagrams fills a page."""
 
 _SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "highest": 1}
@@ -37,9 +37,11 @@ def levels(evidence: Evidence, analysis: Analysis) -> tuple[pd.DataFrame, pd.Dat
     return settings, shown_runs(finals, errors)
 
 
-def duels(evidence: Evidence, settings: list[str], analysis: Analysis, seed: int) -> Comparison:
+def compare_settings(
+    evidence: Evidence, settings: list[str], analysis: Analysis, seed: int
+) -> Comparison:
     """Every pair of `settings` or, if they are too many, of some that are evenly spaced."""
-    places = np.linspace(0, len(settings) - 1, min(len(settings), MOST_IN_DUELS)).round()
+    places = np.linspace(0, len(settings) - 1, min(len(settings), MOST_PAIRED_SETTINGS)).round()
     chosen = evidence.runs["algorithm"].isin([settings[int(place)] for place in places])
     return analyse(evidence.of_runs(chosen.to_numpy()), analysis, seed)
 

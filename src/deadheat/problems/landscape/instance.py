@@ -14,7 +14,9 @@ MAX_ENTRIES = 2**24  # in all tables together
 
 @dataclass(frozen=True, eq=False)
 class Landscape:
-    """A solution x is `size` bits, and costs Σ_j tables[j, Σ_b x[variables[j, b]] · 2^b].
+    """An instance of the NK or the trap problem.
+
+    A solution x is `size` bits, and costs Σ_j tables[j, Σ_b x[variables[j, b]] · 2^b].
 
     No entry is negative, and no table names a variable twice.
     """

@@ -1,4 +1,4 @@
-"""The cost of a bit string on a landscape, and its mean over all strings."""
+"""The NK and trap problems: the cost of a bit string, and its mean over all strings."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +15,8 @@ from deadheat.problems.solutions import as_bits
 
 
 class _SumOfTables:
+    """The evaluation that the NK and trap problems share."""
+
     first_label = 0
 
     def evaluate(self, instance: Landscape, solution: Any) -> float:
@@ -33,6 +35,8 @@ class _SumOfTables:
 
 
 class Nk(_SumOfTables):
+    """The built-in problem `nk`."""
+
     suffix = ".nk"
     suffixes = with_compressed(suffix)
     generators: Mapping[str, Generator] = {"adjacent": nk.adjacent, "random": nk.random}
@@ -42,6 +46,8 @@ class Nk(_SumOfTables):
 
 
 class Trap(_SumOfTables):
+    """The built-in problem `trap`."""
+
     suffix = ".trap"
     suffixes = with_compressed(suffix)
     generators: Mapping[str, Generator] = {"adjacent": trap.adjacent, "random": trap.random}

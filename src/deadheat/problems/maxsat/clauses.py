@@ -1,4 +1,4 @@
-"""From the text after a DIMACS header to arrays, with no Python step per clause."""
+"""Parsing the clauses of a DIMACS file into arrays, with no Python step per clause."""
 
 import re
 from typing import Any, NamedTuple
@@ -17,6 +17,8 @@ _WEIGHT = rf"(?:h|\+?{UNSIGNED})"
 
 
 class Clauses(NamedTuple):
+    """A file's clauses as arrays: all literals, where each clause starts, and the weights."""
+
     literals: NDArray[Any]
     starts: Integers
     weights: NDArray[Any]

@@ -1,4 +1,7 @@
-"""DIMACS cnf, and wcnf with a top weight, without one, and in the form of 2022 with no header."""
+"""Reading and writing DIMACS files.
+
+They are cnf, or wcnf with a top weight, without one, or in the form of 2022 with no header.
+"""
 
 import re
 from functools import partial
@@ -22,6 +25,8 @@ _SATLIB_ENDING = re.compile(r"\n%\s*+0?\s*+\Z")
 
 
 class _Header(NamedTuple):
+    """The `p` line of a DIMACS file."""
+
     weighted: bool
     variables: int
     clauses: int

@@ -13,7 +13,9 @@ MAX_CLAUSES = 50_000_000
 
 @dataclass(frozen=True, eq=False)
 class MaxSatInstance:
-    """A solution is a 0 or 1 per variable that satisfies every `hard` clause.
+    """A formula of weighted clauses, some of which may be hard.
+
+    A solution is a 0 or 1 per variable that satisfies every `hard` clause.
 
     It costs the `weights` of the clauses that it falsifies, divided by `scale`. Clause c is
     `literals[starts[c]:starts[c + 1]]`, where v asks that `solution[v - 1]` be 1, and −v that it

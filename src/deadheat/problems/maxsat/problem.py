@@ -1,4 +1,4 @@
-"""The weight that an assignment falsifies, and its mean over all assignments."""
+"""The MAX-SAT problem: the weight that an assignment falsifies, and its mean over all of them."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -17,6 +17,8 @@ from deadheat.problems.solutions import as_bits
 
 
 class MaxSat:
+    """The built-in problem `maxsat`."""
+
     suffix = ".cnf"
     suffixes = with_compressed(".cnf", ".wcnf")
     first_label = 0

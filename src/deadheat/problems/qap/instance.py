@@ -14,7 +14,10 @@ Matrix = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class QapInstance:
-    """A solution p puts item i at location p[i], and costs Σ flow[i, j] · distance[p[i], p[j]]."""
+    """A matrix of flows between items, and one of distances between locations.
+
+    A solution p puts item i at location p[i], and costs Σ flow[i, j] · distance[p[i], p[j]].
+    """
 
     flow: Matrix
     distance: Matrix

@@ -1,4 +1,4 @@
-"""Pieces that the generators share."""
+"""Operations on matrices that the QAP's generators share."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The cost of a permutation, and its mean over all permutations."""
+"""The QAP: the cost of a permutation, and its mean over all permutations."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -14,6 +14,8 @@ from deadheat.problems.solutions import as_permutation
 
 
 class Qap:
+    """The built-in problem `qap`."""
+
     suffix = ".dat"
     suffixes = with_compressed(".dat")
     first_label = 1

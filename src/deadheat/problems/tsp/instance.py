@@ -22,7 +22,9 @@ _BLOCK_ROWS, _BLOCK_COLUMNS = 4, 8192  # a few arrays of this size stay in the p
 
 @dataclass(frozen=True, eq=False)
 class TspInstance:
-    """A solution is an order of the cities, and costs the length of the closed tour.
+    """Cities, and the distances between them.
+
+    A solution is an order of the cities, and costs the length of the closed tour.
 
     With the metric EXPLICIT there is a `matrix`, and with any other there are `coordinates`.
     """

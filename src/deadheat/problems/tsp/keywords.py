@@ -13,7 +13,10 @@ _KEYWORD = re.compile(r"\n[ \t]*+([A-Za-z]\w*+)[ \t]*+:?")
 
 
 class Keywords:
-    """Whatever follows each keyword, up to the next one. The file ends at any EOF."""
+    """A TSPLIB file, split at its keywords.
+
+    A keyword has whatever follows it, up to the next one. The file ends at any EOF.
+    """
 
     def __init__(self, text: str) -> None:
         self._text = text

@@ -16,6 +16,8 @@ _EARTH_RADIUS = 6378.388
 
 
 class Metric(NamedTuple):
+    """A distance function, with the number of coordinates that it takes."""
+
     axes: int
     between: Callable[[Floats, Floats], Floats]
 

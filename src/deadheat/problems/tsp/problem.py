@@ -1,4 +1,4 @@
-"""The length of a tour, and its mean over all tours."""
+"""The TSP: the length of a tour, and its mean over all tours."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -16,6 +16,8 @@ from deadheat.problems.tsp.instance import TspInstance
 
 
 class Tsp:
+    """The built-in problem `tsp`."""
+
     suffix = ".tsp"
     suffixes = with_compressed(".tsp", ".atsp")
     first_label = 1

@@ -1,1 +1,1 @@
-"""One kind of figure a file. Each returns a matplotlib Figure, to be used within `style`."""
+"""The report's figures, one kind a file. Each is a matplotlib Figure, to use within `style`."""

@@ -19,7 +19,7 @@ from matplotlib.lines import Line2D
 from PIL import Image
 
 from deadheat.core.provenance import PILOT_NOTICE
-from deadheat.report.palette import Look
+from deadheat.report.palette import Appearance
 
 COLUMN, PAGE = 3.4, 7.0
 INK, GREY, FAINT = "#222222", "#666666", "#e6e6e6"
@@ -65,9 +65,9 @@ def style() -> Iterator[None]:
 def mark_if_pilot(figure: Figure, pilot: bool) -> None:
     """A pilot's notice lies across the middle, where no cropping removes it."""
     if pilot:
-        look: dict[str, Any] = {"color": "#b3261e", "alpha": 0.3, "weight": "bold", "rotation": 20}
+        font: dict[str, Any] = {"color": "#b3261e", "alpha": 0.3, "weight": "bold", "rotation": 20}
         text = PILOT_NOTICE.replace(": ", ":\n")
-        figure.text(0.5, 0.5, text, size=11, ha="center", va="center", zorder=9, **look)
+        figure.text(0.5, 0.5, text, size=11, ha="center", va="center", zorder=9, **font)
 
 
 def pdf(figure: Figure) -> bytes:
@@ -97,19 +97,19 @@ def margin_for(labels: Sequence[str]) -> float:
     return 0.27 + CHARACTER * max(map(len, labels), default=0)
 
 
-def line_style(look: Look, place: int = 0, points: int = 1) -> dict[str, Any]:
+def line_style(appearance: Appearance, place: int = 0, points: int = 1) -> dict[str, Any]:
     """A line with a few markers, staggered by `place` so that equal curves all stay visible."""
     every = max(points // 5, 1)
     return {
-        "color": look.colour,
-        "marker": look.marker,
+        "color": appearance.colour,
+        "marker": appearance.marker,
         "markevery": (round(place * 0.382 * every) % every, every),
-        "linestyle": (0, look.dashes) if look.dashes else "solid",
+        "linestyle": (0, appearance.dashes) if appearance.dashes else "solid",
     }
 
 
 class Legend:
-    """Entries in as many columns as fit across a figure."""
+    """A figure's legend, in as many columns as fit across it."""
 
     def __init__(self, entries: dict[str, Artist]) -> None:
         self._entries = entries
@@ -119,8 +119,13 @@ class Legend:
         self.height = 0.1 + _LEGEND_ROW * rows
 
     @classmethod
-    def of(cls, looks: Sequence[Look], **overrides: Any) -> "Legend":
-        return cls({look.label: Line2D([], [], **line_style(look) | overrides) for look in looks})
+    def of(cls, appearances: Sequence[Appearance], **overrides: Any) -> "Legend":
+        return cls(
+            {
+                appearance.label: Line2D([], [], **line_style(appearance) | overrides)
+                for appearance in appearances
+            }
+        )
 
     def draw(self, figure: Figure, where: Any = "upper center") -> None:
         # Matplotlib leaves out a label that starts with an underscore.

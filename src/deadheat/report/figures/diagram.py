@@ -24,7 +24,7 @@ from deadheat.report.figures.curves import (
     label_values,
     values_margin,
 )
-from deadheat.report.figures.scales import CLOCKS, Scale, cost_scale, effort_axis, effort_ticks
+from deadheat.report.figures.scales import CLOCKS, AxisScale, cost_scale, effort_axis, effort_ticks
 from deadheat.report.view import ClassView, Row
 from deadheat.stats.errors import Floats
 
@@ -42,7 +42,7 @@ def diagram(view: ClassView, first: str, second: str) -> Figure:
     pair = view.pair(first, second)
     bands, scale, measure = _upper_curves(view, first, second)
     rates = _rates(view, pair, first, second)
-    names = Legend.of([view.looks[first], view.looks[second]])
+    names = Legend.of([view.appearances[first], view.appearances[second]])
     key = key_of(view, effect=True)
     base = key.height + 0.36
     figure = Figure((COLUMN, base + 2.6 + _SCALE_HEIGHT * len(rates) + names.height))
@@ -85,7 +85,7 @@ def key_of(view: ClassView, effect: bool) -> Legend:
     return Legend(entries)
 
 
-def _upper_curves(view: ClassView, *names: str) -> tuple[dict[str, Band], Scale, str]:
+def _upper_curves(view: ClassView, *names: str) -> tuple[dict[str, Band], AxisScale, str]:
     instance, maximize = view.only_instance, view.comparison.maximize
     if instance is None:
         return *error_bands(view, names), view.measure
@@ -104,7 +104,7 @@ def _upper_curves(view: ClassView, *names: str) -> tuple[dict[str, Band], Scale,
 def _rates(view: ClassView, pair: Row, *names: str) -> dict[str, float]:
     """The work per second behind each second scale, by the label of whose it is."""
     rates = {
-        view.looks[name].label: view.audit[name].work_per_second
+        view.appearances[name].label: view.audit[name].work_per_second
         for name in reversed(names)
         if 0 < view.audit[name].work_per_second < math.inf
     }
@@ -128,20 +128,20 @@ def _second_scale(axes: Axes, effort: Effort, rate: float, owner: str, level: in
 
 
 def _lower_panel(axes: Axes, view: ClassView, first: str, second: str) -> None:
-    course, places = view.course(first, second), effort_axis(axes, view)
-    alpha, confidence = view.comparison.alpha, course["confidence"].to_numpy()
+    over_time, places = view.pair_over_time(first, second), effort_axis(axes, view)
+    alpha, confidence = view.comparison.alpha, over_time["confidence"].to_numpy()
     for name, half in ((first, 0.5), (second, -0.06)):
-        look = view.looks[name]
-        for stretch in stretches(places, course["winner"] == name):
+        appearance = view.appearances[name]
+        for stretch in stretches(places, over_time["winner"] == name):
             size = stretch[-1] - stretch[0], 0.56
-            axes.add_patch(Rectangle((stretch[0], half), *size, fc=look.colour, alpha=SHADE))
+            axes.add_patch(Rectangle((stretch[0], half), *size, fc=appearance.colour, alpha=SHADE))
     for level in (alpha, 1 - alpha):
         axes.axhline(level, **LEVEL)
-    axes.plot(places, course["p_a_better"].to_numpy(), **_EFFECT)
+    axes.plot(places, over_time["p_a_better"].to_numpy(), **_EFFECT)
     axes.plot(places, confidence, **THIN)
-    for stretch in stretches(places, course["robust"]):
+    for stretch in stretches(places, over_time["robust"]):
         axes.plot(stretch, np.interp(stretch, places, confidence), **BOLD)
     axes.set_yticks([alpha, 0.5, 1 - alpha], [f"{tick:g}" for tick in (alpha, 0.5, 1 - alpha)])
     axes.set_ylim(-0.06, 1.06)
     axes.set_ylabel("probability", labelpad=3)
-    axes.set_title(f"is {view.looks[first].label} better?", loc="left", pad=2.5, y=1)
+    axes.set_title(f"is {view.appearances[first].label} better?", loc="left", pad=2.5, y=1)

@@ -23,7 +23,7 @@ def grid(view: ClassView, names: list[str], title: str = "") -> Figure:
     """All cells share one Axes: 66 Axes of their own would take many seconds to draw."""
     side = len(names) - 1
     width = COLUMN if side <= 4 else PAGE
-    short = labels(view.looks, 12 if side <= 4 else 18)
+    short = labels(view.appearances, 12 if side <= 4 else 18)
     left, longest = (
         0.2 + CHARACTER * len(short[names[0]]),
         CHARACTER * max(map(len, short.values())),
@@ -42,7 +42,7 @@ def grid(view: ClassView, names: list[str], title: str = "") -> Figure:
         axes.text(place - 0.04 / cell, -middle, short[names[place]], ha="right", va="center")
         turn = {"rotation": 30, "rotation_mode": "anchor"} if slanted else {"ha": "center"}
         axes.text(middle, 0.08, short[names[place + 1]], turn)
-    efforts, effort = view.course(*names[:2])["effort"].to_numpy(), view.comparison.effort
+    efforts, effort = view.pair_over_time(*names[:2])["effort"].to_numpy(), view.comparison.effort
     _draw_cells(axes, view, names, np.log(efforts))
     span = f"{amount(efforts[0], effort)} to {amount(efforts[-1], effort)}"
     note = f"across: {CLOCKS[effort]}, {span} (log scale); up: the row is better"
@@ -58,20 +58,20 @@ def _draw_cells(axes: Axes, view: ClassView, names: list[str], logs: Floats) -> 
     frames, shades, colours, levels, thin, bold = [], [], [], [], [], []
     alpha = view.comparison.alpha
     for (row, first), (column, second) in combinations(enumerate(names), 2):
-        course = view.course(first, second)
-        confidence = course["confidence"].to_numpy()
+        over_time = view.pair_over_time(first, second)
+        confidence = over_time["confidence"].to_numpy()
         across = column - 1 + _FILL * (logs - logs[0]) / (logs[-1] - logs[0])
         up = np.array([-row - _FILL, -row - _FILL / 2, -row])
         heights = up[1] + 0.88 * _FILL * (np.append(confidence, [alpha, 1 - alpha]) - 0.5)
         curve = heights[:-2]
         frames.append(_box(across, up))
         for name, half in ((first, up[1:]), (second, up[:2])):
-            for stretch in stretches(across, course["winner"] == name):
+            for stretch in stretches(across, over_time["winner"] == name):
                 shades.append(_box(stretch, half))
-                colours.append(view.looks[name].colour)
+                colours.append(view.appearances[name].colour)
         levels += [[(across[0], level), (across[-1], level)] for level in heights[-2:]]
         thin.append(np.column_stack([across, curve]))
-        for stretch in stretches(across, course["robust"]):
+        for stretch in stretches(across, over_time["robust"]):
             bold.append(np.column_stack([stretch, np.interp(stretch, across, curve)]))
     for collection in (
         PolyCollection(frames, facecolors="#fafafa", edgecolors=FAINT, linewidths=0.5),

@@ -1,4 +1,4 @@
-"""Each algorithm's error on each instance."""
+"""The figure of each algorithm's error on each instance."""
 
 from typing import Any
 
@@ -20,18 +20,20 @@ def errors_per_instance(view: ClassView) -> Figure:
     values = values.sort_values(list(view.standings))
     named = len(values) <= MOST_NAMED
     names = list(labels(values.index, 20).values()) if named else []
-    algorithms = [name for name in view.looks if name in view.standings]
-    legend = Legend.of([view.looks[name] for name in algorithms], linestyle="")
+    algorithms = [name for name in view.algorithms if name in view.standings]
+    legend = Legend.of([view.appearances[name] for name in algorithms], linestyle="")
     height = max(0.11 * len(values), 0.25 * min(len(values), 8)) if named else 2.6
     figure = Figure((COLUMN, 0.4 + height + legend.height))
     axes = panel(figure, margin_for(names) - 0.16 * named, 0.38, height, right=0.22)
     scale = value_scale(view, values.to_numpy())
     for order, name in enumerate(algorithms):
-        look = view.looks[name]
+        appearance = view.appearances[name]
         # Equal errors are common, so each algorithm has a lane of its own in an instance's row.
         lanes = np.arange(len(values)) + 0.6 * ((order + 0.5) / len(algorithms) - 0.5)
         places = scale.bound(values[name])
-        axes.plot(places, lanes, color=look.colour, marker=look.marker, **_dots(len(values)))
+        axes.plot(
+            places, lanes, color=appearance.colour, marker=appearance.marker, **_dots(len(values))
+        )
     scale.apply(axes, axes.xaxis)
     if np.isinf(values.to_numpy()).any():
         axes.text(1, 1.01, "∞", ha="center", transform=axes.transAxes)

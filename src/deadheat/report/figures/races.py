@@ -1,4 +1,4 @@
-"""A tuning of each algorithm: who ran on what, who dropped out, and who led."""
+"""The figure of a tuning: which configurations ran on which instances, and which led."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -44,14 +44,16 @@ def races(view: ClassView, record: Record, algorithms: Sequence[str]) -> Figure:
         runs = runs[runs["repeat"] == repeat]
         bottom = 0.34 + (_ROW + 0.34) * level
         what, when = panel(figure, 0.5, bottom, _ROW, 2.0), panel(figure, 1.52, bottom, _ROW)
-        look = view.looks[name]
-        _draw_runs(what, pd.factorize(runs["instance"])[0] + 1, runs, look.colour, lives=False)
-        _draw_runs(when, np.arange(len(runs)) + 1, runs, look.colour, lives=True)
+        appearance = view.appearances[name]
+        _draw_runs(
+            what, pd.factorize(runs["instance"])[0] + 1, runs, appearance.colour, lives=False
+        )
+        _draw_runs(when, np.arange(len(runs)) + 1, runs, appearance.colour, lives=True)
         _draw_incumbent(
             when, view.rows(record.incumbents, algorithm=name, repeat=repeat), len(runs)
         )
         when.set_yticks([])
-        what.set_title(look.label, loc="left", pad=3, y=1)
+        what.set_title(appearance.label, loc="left", pad=3, y=1)
         what.set_ylabel("configuration", labelpad=3)
         if not level:
             what.set_xlabel("training instance", labelpad=2)

@@ -1,4 +1,4 @@
-"""Where efforts, errors and costs lie on an axis, and how its ticks read."""
+"""The axes for efforts, errors and costs: their scales and their ticks."""
 
 import math
 from dataclasses import dataclass, replace
@@ -19,8 +19,11 @@ _WIDE_RATIO = 30
 
 
 @dataclass(frozen=True)
-class Scale:
-    """Linear from `low` to `high` or, given a `floor`, logarithmic with all below it at `low`."""
+class AxisScale:
+    """The range and the ticks of an axis.
+
+    It is linear from `low` to `high` or, given a `floor`, logarithmic with all below it at `low`.
+    """
 
     low: float
     high: float
@@ -52,13 +55,13 @@ class Scale:
         axis.grid(True)
 
 
-def value_scale(view: ClassView, values: ArrayLike) -> Scale:
+def value_scale(view: ClassView, values: ArrayLike) -> AxisScale:
     """The axis of the chosen statistic: logarithmic where the values differ by much."""
     scale = _gap_scale(values, linear=view.comparison.statistic == "below")
     return replace(scale, ticks={tick: view.value(tick, padded=False) for tick in scale.ticks})
 
 
-def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> Scale:
+def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> AxisScale:
     """An axis of distances from the reference, whose ticks are labelled with round costs."""
     scale = _gap_scale(gaps)
     sign = -1 if maximize else 1
@@ -79,19 +82,19 @@ def _round_steps(low: float, high: float) -> list[float]:
     return [float(step) for step in steps if low <= step <= high]
 
 
-def _gap_scale(values: ArrayLike, linear: bool = False) -> Scale:
+def _gap_scale(values: ArrayLike, linear: bool = False) -> AxisScale:
     numbers = np.asarray(values, dtype=float)
     finite = numbers[np.isfinite(numbers)]
     positive = finite[finite > 0]
     if linear or not positive.size or positive.max() < _WIDE_RATIO * positive.min():
         high = float(positive.max()) if positive.size else 1.0
-        return Scale(0, high, dict.fromkeys(_round_steps(0, 1.04 * high), ""))
+        return AxisScale(0, high, dict.fromkeys(_round_steps(0, 1.04 * high), ""))
     floor = float(positive.min()) / 1.5
     low, high = math.log10(floor), math.log10(positive.max())
     powers = dict.fromkeys(decades(floor, 10**high), "")
     if positive.size == finite.size:
-        return Scale(low, high, powers, floor)
-    return Scale(low - 0.14 * (high - low), high, {0.0: ""} | powers, floor)
+        return AxisScale(low, high, powers, floor)
+    return AxisScale(low - 0.14 * (high - low), high, {0.0: ""} | powers, floor)
 
 
 def decades(low: float, high: float, most: int = 6) -> list[float]:

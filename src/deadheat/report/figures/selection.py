@@ -1,4 +1,4 @@
-"""Which figures a report has, and what they are called."""
+"""The choice of a report's figures, with their file names and captions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -40,6 +40,8 @@ MOST_BYTES = 5_000_000
 
 @dataclass(frozen=True)
 class Picture:
+    """A figure rendered as PNG and PDF, with its file name and caption."""
+
     kind: Kind
     class_name: str
     file_name: str
@@ -110,16 +112,16 @@ def _figures(
 
 
 def _study_figures(study: StudyView) -> Iterator[tuple[Kind, str, Figure]]:
-    description, names = study.description, study.duellists
+    description, names = study.description, study.paired_settings
     if study.settings:
         draw = sweep if description.kind == "sweep" else robustness
         yield description.kind, f"{title(description)}, with {study.view.interval}s.", draw(study)
-    if names and not study.duels.comparison.over_time.empty:
+    if names and not study.paired_view.comparison.over_time.empty:
         some = f"{len(names)} evenly spaced " * (len(names) < len(study.settings))
         caption = (
             f"Every pair of {some}values of {description.parameter}: the row against the column."
         )
-        yield "sweep-grid", caption, grid(study.duels, names, title(description))
+        yield "sweep-grid", caption, grid(study.paired_view, names, title(description))
 
 
 def pictures_of_study(drawn: list[Picture], study: StudyView) -> list[Picture]:

@@ -1,4 +1,4 @@
-"""The error against a parameter's value, and over sampled configurations."""
+"""The figures of parameter studies: the error by a parameter's value, or by configuration."""
 
 from typing import Any
 
@@ -49,11 +49,19 @@ def _against(
     study: StudyView, rows: list[Row], places: Floats, label: str, joined: bool
 ) -> tuple[Figure, Axes]:
     """Each setting with its interval, over a band for the algorithm as it is compared."""
-    view, compared, look = study.view, study.compared, study.view.looks[study.description.algorithm]
+    view, compared, appearance = (
+        study.view,
+        study.compared,
+        study.view.appearances[study.description.algorithm],
+    )
     value, low, high = np.array([(row.value, row.low, row.high) for row in rows]).T
     scale = value_scale(view, [*value, *high, compared.value, compared.high])
-    dots: dict[str, Any] = {"color": look.colour, "marker": look.marker, "ls": "-" * joined}
-    entries: dict[str, Artist] = {f"{look.label}, {label}": Line2D([], [], **dots)}
+    dots: dict[str, Any] = {
+        "color": appearance.colour,
+        "marker": appearance.marker,
+        "ls": "-" * joined,
+    }
+    entries: dict[str, Artist] = {f"{appearance.label}, {label}": Line2D([], [], **dots)}
     legend = Legend(entries | {f"as {study.baseline}": Line2D([], [], **_COMPARED)})
     figure = Figure((COLUMN, 2.3 + legend.height))
     axes = panel(figure, values_margin(scale, view.measure), 0.38, 1.85)
@@ -64,13 +72,13 @@ def _against(
         places,
         scale.bound(low),
         scale.bound(high),
-        look.colour,
+        appearance.colour,
         lw=0.8,
         alpha=0.3 if crowded else 0.7,
     )
     axes.plot(places, scale.place(value), markersize=1.5 if crowded else 3.6, **dots)
     for place in places[np.isinf(value)]:
-        axes.text(place, scale.limits[1], "∞", ha="center", va="center", color=look.colour)
+        axes.text(place, scale.limits[1], "∞", ha="center", va="center", color=appearance.colour)
     room = (0.06 if len(places) > 3 else 0.25) * (np.ptp(places) or 1)
     axes.set_xlim(places[0] - room, places[-1] + room)
     scale.apply(axes, axes.yaxis)

@@ -43,11 +43,11 @@ def _test_effort(view: ClassView, row: Row) -> dict[str, str]:
 
 def audit_notes(view: ClassView, provenance: Provenance | None) -> list[str]:
     notes = [*_failures(view, provenance), *_unchecked(view), *_processors(view)]
-    if view.description.unequal_runs:
+    if view.class_row.unequal_runs:
         notes.append("The numbers of runs are unequal. Every instance still weighs the same.")
-    for description in provenance.classes if provenance else ():
-        if description.name == view.name and description.copies:
-            copies = (f"{copy} repeats {original}" for copy, original in description.copies.items())
+    for each in provenance.classes if provenance else ():
+        if each.name == view.name and each.copies:
+            copies = (f"{copy} repeats {original}" for copy, original in each.copies.items())
             notes.append(f"Copies of a file count once: {listed(copies, 12)}.")
     return notes
 
@@ -94,11 +94,11 @@ def _processors(view: ClassView) -> list[str]:
     return notes
 
 
-def algorithm_notes(description: AlgorithmDescription) -> list[str]:
+def algorithm_notes(algorithm: AlgorithmDescription) -> list[str]:
     """Where deadheat had to take an algorithm's word, or could not hold it to the rules."""
     notes = {
-        "Not restarted when it finished early.": not description.restart,
-        "Its budget was measured but not enforced.": description.kind == "target-runner",
-        "Any work that it counted is its own word.": description.kind != "built-in",
+        "Not restarted when it finished early.": not algorithm.restart,
+        "Its budget was measured but not enforced.": algorithm.kind == "target-runner",
+        "Any work that it counted is its own word.": algorithm.kind != "built-in",
     }
     return [note for note, holds in notes.items() if holds]

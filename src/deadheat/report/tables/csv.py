@@ -76,10 +76,8 @@ def _versions(record: Record) -> pd.DataFrame:
     )
 
 
-def _frame(
-    kind: type, description: tuple[Failure, ...] | tuple[TuningDescription, ...]
-) -> pd.DataFrame:
-    table = pd.DataFrame(map(asdict, description), columns=[field.name for field in fields(kind)])
+def _frame(kind: type, rows: tuple[Failure, ...] | tuple[TuningDescription, ...]) -> pd.DataFrame:
+    table = pd.DataFrame(map(asdict, rows), columns=[field.name for field in fields(kind)])
     return table.rename(columns={"class_name": "class"})
 
 

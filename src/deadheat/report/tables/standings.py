@@ -6,13 +6,15 @@ from itertools import groupby
 
 import numpy as np
 
-from deadheat.report.figures.scales import Scale, effort_ticks, value_scale
+from deadheat.report.figures.scales import AxisScale, effort_ticks, value_scale
 from deadheat.report.view import ClassView
 
 
 @dataclass(frozen=True)
 class Standing:
-    """Places are percentages of a column's width; `point` is None for an infinite value.
+    """One algorithm's line in the standings.
+
+    Places are percentages of a column's width; `point` is None for an infinite value.
 
     `strip` has the share of the effort axis that each stretch takes, and whether the algorithm
     "leads" in it (beats all others), is "unbeaten" or is "beaten".
@@ -50,7 +52,7 @@ def value_ticks(view: ClassView) -> dict[float, str]:
     return {100 * (float(scale.place(tick)) - low) / (high - low): label for tick, label in ticks}
 
 
-def _scale(view: ClassView) -> Scale:
+def _scale(view: ClassView) -> AxisScale:
     return value_scale(view, [(row.value, row.high) for row in view.standings.values()])
 
 

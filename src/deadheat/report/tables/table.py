@@ -8,7 +8,10 @@ UNKNOWN = "–"
 
 @dataclass(frozen=True)
 class Table:
-    """The first `words` columns hold words, and the others numbers."""
+    """A caption, headings, and rows of formatted text.
+
+    The first `words` columns hold words, and the others numbers.
+    """
 
     caption: str
     headings: list[str]

@@ -1,4 +1,4 @@
-"""What the tunings chose, and how the choices did in training and in the test."""
+"""The table of what the tunings chose, and how each choice did in training and in the test."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -11,7 +11,9 @@ from deadheat.report.wording import listed
 
 @dataclass(frozen=True)
 class Choice:
-    description: TuningDescription
+    """One tuning's chosen configuration, with its training and test errors as text."""
+
+    tuning: TuningDescription
     training: str
     test: str
 
@@ -34,7 +36,7 @@ def choices(view: ClassView, provenance: Provenance, algorithm: str) -> list[Cho
 
 
 def edge_note(tunings: list[Choice]) -> str:
-    edges = Counter(name for each in tunings for name in each.description.at_edge)
+    edges = Counter(name for each in tunings for name in each.tuning.at_edge)
     if not edges:
         return ""
     names = (

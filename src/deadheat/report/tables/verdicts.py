@@ -24,11 +24,11 @@ def summary_table(view: ClassView) -> Table:
             "Value": view.value(row.value),
             view.interval: view.span(row.low, row.high),
             "Between tunings": view.span(row.repeat_min, row.repeat_max)
-            if view.description.repeats > 1
+            if view.class_row.repeats > 1
             else UNKNOWN,
             "Wins": str(row.wins),
             "Losses": str(row.losses),
-            "Mean rank": f"{row.mean_rank:.2f}" if view.description.friedman_p >= 0 else UNKNOWN,
+            "Mean rank": f"{row.mean_rank:.2f}" if view.class_row.friedman_p >= 0 else UNKNOWN,
             "Failed runs": f"{row.failed:,} of {row.runs:,}",
         }
         for name, row in view.standings.items()
@@ -56,7 +56,7 @@ def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
     first, second = sorted((pair.a, pair.b), key=list(view.standings).index)
     if pair.winner == second:
         first, second = second, first
-    chance, *difference = oriented(pair, first)
+    p_better, *difference = oriented(pair, first)
     middle, low, high = map(view.gap, difference)
     failed = [view.standings[name].failed for name in (first, second)]
     against = pair.mean_disagrees or pair.value_disagrees
@@ -65,7 +65,7 @@ def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
         "B": second,
         "Verdict": f"A wins{', by ranks only' * bool(against)}" if pair.winner else pair.verdict,
         "p": p_value(pair.p_value),
-        "Chance A is better": f"{chance:.2f}",
+        "Chance A is better": f"{p_better:.2f}",
         "Difference": middle,
         view.interval: f"{low} to {high}",
         "Slow-down survived": _slowdown(pair.slowdown),
@@ -96,17 +96,17 @@ def instance_verdict_table(view: ClassView) -> Table:
 
 
 def friedman_sentence(view: ClassView) -> str:
-    description = view.description
-    if math.isnan(description.friedman_p):
+    class_row = view.class_row
+    if math.isnan(class_row.friedman_p):
         return ""
-    statistic, p = number(description.friedman_statistic, 5), p_value(description.friedman_p)
+    statistic, p = number(class_row.friedman_statistic, 5), p_value(class_row.friedman_p)
     sentence = (
         f"Friedman's test, corrected for ties, gives χ² = {statistic} on "
-        f"{count(description.algorithms - 1, 'degree')} of freedom, "
+        f"{count(class_row.algorithms - 1, 'degree')} of freedom, "
         f"p\u00a0{p if '<' in p else f'= {p}'}"
     )
-    if description.friedman_p <= view.comparison.alpha:
-        critical = number(description.critical_difference)
+    if class_row.friedman_p <= view.comparison.alpha:
+        critical = number(class_row.critical_difference)
         sentence += f", and Conover's critical difference between mean ranks is {critical}"
     return f"{sentence}. No verdict rests on it."
 

@@ -1,4 +1,4 @@
-"""The first thing that a reader sees, in the page and in the terminal."""
+"""The headline and the summary of the verdicts, for the page and the terminal."""
 
 from deadheat.core.provenance import Provenance
 from deadheat.problems.catalog import PROBLEMS
@@ -37,11 +37,11 @@ def _overall_finding(views: list[ClassView]) -> str:
     everywhere = "in both classes" if len(views) == 2 else f"in all {len(views)} classes"
     if len(findings) == 1:
         (clause,) = findings
-        return f"{clause} {everywhere}" if views[0].champion else f"{everywhere} {clause}"
+        return f"{clause} {everywhere}" if views[0].winner else f"{everywhere} {clause}"
     won: dict[str, list[str]] = {}
     for view in views:
-        if view.champion:
-            won.setdefault(view.champion, []).append(view.name)
+        if view.winner:
+            won.setdefault(view.winner, []).append(view.name)
     if not won:
         return "no class has a single winner"
     clauses = [
@@ -49,7 +49,7 @@ def _overall_finding(views: list[ClassView]) -> str:
         for place, (name, classes) in enumerate(won.items())
     ]
     clause = listed(clauses) if len(won) <= 3 else f"{len(won)} different algorithms win a class"
-    if rest := [view.name for view in views if not view.champion]:
+    if rest := [view.name for view in views if not view.winner]:
         clause += f"; there is no single winner {_where(rest)}"
     return clause
 
@@ -66,7 +66,7 @@ def setting(views: list[ClassView]) -> str:
         "training instance" if views[0].pilot else "instance",
     )
     parts = [
-        count(len(views[0].looks), "algorithm"),
+        count(len(views[0].algorithms), "algorithm"),
         views[0].scope if len(views) == 1 else f"{instances} in {len(views)} classes",
         count(len(comparison.runs), "run"),
         f"{effort_phrase(comparison.budget, comparison.effort)} a run"

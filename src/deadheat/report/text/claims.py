@@ -1,4 +1,4 @@
-"""What may be claimed, which follows from how the experiment was run.
+"""The sentences on what may be claimed, which follows from how the experiment was run.
 
 The three claims are those of Birattari, Zlochin and Dorigo, "Towards a theory of practice in
 metaheuristics design: a machine learning perspective" (2006).
@@ -15,7 +15,7 @@ from deadheat.stats.design import REPEATS_NEEDED
 
 
 class Claim(IntEnum):
-    """From the weakest to the strongest."""
+    """The kinds of claim that an experiment can support, from the weakest to the strongest."""
 
     CONFIGURATIONS = 0
     OWN_TUNERS = 1
@@ -48,7 +48,7 @@ class Claim(IntEnum):
 
 
 def claim_of(view: ClassView, provenance: Provenance | None, a: str, b: str) -> Claim:
-    if provenance is None or not view.description.covers_tuning:
+    if provenance is None or not view.class_row.covers_tuning:
         return Claim.CONFIGURATIONS
     tuners = {each.tuner for each in provenance.algorithms if each.name in (a, b)}
     if "none" in tuners:
@@ -81,8 +81,8 @@ def claim_sentences(views: list[ClassView], provenance: Provenance | None) -> li
     grounds = _reasons(provenance)
     if claims == {Claim.SAME_TUNER}:
         grounds = [
-            f"Each was tuned {provenance.repeats} times by {provenance.algorithms[0].tuner} with the "
-            "same allowance, and tested on instances that no tuning saw."
+            f"Each was tuned {provenance.repeats} times by {provenance.algorithms[0].tuner} "
+            "with the same allowance, and tested on instances that no tuning saw."
         ]
     rank = ("the weakest", "the middle one", "the strongest")[min(claims)]
     which = f"That is {rank} of the three claims." if len(claims) == 1 else ""
@@ -123,8 +123,9 @@ def _reasons(provenance: Provenance) -> list[str]:
         reasons.append(f"The tuners differ: {listed(uses, 4)}.")
     if len(tuned) > 1 and provenance.repeats < REPEATS_NEEDED:
         reasons.append(
-            f"A tuner is random too, and {count(provenance.repeats, 'tuning')} of each cannot allow "
-            f"for that: set tuning.repeats to {REPEATS_NEEDED} or more to earn a stronger claim."
+            f"A tuner is random too, and {count(provenance.repeats, 'tuning')} of each "
+            f"cannot allow for that: set tuning.repeats to {REPEATS_NEEDED} or more to earn "
+            "a stronger claim."
         )
     return reasons
 

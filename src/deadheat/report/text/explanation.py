@@ -1,10 +1,10 @@
-"""What a reader asks after a class's finding: by how much, when, and what speaks against it."""
+"""The sentences that explain a class's finding: by how much, when, and what speaks against it."""
 
 import math
 
 from deadheat.report.text.failures import failures
 from deadheat.report.text.finding import MOST_NAMES, beaten_by_all, instance_wins
-from deadheat.report.text.over_time import course
+from deadheat.report.text.over_time import over_time_sentences
 from deadheat.report.view import ClassView, Row, loser, oriented
 from deadheat.report.wording import listed, number, percent
 
@@ -15,7 +15,7 @@ def explanation(view: ClassView) -> dict[str, str]:
         "Why": _shortfall(view),
         "How much": _size(view),
         "How sure": _strength(view),
-        "When": course(view),
+        "When": over_time_sentences(view),
         "But": [*_disagreements(view), *_distortions(view)],
         "Failures": [failures(view)],
     }
@@ -23,18 +23,18 @@ def explanation(view: ClassView) -> dict[str, str]:
 
 
 def _shortfall(view: ClassView) -> list[str]:
-    description = view.description
-    if description.enough or not view.pairs:
+    class_row = view.class_row
+    if class_row.enough or not view.pairs:
         return []
-    need = f"A verdict on {description.algorithms} algorithms needs {description.needed}"
-    if description.unit == "runs":
-        return [f"{need} runs of each, not {description.runs}."]
+    need = f"A verdict on {class_row.algorithms} algorithms needs {class_row.needed}"
+    if class_row.unit == "runs":
+        return [f"{need} runs of each, not {class_row.runs}."]
     clauses = [
         f"{winner} wins on {listed(instances, MOST_NAMES)}"
         for winner, instances in instance_wins(view).items()
     ]
     return [
-        f"{need} instances, not {description.instances}.",
+        f"{need} instances, not {class_row.instances}.",
         f"Taking each instance alone, {'; '.join(clauses) or 'none has a single winner'}.",
     ]
 
@@ -84,9 +84,9 @@ def _strength(view: ClassView) -> list[str]:
     if 0 < len(beaten) < len(view.standings) - len(view.unbeaten):
         who = first if len(view.unbeaten) == 1 else "Each of the unbeaten"
         sentences.append(f"{who} beats {listed(beaten, MOST_NAMES)}.")
-    chance = percent(oriented(pair, first)[0])
+    p_better = percent(oriented(pair, first)[0])
     sentence = (
-        f"A run of {first} is better than one of {loser(pair)} {chance} of the time "
+        f"A run of {first} is better than one of {loser(pair)} {p_better} of the time "
         "(ties count half)"
     )
     if pair.slowdown > 1:
@@ -97,7 +97,7 @@ def _strength(view: ClassView) -> list[str]:
 
 
 def _disagreements(view: ClassView) -> list[str]:
-    measures = {"mean_disagrees": f"mean {view.description.error} error"}
+    measures = {"mean_disagrees": f"mean {view.class_row.error} error"}
     if view.comparison.statistic != "mean":
         measures["value_disagrees"] = view.measure
     return [
@@ -113,6 +113,6 @@ def _distortions(view: ClassView) -> list[str]:
     sentences = []
     if any(math.isinf(row.value) for row in rows):
         sentences.append("A run with no solution has an infinite error; verdicts use only ranks.")
-    if view.description.error == "relative" and 1 < min(row.mean_error for row in rows) < math.inf:
+    if view.class_row.error == "relative" and 1 < min(row.mean_error for row in rows) < math.inf:
         sentences.append("A reference near 0 inflates relative errors; absolute ones may say more.")
     return sentences

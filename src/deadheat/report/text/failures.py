@@ -1,4 +1,4 @@
-"""What failed: in the comparison, in tuning and in the studies."""
+"""The sentences on failed runs: in the comparison, in tuning and in the studies."""
 
 from collections import Counter
 
@@ -25,9 +25,9 @@ def outside_comparison(views: list[ClassView]) -> list[str]:
     for tuning in provenance.tunings:
         if tuning.class_name in names and tuning.failed:
             in_tuning[tuning.algorithm] += tuning.failed
-    for description in provenance.classes:
-        if description.name in names:
-            in_studies.update(description.failed_in_studies)
+    for each in provenance.classes:
+        if each.name in names:
+            in_studies.update(each.failed_in_studies)
     return [
         f"In {where}, {_by_algorithm(failed)} failed."
         for where, failed in (("tuning", in_tuning), ("the studies", in_studies))

@@ -11,8 +11,8 @@ MOST_NAMES = 4
 def finding(view: ClassView) -> str:
     if not view.pairs:
         return f"only {listed(view.standings)} was run, so there is nothing to compare"
-    if view.champion:
-        return f"{view.champion} beats {_the_rest(view, [view.champion])}"
+    if view.winner:
+        return f"{view.winner} beats {_the_rest(view, [view.winner])}"
     if not any(pair.winner for pair in view.pairs):
         return _without_a_win(view)
     unbeaten = view.unbeaten
@@ -28,7 +28,9 @@ def finding(view: ClassView) -> str:
 
 def is_decided(view: ClassView) -> bool:
     """Whether the finding claims anything."""
-    return any(pair.verdict != "undecided" for pair in view.pairs) or bool(_sweeper(view))
+    return any(pair.verdict != "undecided" for pair in view.pairs) or bool(
+        _winner_on_every_instance(view)
+    )
 
 
 def beaten_by_all(view: ClassView) -> list[str]:
@@ -51,25 +53,25 @@ def instance_wins(view: ClassView) -> dict[str, list[str]]:
     return won
 
 
-def _sweeper(view: ClassView) -> str | None:
+def _winner_on_every_instance(view: ClassView) -> str | None:
     won = instance_wins(view).items()
     return next(
-        (name for name, instances in won if len(instances) == view.description.instances), None
+        (name for name, instances in won if len(instances) == view.class_row.instances), None
     )
 
 
 def _without_a_win(view: ClassView) -> str:
-    names = [name for name in view.looks if name in view.standings]
+    names = [name for name in view.algorithms if name in view.standings]
     everyone = listed(names) if len(names) <= 3 else f"all {len(names)} algorithms"
     if _dead_heat(view, names):
         return f"{everyone} finish in a dead heat"
-    if sweeper := _sweeper(view):
+    if winner := _winner_on_every_instance(view):
         return (
-            f"{sweeper} beats {_the_rest(view, [sweeper])} on each of {view.description.instances} "
+            f"{winner} beats {_the_rest(view, [winner])} on each of {view.class_row.instances} "
             "instances, which are too few to speak for their class"
         )
-    if not view.description.enough:
-        return f"there are too few {view.description.unit} for a verdict"
+    if not view.class_row.enough:
+        return f"there are too few {view.class_row.unit} for a verdict"
     return f"it is undecided between {everyone}"
 
 

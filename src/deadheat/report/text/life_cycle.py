@@ -1,4 +1,4 @@
-"""How new the instances were to the algorithms, and what follows for the claim."""
+"""The sentences on how new the test instances were to the algorithms, and what follows."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -52,7 +52,7 @@ def _met_before(classes: Sequence[ClassDescription]) -> list[str]:
 
 def _tested_elsewhere(classes: Sequence[ClassDescription]) -> list[str]:
     compared = [
-        each for description in classes for each in description.versions if each.role == "compared"
+        version for each in classes for version in each.versions if version.role == "compared"
     ]
     if not (tried := [each for each in compared if each.other_instances]):
         return []
@@ -66,22 +66,23 @@ def _tested_elsewhere(classes: Sequence[ClassDescription]) -> list[str]:
     ]
 
 
-def versions_sentence(description: ClassDescription) -> str:
+def versions_sentence(instance_class: ClassDescription) -> str:
     """Empty for a pilot."""
-    if not description.versions:
+    if not instance_class.versions:
         return ""
-    compared = len({each.version for each in description.versions if each.role == "compared"})
-    others = sum(each.role != "compared" for each in description.versions)
+    compared = len({each.version for each in instance_class.versions if each.role == "compared"})
+    others = sum(each.role != "compared" for each in instance_class.versions)
     parts = [f"{compared:,} in this comparison" if others else "those compared here"]
-    if studied := _by_name(description, "studied").total():
+    if studied := _by_name(instance_class, "studied").total():
         parts.append(f"{studied:,} in parameter studies")
-    if studied := _by_name(description, "studied earlier").total():
+    if studied := _by_name(instance_class, "studied earlier").total():
         parts.append(f"{studied:,} in former studies")
-    if earlier := _by_name(description, "earlier"):
+    if earlier := _by_name(instance_class, "earlier"):
         names = listed((f"{many:,} of {name}" for name, many in earlier.items()), 12)
         parts.append(f"{earlier.total():,} earlier ({names})")
     total = count(compared + others, "version")
-    return f"In all, {total} of the algorithms met the test set of {description.name}: {listed(parts)}."
+    name = instance_class.name
+    return f"In all, {total} of the algorithms met the test set of {name}: {listed(parts)}."
 
 
 def fresh_test_set(provenance: Provenance) -> str:
@@ -91,5 +92,5 @@ def fresh_test_set(provenance: Provenance) -> str:
     return "raise testing.draw or, where the test files are named, name others"
 
 
-def _by_name(description: ClassDescription, role: Role) -> Counter[str]:
-    return Counter(each.algorithm for each in description.versions if each.role == role)
+def _by_name(instance_class: ClassDescription, role: Role) -> Counter[str]:
+    return Counter(each.algorithm for each in instance_class.versions if each.role == role)

@@ -40,18 +40,19 @@ def _logs(views: list[ClassView]) -> list[str]:
     sets = _by_class(views, (_runs_on_instances(view) for view in views))
     classes = f", in {len(views)} classes" * (len(views) > 1)
     return [
-        f"We analysed recorded runs of {listed(views[0].looks)} with deadheat{classes}: {sets}.",
+        f"We analysed recorded runs of {listed(views[0].algorithms)} "
+        f"with deadheat{classes}: {sets}.",
         budget,
         "The logs do not say how the algorithms were tuned.",
     ]
 
 
 def _runs_on_instances(view: ClassView) -> str:
-    description = view.description
-    runs = f"{'at least ' * bool(description.unequal_runs)}{count(description.runs, 'run')}"
+    class_row = view.class_row
+    runs = f"{'at least ' * bool(class_row.unequal_runs)}{count(class_row.runs, 'run')}"
     if view.only_instance:
         return f"{runs} per algorithm on {view.scope}"
-    return f"{runs} per algorithm on each of {description.instances:,} instances"
+    return f"{runs} per algorithm on each of {class_row.instances:,} instances"
 
 
 def _experiment(views: list[ClassView], provenance: Provenance) -> list[str]:
@@ -61,7 +62,8 @@ def _experiment(views: list[ClassView], provenance: Provenance) -> list[str]:
     models = f", on {listed(processors(views))}" if processors(views) else ""
     problem = "" if provenance.problem == "opaque" else f" on the problem {provenance.problem}"
     return [
-        f"We ran {listed(views[0].looks)}{problem} with deadheat{version} (seed {provenance.seed}).",
+        f"We ran {listed(views[0].algorithms)}{problem} with deadheat{version} "
+        f"(seed {provenance.seed}).",
         *map(_sets, provenance.classes),
         *([f"The test instances were draw {provenance.draw}."] * (provenance.draw > 1)),
         *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
@@ -72,7 +74,7 @@ def _experiment(views: list[ClassView], provenance: Provenance) -> list[str]:
         f"Each configuration then had {count(provenance.test_runs, 'run')} on each "
         f"{'training' if provenance.pilot else 'test'} instance, with the same seeds for all "
         "algorithms.",
-        *(design(description, provenance) for description in provenance.studies),
+        *(design(study, provenance) for study in provenance.studies),
         *filter(None, map(versions_sentence, provenance.classes)),
     ]
 
@@ -86,11 +88,11 @@ def _restarts(provenance: Provenance) -> list[str]:
     return sentences
 
 
-def _sets(description: ClassDescription) -> str:
-    sets = f"{description.train:,} training and {count(description.test, 'test instance')}"
-    if not description.test:
-        sets = count(description.train, "training instance")
-    return f"The class {description.name} had {sets}, {description.source}."
+def _sets(instance_class: ClassDescription) -> str:
+    sets = f"{instance_class.train:,} training and {count(instance_class.test, 'test instance')}"
+    if not instance_class.test:
+        sets = count(instance_class.train, "training instance")
+    return f"The class {instance_class.name} had {sets}, {instance_class.source}."
 
 
 def _tuning(provenance: Provenance) -> list[str]:
@@ -120,7 +122,7 @@ def _tuning(provenance: Provenance) -> list[str]:
 
 def _measures(views: list[ClassView]) -> list[str]:
     comparison = views[0].comparison
-    kinds = dict.fromkeys(view.description.error for view in views)
+    kinds = dict.fromkeys(view.class_row.error for view in views)
     failed = sum(row.failed for view in views for row in view.standings.values())
     runs = count(len(comparison.runs), f"{views[0].stage} run" if views[0].provenance else "run")
     return [
@@ -145,7 +147,7 @@ def _tests(views: list[ClassView]) -> list[str]:
         "Two-sided p-values on the final results were adjusted by Holm's method, for a family-wise "
         f"error rate of {comparison.alpha:g} in each class.",
     ]
-    if any(view.description.covers_tuning for view in views):
+    if any(view.class_row.covers_tuning for view in views):
         sentences.append(
             "A win also had to pass a t-test in which instances and repeated tunings are crossed."
         )
@@ -163,11 +165,11 @@ def _tests(views: list[ClassView]) -> list[str]:
 
 
 def _test(view: ClassView) -> str:
-    if view.description.unit == "runs":
+    if view.class_row.unit == "runs":
         return "the Mann-Whitney test with mid-ranks, the run being the unit"
     return (
         "ranking their runs within each instance and flipping the signs of whole instances "
-        f"(up to {view.description.permutations:,} permutations)"
+        f"(up to {view.class_row.permutations:,} permutations)"
     )
 
 

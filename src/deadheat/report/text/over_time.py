@@ -1,18 +1,18 @@
-"""Who is best at which budget, in sentences. They use the verdict over the whole axis."""
+"""The sentences on who is best at which budget. They use the verdict over the whole axis."""
 
 from deadheat.report.text.finding import MOST_NAMES
 from deadheat.report.view import ClassView
 from deadheat.report.wording import amount, listed
 
 
-def course(view: ClassView) -> list[str]:
+def over_time_sentences(view: ClassView) -> list[str]:
     if not view.is_judged_over_time:
         return []
     leaders = view.rows(view.comparison.leaders)
     sentences = _leads(view) if len(leaders) else _upsets(view)
-    if view.champion and view.efforts[-1] not in leaders["end"].tolist():
+    if view.winner and view.efforts[-1] not in leaders["end"].tolist():
         sentences.append(
-            f"The win of {view.champion} at the budget does not pass the stricter test that "
+            f"The win of {view.winner} at the budget does not pass the stricter test that "
             "allows for looking at the whole run."
         )
     return sentences or ["At no point of the run is one clearly the best."]
@@ -34,7 +34,7 @@ def _upsets(view: ClassView) -> list[str]:
     first, *rest = view.standings
     ahead = {}
     for name in rest:
-        rows = view.course(first, name)
+        rows = view.pair_over_time(first, name)
         if len(efforts := rows["effort"][rows["winner"] == name]):
             ahead[name] = efforts.min(), efforts.max()
     if not ahead:

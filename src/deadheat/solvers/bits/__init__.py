@@ -1,1 +1,1 @@
-"""What all problems on bit strings share. A move flips one bit."""
+"""The operations that all problems on bit strings share. A move flips one bit."""

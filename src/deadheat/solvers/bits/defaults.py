@@ -1,4 +1,4 @@
-"""Where the solvers' ranges on all bit strings differ from the catalog's."""
+"""The solvers' ranges on all bit strings, where they differ from the catalog's."""
 
 from deadheat.core.parameters import Range
 

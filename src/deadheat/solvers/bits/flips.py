@@ -1,24 +1,24 @@
-"""Flips, one at a time. Every delta is kept, so only making a move takes work."""
+"""The operations on single flips. Every delta is kept, so only making a move takes work."""
 
 from deadheat.solvers import operations
-from deadheat.solvers.bits.journal import note, replay
+from deadheat.solvers.bits.history import note, replay
 from deadheat.solvers.bits.objective import add_deltas, follow_flip
 from deadheat.solvers.bits.state import State, remoteness, unsigned
 from deadheat.solvers.engine.jit import Array, implements, inlined
 from deadheat.solvers.engine.rng import below, draw
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 
 BITS_PER_WORK = 8
 
 
 @inlined
-def flip(state: State, run: Run, move: int) -> int:
+def flip(state: State, run: SearchRun, move: int) -> int:
     """Returns how many bits are listed in `state.changed`."""
     bit = unsigned(move)
     change, value = state.deltas[bit], state.solution[bit] ^ 1
     state.solution[bit] = value
     state.cost[0] += change
-    note(state.counters, state.journal, bit)
+    note(state.counters, state.history, bit)
     count = follow_flip(state.objective, run, bit, value, state.deltas, state.changed)
     state.deltas[bit] = -change
     charge(run, 2 * count * remoteness(state))
@@ -26,7 +26,7 @@ def flip(state: State, run: Run, move: int) -> int:
 
 
 @implements(operations.set_up, State)
-def set_up(state: State, run: Run) -> None:
+def set_up(state: State, run: SearchRun) -> None:
     charge(run, 1 + len(state.order) // BITS_PER_WORK)
     for bit in range(len(state.order)):
         state.order[bit] = bit
@@ -38,7 +38,7 @@ def count_moves(state: State) -> int:
 
 
 @implements(operations.start_moves, State)
-def start_moves(state: State, run: Run) -> None:
+def start_moves(state: State, run: SearchRun) -> None:
     state.counters.unscanned = True
     if state.counters.stale:
         state.counters.stale = False
@@ -54,23 +54,23 @@ def move_at(state: State, index: int) -> int:
 
 
 @implements(operations.draw_move, State)
-def draw_move(state: State, run: Run, drawn: int) -> int:
+def draw_move(state: State, run: SearchRun, drawn: int) -> int:
     return int(draw(run, state.order, drawn))
 
 
 @implements(operations.delta, State)
-def delta(state: State, run: Run, move: int) -> int:
+def delta(state: State, run: SearchRun, move: int) -> int:
     charge(run, 1)
     return int(state.deltas[move])
 
 
 @implements(operations.apply, State)
-def apply(state: State, run: Run, move: int) -> None:
+def apply(state: State, run: SearchRun, move: int) -> None:
     flip(state, run, move)
 
 
 @implements(operations.improve, State)
-def improve(state: State, run: Run) -> bool:
+def improve(state: State, run: SearchRun) -> bool:
     counters = state.counters
     if counters.unscanned:
         _scan(state, run)
@@ -86,12 +86,12 @@ def improve(state: State, run: Run) -> bool:
 
 
 @implements(operations.kick, State)
-def kick(state: State, run: Run) -> None:
+def kick(state: State, run: SearchRun) -> None:
     _flip_and_queue(state, run, unsigned(below(run, len(state.solution))))
 
 
 @inlined
-def _flip_and_queue(state: State, run: Run, bit: int) -> None:
+def _flip_and_queue(state: State, run: SearchRun, bit: int) -> None:
     """The bit itself comes last, or a descent would begin by undoing a kick."""
     count = flip(state, run, bit)
     charge(run, 2 + count // 3)
@@ -104,7 +104,7 @@ def _flip_and_queue(state: State, run: Run, bit: int) -> None:
 
 
 @inlined
-def _scan(state: State, run: Run) -> None:
+def _scan(state: State, run: SearchRun) -> None:
     """From a random bit on, so that none always has the first turn."""
     size, tail = len(state.solution), 0
     charge(run, 2 + size // 3)
@@ -125,23 +125,23 @@ def _enqueue(queue: Array, queued: Array, deltas: Array, tail: int, bit: int) ->
 
 
 @implements(operations.checkpoint, State)
-def checkpoint(state: State, run: Run) -> None:
+def checkpoint(state: State, run: SearchRun) -> None:
     counters = state.counters
-    charge(run, 1 + min(counters.flips - counters.flips_at_checkpoint, len(state.journal)) // 4)
-    replay(counters, state.journal, counters.flips_at_checkpoint, state.solution, state.saved)
+    charge(run, 1 + min(counters.flips - counters.flips_at_checkpoint, len(state.history)) // 4)
+    replay(counters, state.history, counters.flips_at_checkpoint, state.solution, state.saved)
     counters.flips_at_checkpoint = counters.flips
 
 
 @implements(operations.roll_back, State)
-def roll_back(state: State, run: Run) -> None:
-    """Its own flips enter the journal too, but only over entries that it has read."""
-    counters, journal = state.counters, state.journal
+def roll_back(state: State, run: SearchRun) -> None:
+    """Its own flips enter the history too, but only over entries that it has read."""
+    counters, history = state.counters, state.history
     since = counters.flips_at_checkpoint
-    noted = counters.flips - since <= len(journal)
+    noted = counters.flips - since <= len(history)
     count = counters.flips - since if noted else len(state.solution)
     charge(run, 2 + count // 2)
     for step in range(count):
-        bit = unsigned(journal[since + step & len(journal) - 1] if noted else step)
+        bit = unsigned(history[since + step & len(history) - 1] if noted else step)
         if state.solution[bit] != state.saved[bit]:
             flip(state, run, bit)
     counters.flips_at_checkpoint = counters.flips

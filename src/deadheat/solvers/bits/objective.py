@@ -1,4 +1,4 @@
-"""All that a problem on bit strings must supply, with `implements`, for the type of its objective.
+"""The functions that a problem on bit strings implements for the type of its objective.
 
 Each of these charges its own work. In Python they do nothing.
 """
@@ -8,19 +8,19 @@ Each of these charges its own work. In Python they do nothing.
 from typing import Any
 
 from deadheat.solvers.engine.jit import Array
-from deadheat.solvers.engine.run import Run
+from deadheat.solvers.engine.run import SearchRun
 
 
-def evaluate(objective: Any, run: Run, solution: Array) -> int:
+def evaluate(objective: Any, run: SearchRun, solution: Array) -> int:
     """The cost of a solution, from nothing."""
 
 
-def add_deltas(objective: Any, run: Run, solution: Array, deltas: Array) -> None:
+def add_deltas(objective: Any, run: SearchRun, solution: Array, deltas: Array) -> None:
     """Add to `deltas` what each flip would cost, and get ready for `follow_flip`."""
 
 
 def follow_flip(
-    objective: Any, run: Run, bit: int, value: int, deltas: Array, changed: Array
+    objective: Any, run: SearchRun, bit: int, value: int, deltas: Array, changed: Array
 ) -> int:
     """Update the other bits' deltas, now that `bit` has become `value`.
 

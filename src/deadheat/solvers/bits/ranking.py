@@ -9,19 +9,19 @@ from deadheat.solvers.bits.flips import flip
 from deadheat.solvers.bits.state import DATES, FREE, TABU, Ranking, State, unsigned
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.rng import below
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.operations import NO_MOVE
 from deadheat.solvers.vectors import LANES, load, smallest, where
 
 
 @implements(operations.start_ranking, State)
-def start_ranking(state: State, run: Run) -> None:
+def start_ranking(state: State, run: SearchRun) -> None:
     _free_all(run, state.ranking, state.deltas)
     state.counters.pending = 0
 
 
 @implements(operations.apply_ranked, State)
-def apply_ranked(state: State, run: Run, move: int) -> None:
+def apply_ranked(state: State, run: SearchRun, move: int) -> None:
     ranking, changed = state.ranking, state.changed
     count = flip(state, run, move)
     changed[unsigned(count)] = move
@@ -33,14 +33,14 @@ def apply_ranked(state: State, run: Run, move: int) -> None:
 
 
 @implements(operations.best_improving_move, State)
-def best_improving_move(state: State, run: Run) -> int:
+def best_improving_move(state: State, run: SearchRun) -> int:
     _take_in(state, run)
     least = _least(state.ranking.nodes, FREE)
     return _find(run, state.ranking, FREE, least) if least < 0 else NO_MOVE
 
 
 @implements(operations.best_allowed_move, State)
-def best_allowed_move(state: State, run: Run, before: int, below: int) -> int:
+def best_allowed_move(state: State, run: SearchRun, before: int, below: int) -> int:
     """Among neglected bits it takes the oldest, as Smyth, Hoos and Stützle (2003) do."""
     _release(state, run, before)
     _take_in(state, run)
@@ -55,7 +55,7 @@ def best_allowed_move(state: State, run: Run, before: int, below: int) -> int:
 
 
 @implements(operations.clear_dates, State)
-def clear_dates(state: State, run: Run) -> None:
+def clear_dates(state: State, run: SearchRun) -> None:
     """The dates differ, so that neglected bits do not all fall due in the same iteration."""
     ranking, size = state.ranking, len(state.solution)
     operations.start_ranking(state, run)
@@ -71,13 +71,13 @@ def clear_dates(state: State, run: Run) -> None:
 
 
 @implements(operations.earliest_date, State)
-def earliest_date(state: State, run: Run) -> int:
+def earliest_date(state: State, run: SearchRun) -> int:
     _take_in(state, run)
     return _least(state.ranking.nodes, DATES)
 
 
 @implements(operations.forbid_return, State)
-def forbid_return(state: State, run: Run, move: int, date: int, other_date: int) -> None:
+def forbid_return(state: State, run: SearchRun, move: int, date: int, other_date: int) -> None:
     bit, links = unsigned(move), state.ranking.links
     _transfer(state, bit, TABU)
     _set_leaf(state, unsigned(DATES * state.ranking.width + bit), date)
@@ -88,7 +88,7 @@ def forbid_return(state: State, run: Run, move: int, date: int, other_date: int)
 
 
 @inlined
-def _release(state: State, run: Run, before: int) -> None:
+def _release(state: State, run: SearchRun, before: int) -> None:
     """The calendar wraps around, so a day may also hold bits that are due in a later round."""
     ranking = state.ranking
     while state.counters.today < before:
@@ -128,7 +128,7 @@ def _set_leaf(state: State, leaf: int, value: int) -> None:
 
 
 @inlined
-def _take_in(state: State, run: Run) -> None:
+def _take_in(state: State, run: SearchRun) -> None:
     """Roots are not stored."""
     nodes, count, width = state.ranking.nodes, state.counters.pending, state.ranking.width
     state.counters.pending = 0
@@ -146,19 +146,19 @@ def _least(nodes: Array, parent: int) -> int:
 
 
 @inlined
-def _find(run: Run, ranking: Ranking, root: int, least: int) -> int:
-    """Go down to a leaf that holds `least`, drawing lots wherever several children do."""
+def _find(run: SearchRun, ranking: Ranking, root: int, least: int) -> int:
+    """Go down to a leaf that holds `least`, drawing at random wherever several children do."""
     node = root
     while node < ranking.width:
         charge(run, 3)
-        lots = load(ranking.lots, (below(run, len(ranking.lots)), 0))
+        tie_orders = load(ranking.tie_orders, (below(run, len(ranking.tie_orders)), 0))
         holders = load(ranking.nodes, (node * LANES,)) == least
-        node = node * LANES + (smallest(where(holders, lots, LANES * LANES)) & LANES - 1)
+        node = node * LANES + (smallest(where(holders, tie_orders, LANES * LANES)) & LANES - 1)
     return node - root * ranking.width
 
 
 @compiled
-def _free_all(run: Run, ranking: Ranking, deltas: Array) -> None:
+def _free_all(run: SearchRun, ranking: Ranking, deltas: Array) -> None:
     charge(run, 4 + len(deltas) // 4)
     for bit in range(len(deltas)):
         ranking.leaves[bit] = leaf = unsigned(FREE * ranking.width + bit)

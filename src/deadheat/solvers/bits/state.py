@@ -36,11 +36,13 @@ class Ranking(NamedTuple):
     width: int  # bit b is leaf `root * width + b` of a tree
     ceiling: int  # above any delta or date
     leaves: Array  # where each bit's delta is: in the FREE tree or in the TABU tree
-    lots: Array  # orders of the lanes, to break ties: 8 × rank + lane
+    tie_orders: Array  # orders of the lanes, to break ties: 8 × rank + lane
     links: Array  # rings, one for each day of the calendar: the bits come first, then the days
 
 
 class State(NamedTuple):
+    """A bit string being searched, with its cost and the delta of each flip."""
+
     solution: Array
     cost: Array
     objective: Any
@@ -49,7 +51,7 @@ class State(NamedTuple):
     changed: Array  # the bits whose deltas the last flip changed
     order: Array
     proposal: Array  # a solution that is being put together
-    journal: Array  # a ring of the latest flips
+    history: Array  # a ring of the latest flips
     saved: Array  # the solution at the checkpoint
     queue: Array  # a ring of the bits whose flips may improve
     queued: Array
@@ -86,7 +88,7 @@ def state_for(objective: Any, size: int, entry: Any, most_changed: int, **proper
         changed=np.zeros(most_changed + 2 * size + 8, np.uint32),  # the ranking adds to the list
         order=np.zeros(size, np.uint32),
         proposal=np.zeros(size, np.uint8),
-        journal=np.zeros(max(ring // 8, 16), np.uint32),  # beyond that, copying is quicker
+        history=np.zeros(max(ring // 8, 16), np.uint32),  # beyond that, copying is quicker
         saved=np.zeros(size, np.uint8),
         queue=np.zeros(ring, np.uint32),
         queued=np.zeros(size, np.uint8),
@@ -105,7 +107,7 @@ def _new_ranking(size: int, entry: Any, days: int) -> Ranking:
         width=width,
         ceiling=int(np.iinfo(entry).max),
         leaves=np.zeros(size, np.uint32),
-        lots=(np.array(ranks) * LANES + lanes).astype(entry),
+        tie_orders=(np.array(ranks) * LANES + lanes).astype(entry),
         links=np.zeros(size + days, [("next", np.uint32), ("previous", np.uint32)]),
     )
 

@@ -20,7 +20,7 @@ SOLVERS = {entry.name: entry for entry in general.ENTRIES + bit_strings.ENTRIES}
 
 @dataclass(frozen=True)
 class BuiltIn:
-    """A solver as it is on one problem."""
+    """A built-in solver's space and defaults on one problem."""
 
     name: str
     space: Space

@@ -1,10 +1,10 @@
 """The solvers for bit strings alone."""
 
 from deadheat.core.parameters import Range
-from deadheat.solvers.catalog.entry import BIT_STRINGS, Entry, Option
+from deadheat.solvers.catalog.entry import BIT_STRINGS, CatalogEntry, Option
 from deadheat.solvers.catalog.general import counts, local_search
 
-_WALKSAT = Entry(
+_WALKSAT = CatalogEntry(
     "walksat",
     "Flip a variable of a random false clause, a hard one if there is any: "
     "one that breaks no clause, or else one that breaks the least weight.",
@@ -22,7 +22,7 @@ _WALKSAT = Entry(
 )
 
 
-def _model_based(name: str, summary: str, paper: str, *options: Option) -> Entry:
+def _model_based(name: str, summary: str, paper: str, *options: Option) -> CatalogEntry:
     shared = (
         Option(
             "margin",
@@ -39,7 +39,9 @@ def _model_based(name: str, summary: str, paper: str, *options: Option) -> Entry
         *local_search("none", "first", "best", "nearby"),
     )
     modules, rule = ("sampling", "descent", "trails"), name.replace("-", "_")
-    return Entry(name, summary, paper, modules, options + shared, BIT_STRINGS, {"rule": rule})
+    return CatalogEntry(
+        name, summary, paper, modules, options + shared, BIT_STRINGS, {"rule": rule}
+    )
 
 
 def _samples(default: int) -> Option:

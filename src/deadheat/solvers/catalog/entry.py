@@ -1,4 +1,4 @@
-"""How the catalog describes a solver."""
+"""The types with which the catalog describes a solver."""
 
 from dataclasses import dataclass, field
 
@@ -31,8 +31,10 @@ class Option:
 
 
 @dataclass(frozen=True)
-class Entry:
-    """`modules` names the one with its `Settings`, then the helpers that it imports.
+class CatalogEntry:
+    """A built-in solver's name, paper and parameters, and the problems that it fits.
+
+    `modules` names the one with its `Settings`, then the helpers that it imports.
 
     `constants` are settings that tell apart the solvers that share a module.
     """

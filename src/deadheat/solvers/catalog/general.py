@@ -1,7 +1,7 @@
 """The solvers that run on every problem."""
 
 from deadheat.core.parameters import Choices, Range
-from deadheat.solvers.catalog.entry import Entry, Option
+from deadheat.solvers.catalog.entry import CatalogEntry, Option
 
 
 def counts(low: int, high: int) -> Range:
@@ -29,7 +29,7 @@ _GREED = Option(
     problems=("tsp",),
 )
 
-_ANNEALING = Entry(
+_ANNEALING = CatalogEntry(
     "annealing",
     "Simulated annealing, with moves tried in turn. "
     "It cannot know its budget, so it cools, reheats, and cools more slowly.",
@@ -54,7 +54,7 @@ _ANNEALING = Entry(
     ),
 )
 
-_TABU = Entry(
+_TABU = CatalogEntry(
     "tabu",
     "Robust tabu search.",
     "Taillard (1991), Robust taboo search for the quadratic assignment problem",
@@ -83,7 +83,7 @@ _TABU = Entry(
     ),
 )
 
-_ILS = Entry(
+_ILS = CatalogEntry(
     "ils",
     "Iterated local search: kick a local optimum, descend, and keep the result or go back.",
     "Lourenço, Martin and Stützle (2003), Iterated local search",
@@ -106,7 +106,7 @@ _ILS = Entry(
     ),
 )
 
-_EA = Entry(
+_EA = CatalogEntry(
     "ea",
     "A steady-state evolutionary algorithm; with local search, a memetic one. "
     "A child replaces the worst member, unless it is worse or a member has its cost.",
@@ -128,7 +128,7 @@ _EA = Entry(
     ),
 )
 
-_MMAS = Entry(
+_MMAS = CatalogEntry(
     "mmas",
     "The MAX-MIN ant system. Deposits do not depend on costs, so costs may be zero or negative.",
     "Stützle and Hoos (2000), MAX-MIN ant system",
@@ -160,7 +160,7 @@ _MMAS = Entry(
     ),
 )
 
-_FANT = Entry(
+_FANT = CatalogEntry(
     "fant",
     "The fast ant system: one ant, and no evaporation.",
     "Taillard (2000), An introduction to ant systems",
@@ -178,7 +178,7 @@ _FANT = Entry(
     ),
 )
 
-_LOCAL_SEARCH = Entry(
+_LOCAL_SEARCH = CatalogEntry(
     "local-search",
     "A baseline: descend from one new start after another.",
     "Lin (1965), Computer solutions of the traveling salesman problem",
@@ -186,7 +186,7 @@ _LOCAL_SEARCH = Entry(
     _DESCENT,
 )
 
-_RANDOM = Entry(
+_RANDOM = CatalogEntry(
     "random",
     "A baseline: draw solutions uniformly at random.",
     "Brooks (1958), A discussion of random methods for seeking maxima",

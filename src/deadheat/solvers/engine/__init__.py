@@ -1,1 +1,1 @@
-"""What every built-in search runs on: compilation, the budget and random numbers."""
+"""The parts that every built-in search uses: compilation, the budget and random numbers."""

@@ -1,6 +1,6 @@
-"""How the functions of a search are compiled.
+"""The decorators that compile the functions of a search.
 
-None of them counts references or allocates: arrays are made beforehand, in Python. That keeps
+No such function counts references or allocates: arrays are made beforehand, in Python. That keeps
 atomic instructions out of the loops, and lets an exception end a run without leaking memory.
 """
 

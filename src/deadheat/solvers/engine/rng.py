@@ -3,7 +3,7 @@
 import numpy as np
 
 from deadheat.solvers.engine.jit import Array, inlined
-from deadheat.solvers.engine.run import Run
+from deadheat.solvers.engine.run import SearchRun
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_MIX = np.uint64(0xBF58476D1CE4E5B9)
@@ -11,7 +11,7 @@ _SECOND_MIX = np.uint64(0x94D049BB133111EB)
 
 
 @inlined
-def _random_bits(run: Run) -> int:
+def _random_bits(run: SearchRun) -> int:
     """The upper 32 bits of the next output."""
     run.meter.random += _STEP
     word = run.meter.random
@@ -21,19 +21,19 @@ def _random_bits(run: Run) -> int:
 
 
 @inlined
-def uniform(run: Run) -> float:
+def uniform(run: SearchRun) -> float:
     """At least 0, and less than 1."""
     return _random_bits(run) / 2.0**32
 
 
 @inlined
-def below(run: Run, count: int) -> int:
+def below(run: SearchRun, count: int) -> int:
     """From 0 to `count` − 1."""
     return _random_bits(run) * count >> 32
 
 
 @inlined
-def draw(run: Run, values: Array, drawn: int) -> int:
+def draw(run: SearchRun, values: Array, drawn: int) -> int:
     """One step of a shuffle: a random one of `values[drawn:]`, which moves to `values[drawn]`."""
     place = np.uint32(drawn + below(run, len(values) - drawn))
     value: int = values[place]

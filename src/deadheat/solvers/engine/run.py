@@ -39,8 +39,11 @@ _LEAST_WORK_BETWEEN_CHECKS = 2000
 _MOST_WORK_BETWEEN_CHECKS = 1e7
 
 
-class Run(NamedTuple):
-    """`trace` holds the cost, CPU seconds and work of each improvement, one after another."""
+class SearchRun(NamedTuple):
+    """One run as compiled code sees it: its counters, its best solution and its trace.
+
+    `trace` holds the cost, CPU seconds and work of each improvement, one after another.
+    """
 
     meter: Any
     best: Array
@@ -48,11 +51,11 @@ class Run(NamedTuple):
 
 
 class BudgetSpent(Exception):
-    pass
+    """The exception that ends a search."""
 
 
 @inlined
-def charge(run: Run, work: int) -> None:
+def charge(run: SearchRun, work: int) -> None:
     """Pay for a step before taking it."""
     run.meter.work += work
     if run.meter.work > run.meter.next_check:
@@ -60,14 +63,14 @@ def charge(run: Run, work: int) -> None:
 
 
 @inlined
-def record(run: Run, state: Any) -> None:
+def record(run: SearchRun, state: Any) -> None:
     """Keep the state's solution if it is the best so far."""
     if state.cost[0] < run.meter.best_cost:
         _improve(run, state.cost[0])
         copy_best(state, run)
 
 
-def copy_best(state: Any, run: Run) -> None:
+def copy_best(state: Any, run: SearchRun) -> None:
     """An operation: make `run.best` equal to the solution. Nothing else writes to it.
 
     It must not charge, since the cost is in the trace already.
@@ -89,7 +92,7 @@ def equal(solution: Array, other: Array) -> bool:
 
 
 @compiled
-def _improve(run: Run, cost: int) -> None:
+def _improve(run: SearchRun, cost: int) -> None:
     _check(run.meter)
     run.meter.best_cost = cost
     if cost < run.meter.infeasible:

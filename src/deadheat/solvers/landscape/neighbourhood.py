@@ -1,4 +1,4 @@
-"""Importing this module gives every operation its meaning for NK and trap landscapes."""
+"""All the operations for NK and trap landscapes. Importing this module registers them."""
 
 from deadheat.solvers.bits import ranking, solutions
 from deadheat.solvers.landscape.tables import new_state

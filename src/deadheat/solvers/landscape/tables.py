@@ -8,10 +8,12 @@ from deadheat.problems.landscape.instance import Landscape
 from deadheat.solvers.bits import objective
 from deadheat.solvers.bits.state import State, entry_type, group_by, state_for, unsigned
 from deadheat.solvers.engine.jit import Array, implements, inlined
-from deadheat.solvers.engine.run import UNLIMITED, Run, charge
+from deadheat.solvers.engine.run import UNLIMITED, SearchRun, charge
 
 
 class Tables(NamedTuple):
+    """A landscape's tables, the current entry of each, and the tables that use each bit."""
+
     entries: Array  # all tables, one after another
     bits: Array  # the bits that index each table
     current: Array  # the entry that the solution selects in each table
@@ -42,7 +44,7 @@ def _selected(tables: Tables, solution: Array, table: int) -> int:
 
 
 @implements(objective.evaluate, Tables)
-def evaluate(tables: Tables, run: Run, solution: Array) -> int:
+def evaluate(tables: Tables, run: SearchRun, solution: Array) -> int:
     cost = 0
     for table in range(len(tables.bits)):
         charge(run, 1 + tables.bits.shape[1] // 6)
@@ -51,7 +53,7 @@ def evaluate(tables: Tables, run: Run, solution: Array) -> int:
 
 
 @implements(objective.add_deltas, Tables)
-def add_deltas(tables: Tables, run: Run, solution: Array, deltas: Array) -> None:
+def add_deltas(tables: Tables, run: SearchRun, solution: Array, deltas: Array) -> None:
     entries, arity = tables.entries, tables.bits.shape[1]
     for table in range(len(tables.bits)):
         charge(run, 1 + arity // 3)
@@ -64,7 +66,7 @@ def add_deltas(tables: Tables, run: Run, solution: Array, deltas: Array) -> None
 
 @implements(objective.follow_flip, Tables)
 def follow_flip(
-    tables: Tables, run: Run, bit: int, value: int, deltas: Array, changed: Array
+    tables: Tables, run: SearchRun, bit: int, value: int, deltas: Array, changed: Array
 ) -> int:
     entries, arity, count = tables.entries, tables.bits.shape[1], 0
     first, last = tables.firsts[bit], tables.firsts[bit + 1]

@@ -15,6 +15,8 @@ from deadheat.solvers.engine.jit import Array
 
 
 class Clauses(NamedTuple):
+    """A formula's clauses with their tallies, and the clauses in which each literal occurs."""
+
     records: Array  # each clause's tally and weight, which share a cache line
     literals: Array
     starts: Array

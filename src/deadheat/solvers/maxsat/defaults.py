@@ -1,4 +1,4 @@
-"""Where the solvers' defaults and ranges on MAX-SAT differ from the catalog's."""
+"""The solvers' defaults and ranges on MAX-SAT, where they differ from the catalog's."""
 
 from deadheat.core.runs import Configuration
 from deadheat.solvers.bits.defaults import RANGES

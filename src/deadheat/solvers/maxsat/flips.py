@@ -1,16 +1,16 @@
-"""What flips do to clauses. A bit's delta is what it would break, less what it would mend."""
+"""Updating clauses after a flip. A bit's delta is what it would break, less what it would mend."""
 
 import numpy as np
 
 from deadheat.solvers.bits import objective
 from deadheat.solvers.bits.state import unsigned
 from deadheat.solvers.engine.jit import Array, implements, inlined
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.maxsat.clauses import Clauses
 
 
 @inlined
-def tally_of(clauses: Clauses, run: Run, solution: Array, clause: int) -> int:
+def tally_of(clauses: Clauses, run: SearchRun, solution: Array, clause: int) -> int:
     start, end, tally = clauses.starts[clause], clauses.starts[clause + 1], 0
     charge(run, 1 + (end - start >> 2))
     for place in range(start, end):
@@ -20,7 +20,7 @@ def tally_of(clauses: Clauses, run: Run, solution: Array, clause: int) -> int:
 
 
 @implements(objective.evaluate, Clauses)
-def evaluate(clauses: Clauses, run: Run, solution: Array) -> int:
+def evaluate(clauses: Clauses, run: SearchRun, solution: Array) -> int:
     cost = clauses.constant
     for clause in range(len(clauses.records)):
         cost += clauses.records[clause].weight * (tally_of(clauses, run, solution, clause) == 0)
@@ -28,7 +28,7 @@ def evaluate(clauses: Clauses, run: Run, solution: Array) -> int:
 
 
 @implements(objective.add_deltas, Clauses)
-def add_deltas(clauses: Clauses, run: Run, solution: Array, deltas: Array) -> None:
+def add_deltas(clauses: Clauses, run: SearchRun, solution: Array, deltas: Array) -> None:
     size = len(solution)
     for clause in range(len(clauses.records)):
         charge(run, 1)
@@ -44,7 +44,7 @@ def add_deltas(clauses: Clauses, run: Run, solution: Array, deltas: Array) -> No
 
 @implements(objective.follow_flip, Clauses)
 def follow_flip(
-    clauses: Clauses, run: Run, bit: int, value: int, deltas: Array, changed: Array
+    clauses: Clauses, run: SearchRun, bit: int, value: int, deltas: Array, changed: Array
 ) -> int:
     """Which clauses matter cannot be predicted, so they are first listed, without a branch."""
     records, firsts, size = clauses.records, clauses.firsts, len(deltas)

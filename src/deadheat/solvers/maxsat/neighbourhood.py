@@ -1,4 +1,4 @@
-"""Importing this module gives every operation its meaning for MAX-SAT."""
+"""All the operations for MAX-SAT. Importing this module registers them."""
 
 from deadheat.solvers.bits import ranking, solutions
 from deadheat.solvers.maxsat import flips

@@ -1,4 +1,4 @@
-"""Importing this module gives every operation its meaning for the QAP."""
+"""All the operations for the QAP. Importing this module registers them."""
 
 from deadheat.solvers.qap import iteration, ranking, solutions, swaps
 from deadheat.solvers.qap.state import new_state

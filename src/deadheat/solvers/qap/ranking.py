@@ -10,7 +10,7 @@ import numpy as np
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, implements, inlined
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.operations import NO_MOVE
 from deadheat.solvers.qap.state import BY_ITEM, BY_LOCATION, BY_OCCUPANT, State
 from deadheat.solvers.qap.swaps import (
@@ -27,14 +27,14 @@ _NEVER = 2**31 - 1
 
 
 @implements(operations.start_ranking, State)
-def start_ranking(state: State, run: Run) -> None:
+def start_ranking(state: State, run: SearchRun) -> None:
     for i in range(len(state.solution)):
         _rank_swaps(state, run, i, i + 1)
     _clear_steps(state)
 
 
 @implements(operations.apply_ranked, State)
-def apply_ranked(state: State, run: Run, move: int) -> None:
+def apply_ranked(state: State, run: SearchRun, move: int) -> None:
     """The two items' deltas are taken from the old shares: the scan will add the change to all."""
     i, j = unpack(move)
     steps, size = state.steps, len(state.solution)
@@ -48,17 +48,17 @@ def apply_ranked(state: State, run: Run, move: int) -> None:
 
 
 @implements(operations.best_improving_move, State)
-def best_improving_move(state: State, run: Run) -> int:
+def best_improving_move(state: State, run: SearchRun) -> int:
     return _scan(state, run, False, 0, 0)
 
 
 @implements(operations.best_allowed_move, State)
-def best_allowed_move(state: State, run: Run, before: int, below: int) -> int:
+def best_allowed_move(state: State, run: SearchRun, before: int, below: int) -> int:
     return _scan(state, run, True, before, max(below, -state.ceiling))
 
 
 @implements(operations.clear_dates, State)
-def clear_dates(state: State, run: Run) -> None:
+def clear_dates(state: State, run: SearchRun) -> None:
     """The dates differ, so that neglected moves do not all fall due in the same iteration."""
     size = len(state.solution)
     for item in range(size):
@@ -70,7 +70,7 @@ def clear_dates(state: State, run: Run) -> None:
 
 
 @implements(operations.earliest_date, State)
-def earliest_date(state: State, run: Run) -> int:
+def earliest_date(state: State, run: SearchRun) -> int:
     size, lanes = len(state.solution), ramp(state.swap_dates)
     charge(run, 2 + size * size // (3 * ENTRIES_PER_WORK))
     earliest = lanes * 0 + _NEVER
@@ -83,7 +83,7 @@ def earliest_date(state: State, run: Run) -> int:
 
 
 @implements(operations.forbid_return, State)
-def forbid_return(state: State, run: Run, move: int, date: int, other_date: int) -> None:
+def forbid_return(state: State, run: SearchRun, move: int, date: int, other_date: int) -> None:
     i, j = unpack(move)
     _set_date(state, i, state.solution[j], date)
     _set_date(state, j, state.solution[i], other_date)
@@ -92,7 +92,7 @@ def forbid_return(state: State, run: Run, move: int, date: int, other_date: int)
 
 
 @inlined
-def _rank_swaps(state: State, run: Run, i: int, partners: int) -> None:
+def _rank_swaps(state: State, run: SearchRun, i: int, partners: int) -> None:
     charge(run, 1 + partners // 3)
     here = state.solution[i]
     for k in range(partners):
@@ -106,7 +106,7 @@ def _set_date(state: State, item: int, location: int, date: int) -> None:
 
 
 @inlined
-def _date_swaps(state: State, run: Run, i: int) -> None:
+def _date_swaps(state: State, run: SearchRun, i: int) -> None:
     """A swap is tabu only while both of its items are barred from where it would put them."""
     solution, size = state.solution, len(state.solution)
     charge(run, 1 + size // 4)
@@ -125,7 +125,7 @@ def _mirror(table: Array, i: int, end: int) -> None:
 
 
 @inlined
-def _scan(state: State, run: Run, dated: bool, before: int, below: int) -> int:
+def _scan(state: State, run: SearchRun, dated: bool, before: int, below: int) -> int:
     """The least delta of each column is found without a branch, and its row only afterwards."""
     size, lanes = len(state.solution), ramp(state.deltas)
     charge(run, 10 + (1 + len(state.flows) + dated) * size * size // (3 * ENTRIES_PER_WORK))

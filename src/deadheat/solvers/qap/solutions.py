@@ -3,12 +3,12 @@
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.rng import below, draw, uniform
-from deadheat.solvers.engine.run import Run, charge, copy, copy_best, equal
+from deadheat.solvers.engine.run import SearchRun, charge, copy, copy_best, equal
 from deadheat.solvers.qap.state import State
 
 
 @implements(operations.randomize, State)
-def randomize(state: State, run: Run) -> None:
+def randomize(state: State, run: SearchRun) -> None:
     _count_up(state.solution)
     for item in range(len(state.solution)):
         draw(run, state.solution, item)
@@ -16,17 +16,17 @@ def randomize(state: State, run: Run) -> None:
 
 
 @implements(operations.head_start, State)
-def head_start(state: State, run: Run) -> None:
+def head_start(state: State, run: SearchRun) -> None:
     pass
 
 
 @implements(copy_best, State)
-def keep(state: State, run: Run) -> None:
+def keep(state: State, run: SearchRun) -> None:
     copy(state.solution, run.best)
 
 
 @implements(operations.recombine, State)
-def recombine(state: State, run: Run, mother: Array, father: Array) -> None:
+def recombine(state: State, run: SearchRun, mother: Array, father: Array) -> None:
     """In random order, each item takes a parent's location if one is free. The rest go anywhere."""
     size = len(state.solution)
     charge(run, 4 + 2 * size)
@@ -54,7 +54,7 @@ def recombine(state: State, run: Run, mother: Array, father: Array) -> None:
 
 
 @implements(operations.construct, State)
-def construct(state: State, run: Run, trails: Array, greed: float) -> None:
+def construct(state: State, run: SearchRun, trails: Array, greed: float) -> None:
     size = len(state.solution)
     items, locations = state.unplaced[0], state.unplaced[1]
     _count_up(items)
@@ -70,19 +70,19 @@ def construct(state: State, run: Run, trails: Array, greed: float) -> None:
 
 
 @implements(operations.same, State)
-def same(state: State, run: Run, other: Array) -> bool:
+def same(state: State, run: SearchRun, other: Array) -> bool:
     return equal(state.solution, other)
 
 
 @implements(operations.deposit, State)
-def deposit(state: State, run: Run, trails: Array, solution: Array, amount: float) -> None:
+def deposit(state: State, run: SearchRun, trails: Array, solution: Array, amount: float) -> None:
     charge(run, 1 + len(solution) // 4)
     for item in range(len(solution)):
         trails[item, solution[item]] += amount
 
 
 @inlined
-def _roulette(run: Run, weights: Array, candidates: Array, count: int) -> int:
+def _roulette(run: SearchRun, weights: Array, candidates: Array, count: int) -> int:
     total = 0.0
     for index in range(count):
         total += weights[candidates[index]]
@@ -101,7 +101,7 @@ def _count_up(values: Array) -> None:
 
 
 @compiled
-def _evaluate(run: Run, flow: Array, distance: Array, solution: Array) -> int:
+def _evaluate(run: SearchRun, flow: Array, distance: Array, solution: Array) -> int:
     size, cost = len(solution), 0
     for i in range(size):
         charge(run, 1 + size // 8)

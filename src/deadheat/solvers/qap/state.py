@@ -25,6 +25,8 @@ _CACHE_LINE = 64
 
 
 class State(NamedTuple):
+    """A permutation being searched, with its cost and the tables that give the deltas of swaps."""
+
     solution: Array
     cost: Array
     flow: Array

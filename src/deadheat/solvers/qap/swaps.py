@@ -1,11 +1,11 @@
-"""Swaps, one at a time: O(1) for a delta, and one pass over `shares` to make a move."""
+"""The operations on single swaps: O(1) for a delta, and one pass over `shares` for a move."""
 
 import numpy as np
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.rng import draw
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.qap.state import BY_ITEM, BY_LOCATION, State
 from deadheat.solvers.vectors import LANES, load, store
 
@@ -23,7 +23,7 @@ def unpack(move: int) -> tuple[int, int]:
 
 
 @implements(operations.set_up, State)
-def set_up(state: State, run: Run) -> None:
+def set_up(state: State, run: SearchRun) -> None:
     _factor(run, state.flow, state.fold_flow, state.flows, state.flow_pairs)
     _factor(run, state.distance, not state.fold_flow, state.distances, state.distance_pairs)
     size = len(state.solution)
@@ -38,7 +38,7 @@ def set_up(state: State, run: Run) -> None:
 
 
 @compiled
-def _factor(run: Run, matrix: Array, fold: bool, factors: Array, pairs: Array) -> None:
+def _factor(run: SearchRun, matrix: Array, fold: bool, factors: Array, pairs: Array) -> None:
     for i in range(len(matrix)):
         charge(run, 1 + len(matrix) // 2)
         for j in range(len(matrix)):
@@ -61,12 +61,12 @@ def move_at(state: State, index: int) -> int:
 
 
 @implements(operations.draw_move, State)
-def draw_move(state: State, run: Run, drawn: int) -> int:
+def draw_move(state: State, run: SearchRun, drawn: int) -> int:
     return int(draw(run, state.swaps, drawn))
 
 
 @implements(operations.start_moves, State)
-def start_moves(state: State, run: Run) -> None:
+def start_moves(state: State, run: SearchRun) -> None:
     """Only items that have moved add to `shares`, and an ant often repeats most of the last one."""
     flows, distances, size = state.flows, state.distances, len(state.solution)
     by_item, by_location, count = state.changes[0], state.changes[1], 0
@@ -87,7 +87,7 @@ def start_moves(state: State, run: Run) -> None:
 
 @compiled
 def _add_products(
-    run: Run, shares: Array, size: int, by_item: Array, by_location: Array, count: int
+    run: SearchRun, shares: Array, size: int, by_item: Array, by_location: Array, count: int
 ) -> None:
     """Four rows of a panel at a time, so that each vector is used four times."""
     for panel in range(0, size, LANES):
@@ -119,14 +119,14 @@ def swap_delta(state: State, i: int, j: int, here: int, there: int) -> int:
 
 
 @implements(operations.delta, State)
-def delta(state: State, run: Run, move: int) -> int:
+def delta(state: State, run: SearchRun, move: int) -> int:
     charge(run, 1)
     i, j = unpack(move)
     return swap_delta(state, i, j, state.solution[i], state.solution[j])
 
 
 @implements(operations.apply, State)
-def apply(state: State, run: Run, move: int) -> None:
+def apply(state: State, run: SearchRun, move: int) -> None:
     i, j = unpack(move)
     exchange(state, i, j)
     update_shares(state, run)
@@ -149,7 +149,7 @@ def exchange(state: State, i: int, j: int) -> None:
 
 
 @inlined
-def update_shares(state: State, run: Run) -> None:
+def update_shares(state: State, run: SearchRun) -> None:
     shares, steps, size = state.shares, state.steps, len(state.solution)
     charge(run, 8 + (2 + len(state.flows)) * size * size // (3 * ENTRIES_PER_WORK))
     for panel in range(0, size, LANES):

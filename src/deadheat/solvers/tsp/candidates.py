@@ -8,21 +8,21 @@ import math
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import compiled, implements, inlined
-from deadheat.solvers.engine.run import UNLIMITED, Run, charge
+from deadheat.solvers.engine.run import UNLIMITED, SearchRun, charge
 from deadheat.solvers.tsp.state import CANDIDATES, Map, State, Tree, distance, signed
-from deadheat.solvers.tsp.tree import ANYWHERE, find_nearest, free_all, insert, plant
+from deadheat.solvers.tsp.tree import ANYWHERE, build_tree, find_nearest, free_all, insert
 
 
 @implements(operations.set_up, State)
-def set_up(state: State, run: Run) -> None:
+def set_up(state: State, run: SearchRun) -> None:
     state.tour.notes.greed = math.nan
     state.tour.notes.older_links = 0
     _list_candidates(state.map, state.tree, run)
 
 
 @compiled
-def _list_candidates(layout: Map, tree: Tree, run: Run) -> None:
-    plant(layout.points, tree, run)
+def _list_candidates(layout: Map, tree: Tree, run: SearchRun) -> None:
+    build_tree(layout.points, tree, run)
     free_all(tree, run)
     for leaf_order in range(len(tree.cities)):
         charge(run, 60)
@@ -45,7 +45,7 @@ def _list_candidates(layout: Map, tree: Tree, run: Run) -> None:
 
 
 @inlined
-def _open_direction(layout: Map, tree: Tree, run: Run, city: int, quadrant: int) -> None:
+def _open_direction(layout: Map, tree: Tree, run: SearchRun, city: int, quadrant: int) -> None:
     """A matrix's stand-in for the next quadrant: hide what lies behind the city last found."""
     if quadrant == 0 or quadrant == ANYWHERE:
         free_all(tree, run)

@@ -8,7 +8,7 @@ the chain goes on from the link with the most gain.
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import compiled, implements, inlined, merged
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.tsp.state import CANDIDATES, LONGEST_CHAIN, Map, State, Tour, distance
 from deadheat.solvers.tsp.tour import (
     BACKWARD,
@@ -29,14 +29,14 @@ _NONE = -1
 
 
 @implements(operations.improve, State)
-def improve(state: State, run: Run) -> bool:
+def improve(state: State, run: SearchRun) -> bool:
     saving = _improve(state.map, state.tour, run)
     state.cost[0] -= saving
     return saving > 0
 
 
 @compiled
-def _improve(layout: Map, tour: Tour, run: Run) -> int:
+def _improve(layout: Map, tour: Tour, run: SearchRun) -> int:
     while tour.notes.waiting:
         city = next_awake(tour)
         for direction in range(BACKWARD, FORWARD + layout.symmetric, 2):
@@ -49,7 +49,7 @@ def _improve(layout: Map, tour: Tour, run: Run) -> int:
 
 
 @inlined
-def _plan_chain(layout: Map, tour: Tour, run: Run) -> int:
+def _plan_chain(layout: Map, tour: Tour, run: SearchRun) -> int:
     """What the chain saves, or 0."""
     last = city_at(tour, len(tour.order) - 1)
     gain = distance(layout, city_at(tour, 0), last)
@@ -66,7 +66,7 @@ def _plan_chain(layout: Map, tour: Tour, run: Run) -> int:
 
 @merged
 def _best_link(
-    layout: Map, tour: Tour, run: Run, last: int, gain: int, depth: int
+    layout: Map, tour: Tour, run: SearchRun, last: int, gain: int, depth: int
 ) -> tuple[int, Link]:
     """The cities have their usual names: t2 is joined to t3, which frees t4, and so on."""
     t2, added = city_at(tour, 0), tour.notes.added

@@ -6,7 +6,7 @@ A join is a random edge of either parent if one leads to a free end, and else go
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, implements, inlined
 from deadheat.solvers.engine.rng import below
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.tsp.links import FATHER, MOTHER, has_edge, link
 from deadheat.solvers.tsp.solutions import adopt, go_on, set_out
 from deadheat.solvers.tsp.state import Map, State
@@ -14,7 +14,7 @@ from deadheat.solvers.tsp.tree import nearest_free
 
 
 @implements(operations.recombine, State)
-def recombine(state: State, run: Run, mother: Array, father: Array) -> None:
+def recombine(state: State, run: SearchRun, mother: Array, father: Array) -> None:
     layout, tree, links, size = state.map, state.tree, state.links, len(mother)
     link(run, mother, links, MOTHER)
     link(run, father, links, FATHER)
@@ -35,7 +35,9 @@ def recombine(state: State, run: Run, mother: Array, father: Array) -> None:
 
 
 @inlined
-def _inherit(layout: Map, links: Array, free: Array, run: Run, previous: int, city: int) -> int:
+def _inherit(
+    layout: Map, links: Array, free: Array, run: SearchRun, previous: int, city: int
+) -> int:
     """The next city of a shared path, which is now free; or else a parent's free neighbour."""
     for side in range(1 + layout.symmetric):
         other: int = links[city, MOTHER + 1 - side]

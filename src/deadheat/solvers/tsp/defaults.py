@@ -1,4 +1,4 @@
-"""Where the solvers' defaults and ranges on the TSP differ from the catalog's."""
+"""The solvers' defaults and ranges on the TSP, where they differ from the catalog's."""
 
 from deadheat.core.parameters import Range
 from deadheat.core.runs import Configuration

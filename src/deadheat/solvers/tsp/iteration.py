@@ -3,7 +3,7 @@
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.rng import below
-from deadheat.solvers.engine.run import Run, charge, copy_best
+from deadheat.solvers.engine.run import SearchRun, charge, copy_best
 from deadheat.solvers.tsp.state import BLOCK, CANDIDATES, Map, State, Tour
 from deadheat.solvers.tsp.tour import (
     BACKWARD,
@@ -20,12 +20,12 @@ _SHORTEST_WALK, _DOUBLINGS = 4, 6
 
 
 @implements(operations.kick, State)
-def kick(state: State, run: Run) -> None:
+def kick(state: State, run: SearchRun) -> None:
     state.cost[0] += _double_bridge(state.map, state.tour, run)
 
 
 @compiled
-def _double_bridge(layout: Map, tour: Tour, run: Run) -> int:
+def _double_bridge(layout: Map, tour: Tour, run: SearchRun) -> int:
     """Spans A B C become C B A. Random walks part the cuts (Applegate, Cook and Rohe 2003)."""
     steps = _SHORTEST_WALK << below(run, _DOUBLINGS)
     charge(run, 16 + 2 * steps)
@@ -46,21 +46,21 @@ def _double_bridge(layout: Map, tour: Tour, run: Run) -> int:
 
 
 @inlined
-def _walk(layout: Map, run: Run, city: int, steps: int) -> int:
+def _walk(layout: Map, run: SearchRun, city: int, steps: int) -> int:
     for _ in range(steps):
         city = layout.near[city, below(run, CANDIDATES)]
     return city
 
 
 @implements(operations.checkpoint, State)
-def checkpoint(state: State, run: Run) -> None:
+def checkpoint(state: State, run: SearchRun) -> None:
     state.tour.notes.kept_cost = state.cost[0]
     copied = _update(state.tour.changed, SINCE_CHECKPOINT, state.solution, state.kept)
     charge(run, 2 + len(state.tour.changed) // 8 + 2 * copied)
 
 
 @implements(operations.roll_back, State)
-def roll_back(state: State, run: Run) -> None:
+def roll_back(state: State, run: SearchRun) -> None:
     tour, size = state.tour, len(state.solution)
     charge(run, 2 + len(tour.changed) // 8)
     for block in range(len(tour.changed)):
@@ -74,7 +74,7 @@ def roll_back(state: State, run: Run) -> None:
 
 
 @implements(copy_best, State)
-def copy_changes(state: State, run: Run) -> None:
+def copy_changes(state: State, run: SearchRun) -> None:
     _update(state.tour.changed, SINCE_BEST, state.solution, run.best)
 
 

@@ -5,7 +5,7 @@ They have been through the local search, so only cities whose edges are new to b
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.tsp.state import Map, State, Tour
 from deadheat.solvers.tsp.tour import wake, wrapped
 
@@ -14,12 +14,12 @@ MOTHER, FATHER = 0, 2
 
 
 @implements(operations.start_moves, State)
-def start_moves(state: State, run: Run) -> None:
+def start_moves(state: State, run: SearchRun) -> None:
     _wake_new(state.map, state.tour, run, state.links)
 
 
 @compiled
-def _wake_new(layout: Map, tour: Tour, run: Run, links: Array) -> None:
+def _wake_new(layout: Map, tour: Tour, run: SearchRun, links: Array) -> None:
     order, size = tour.order, len(tour.order)
     charge(run, 2 + size)
     tour.notes.head = tour.notes.waiting = 0
@@ -37,7 +37,7 @@ def _wake_new(layout: Map, tour: Tour, run: Run, links: Array) -> None:
 
 
 @compiled
-def link(run: Run, order: Array, links: Array, parent: int) -> None:
+def link(run: SearchRun, order: Array, links: Array, parent: int) -> None:
     charge(run, 1 + len(order) // 3)
     for place in range(len(order)):
         before, city = order[place - 1], order[place]

@@ -8,7 +8,7 @@ reversed, and the segment has 1 to 8 cities. A move that the tour rules out does
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import compiled, implements, inlined
 from deadheat.solvers.engine.rng import below
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.tsp.state import (
     CANDIDATES,
     MOVES_PER_CANDIDATE,
@@ -44,7 +44,7 @@ def move_at(state: State, index: int) -> int:
 
 
 @implements(operations.draw_move, State)
-def draw_move(state: State, run: Run, drawn: int) -> int:
+def draw_move(state: State, run: SearchRun, drawn: int) -> int:
     """Strides from a random start. A shuffled list would take more memory than all the rest."""
     notes, count = state.tour.notes, len(state.solution) * MOVES_PER_CITY
     notes.drawn = wrapped(notes.drawn + state.stride, count) if drawn else below(run, count)
@@ -52,14 +52,14 @@ def draw_move(state: State, run: Run, drawn: int) -> int:
 
 
 @implements(operations.delta, State)
-def delta(state: State, run: Run, move: int) -> int:
+def delta(state: State, run: SearchRun, move: int) -> int:
     charge(run, work_per_delta(state.map))
     segment, rank = locate(state.map, state.tour, move)
     return delta_at(state.map, state.tour, segment, rank) if rank != RULED_OUT else 0
 
 
 @implements(operations.apply, State)
-def apply(state: State, run: Run, move: int) -> None:
+def apply(state: State, run: SearchRun, move: int) -> None:
     segment, rank = locate(state.map, state.tour, move)
     if rank != RULED_OUT:
         state.cost[0] += _make(state.map, state.tour, run, segment, rank)
@@ -99,7 +99,7 @@ def delta_at(layout: Map, tour: Tour, segment: int, rank: int) -> int:
 
 
 @compiled
-def _make(layout: Map, tour: Tour, run: Run, segment: int, rank: int) -> int:
+def _make(layout: Map, tour: Tour, run: SearchRun, segment: int, rank: int) -> int:
     change = delta_at(layout, tour, segment, rank)
     if segment:
         swap_spans(tour, segment, rank + 1)

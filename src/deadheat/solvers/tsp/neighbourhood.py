@@ -1,4 +1,4 @@
-"""Importing this module gives every operation its meaning for the TSP."""
+"""All the operations for the TSP. Importing this module registers them."""
 
 from deadheat.solvers.tsp import ants, candidates, chains, crossover, iteration, ranking
 from deadheat.solvers.tsp.state import new_state

@@ -11,7 +11,7 @@ city and the candidate that it would join are.
 
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
-from deadheat.solvers.engine.run import UNLIMITED, Run, charge
+from deadheat.solvers.engine.run import UNLIMITED, SearchRun, charge
 from deadheat.solvers.operations import NO_MOVE
 from deadheat.solvers.tsp.moves import RULED_OUT, delta_at, ends, locate, work_per_delta
 from deadheat.solvers.tsp.state import CANDIDATES, MOVES_PER_CITY, Map, Ranking, State, Tour, signed
@@ -23,25 +23,25 @@ _LOW = (1 << _BITS) - 1
 
 
 @implements(operations.start_ranking, State)
-def start_ranking(state: State, run: Run) -> None:
+def start_ranking(state: State, run: SearchRun) -> None:
     _clear(state.ranking.moves, run)
     _clear(state.ranking.expiries, run)
     state.tour.notes.turn = 0
 
 
 @implements(operations.apply_ranked, State)
-def apply_ranked(state: State, run: Run, move: int) -> None:
+def apply_ranked(state: State, run: SearchRun, move: int) -> None:
     """The queue was empty, so it now holds the cities that have a new edge."""
     operations.apply(state, run, move)
 
 
 @implements(operations.best_improving_move, State)
-def best_improving_move(state: State, run: Run) -> int:
+def best_improving_move(state: State, run: SearchRun) -> int:
     return _best(state.map, state.tour, state.ranking, run, signed(-UNLIMITED), signed(0))
 
 
 @implements(operations.best_allowed_move, State)
-def best_allowed_move(state: State, run: Run, before: int, below: int) -> int:
+def best_allowed_move(state: State, run: SearchRun, before: int, below: int) -> int:
     """A date in the past asks for a neglected move: the best of the most neglected city."""
     layout, tour, ranking = state.map, state.tour, state.ranking
     if before >= tour.notes.now:
@@ -54,7 +54,7 @@ def best_allowed_move(state: State, run: Run, before: int, below: int) -> int:
 
 
 @implements(operations.clear_dates, State)
-def clear_dates(state: State, run: Run) -> None:
+def clear_dates(state: State, run: SearchRun) -> None:
     """The dates differ, so that neglected moves do not all fall due in the same iteration."""
     operations.start_ranking(state, run)
     state.tour.notes.now = 1
@@ -63,12 +63,12 @@ def clear_dates(state: State, run: Run) -> None:
 
 
 @implements(operations.earliest_date, State)
-def earliest_date(state: State, run: Run) -> int:
+def earliest_date(state: State, run: SearchRun) -> int:
     return int(state.ranking.dates[_most_neglected(state.ranking.dates, run)])
 
 
 @implements(operations.forbid_return, State)
-def forbid_return(state: State, run: Run, move: int, date: int, other_date: int) -> None:
+def forbid_return(state: State, run: SearchRun, move: int, date: int, other_date: int) -> None:
     tour = state.tour
     for index in range(tour.notes.waiting):
         city = tour.queue[wrapped(tour.notes.head + index, len(tour.queue))]
@@ -77,7 +77,9 @@ def forbid_return(state: State, run: Run, move: int, date: int, other_date: int)
 
 
 @compiled
-def _best(layout: Map, tour: Tour, ranking: Ranking, run: Run, before: int, below: int) -> int:
+def _best(
+    layout: Map, tour: Tour, ranking: Ranking, run: SearchRun, before: int, below: int
+) -> int:
     notes, size = tour.notes, len(tour.order)
     while ranking.expiries[1] < UNLIMITED and ranking.expiries[1] >> _BITS < before:
         charge(run, 8)
@@ -109,14 +111,14 @@ def _best(layout: Map, tour: Tour, ranking: Ranking, run: Run, before: int, belo
 
 @inlined
 def _rank(
-    layout: Map, tour: Tour, ranking: Ranking, run: Run, city: int, before: int, below: int
+    layout: Map, tour: Tour, ranking: Ranking, run: SearchRun, city: int, before: int, below: int
 ) -> None:
     _enter(ranking.moves, city, _entry(layout, tour, ranking.dates, run, city, before, below))
 
 
 @compiled
 def _entry(
-    layout: Map, tour: Tour, dates: Array, run: Run, city: int, before: int, below: int
+    layout: Map, tour: Tour, dates: Array, run: SearchRun, city: int, before: int, below: int
 ) -> int:
     """The city's best allowed move."""
     charge(run, work_per_delta(layout) * MOVES_PER_CITY)
@@ -146,14 +148,14 @@ def _enter(tournament: Array, city: int, entry: int) -> None:
 
 
 @inlined
-def _clear(tournament: Array, run: Run) -> None:
+def _clear(tournament: Array, run: SearchRun) -> None:
     charge(run, 1 + len(tournament) // 16)
     for index in range(len(tournament)):
         tournament[index] = UNLIMITED
 
 
 @inlined
-def _most_neglected(dates: Array, run: Run) -> int:
+def _most_neglected(dates: Array, run: SearchRun) -> int:
     charge(run, 1 + len(dates) // 6)
     earliest = UNLIMITED
     for city in range(len(dates)):

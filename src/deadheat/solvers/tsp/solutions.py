@@ -3,7 +3,7 @@
 from deadheat.solvers import operations
 from deadheat.solvers.engine.jit import Array, compiled, implements, inlined
 from deadheat.solvers.engine.rng import below, draw
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.tsp.links import forget
 from deadheat.solvers.tsp.state import CANDIDATES, Map, State, Tour, Tree, distance, signed
 from deadheat.solvers.tsp.tour import SINCE_BEST, SINCE_CHECKPOINT, wrapped
@@ -13,7 +13,7 @@ _DETOURS = 2
 
 
 @implements(operations.randomize, State)
-def randomize(state: State, run: Run) -> None:
+def randomize(state: State, run: SearchRun) -> None:
     size = len(state.solution)
     charge(run, 1 + size)
     forget(state.links)
@@ -25,7 +25,7 @@ def randomize(state: State, run: Run) -> None:
 
 
 @implements(operations.head_start, State)
-def head_start(state: State, run: Run) -> None:
+def head_start(state: State, run: SearchRun) -> None:
     """Nearest neighbours from a random city, with a few detours to a random candidate."""
     layout, tree, size = state.map, state.tree, len(state.solution)
     city = set_out(state.tour, tree, run)
@@ -40,7 +40,7 @@ def head_start(state: State, run: Run) -> None:
 
 
 @implements(operations.same, State)
-def same(state: State, run: Run, other: Array) -> bool:
+def same(state: State, run: SearchRun, other: Array) -> bool:
     size, place = len(other), state.tour.place
     charge(run, 1 + size // 3)
     forward = backward = True
@@ -52,7 +52,7 @@ def same(state: State, run: Run, other: Array) -> bool:
 
 
 @inlined
-def set_out(tour: Tour, tree: Tree, run: Run) -> int:
+def set_out(tour: Tour, tree: Tree, run: SearchRun) -> int:
     free_all(tree, run)
     city = tour.order[0] = below(run, len(tour.order))
     tree.free[city] = 0
@@ -60,7 +60,7 @@ def set_out(tour: Tour, tree: Tree, run: Run) -> int:
 
 
 @inlined
-def go_on(layout: Map, tour: Tour, tree: Tree, run: Run, place: int, city: int) -> int:
+def go_on(layout: Map, tour: Tour, tree: Tree, run: SearchRun, place: int, city: int) -> int:
     """On to this city if it is free, or else to the nearest that is."""
     if not tree.free[city]:
         city = nearest_free(layout, tree, run, tour.order[place - 1])
@@ -69,7 +69,7 @@ def go_on(layout: Map, tour: Tour, tree: Tree, run: Run, place: int, city: int) 
 
 
 @compiled
-def adopt(layout: Map, tour: Tour, run: Run) -> int:
+def adopt(layout: Map, tour: Tour, run: SearchRun) -> int:
     """Take note of a new `order`. Returns its length."""
     order, length = tour.order, 0
     charge(run, 2 + len(order) * 3 // 4)

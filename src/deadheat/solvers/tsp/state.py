@@ -27,6 +27,8 @@ signed = cast(Callable[[int], int], np.int64)
 
 
 class Metric(IntEnum):
+    """The ways in which compiled code gets a distance: from a matrix, or from coordinates."""
+
     MATRIX = 0
     EUC_2D = 1
     CEIL_2D = 2
@@ -34,6 +36,8 @@ class Metric(IntEnum):
 
 
 class Map(NamedTuple):
+    """The distances between cities, and each city's candidates."""
+
     metric: int
     symmetric: bool
     points: Array
@@ -43,6 +47,8 @@ class Map(NamedTuple):
 
 
 class Tour(NamedTuple):
+    """The current tour, with the queue of cities that the local search has yet to try."""
+
     order: Array
     place: Array  # of each city in `order`
     changed: Array  # for each block, which copies of the tour are out of date
@@ -61,7 +67,10 @@ class Tree(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    """Two tournaments over the cities: entry i is the lesser of entries 2i and 2i + 1."""
+    """The best move and the next expiry of a tabu, city by city.
+
+    Two tournaments over the cities: entry i is the lesser of entries 2i and 2i + 1.
+    """
 
     moves: Array
     expiries: Array
@@ -69,6 +78,8 @@ class Ranking(NamedTuple):
 
 
 class State(NamedTuple):
+    """A tour being searched, with its length and all the arrays that the operations use."""
+
     solution: Array  # the same memory as `tour.order`
     cost: Array
     map: Map
@@ -77,7 +88,7 @@ class State(NamedTuple):
     ranking: Ranking
     kept: Array
     links: Array  # each city's predecessor and successor in two tours that count as local optima
-    appeal: Array  # what an ant makes of the length of each candidate edge
+    desirability: Array  # what an ant makes of the length of each candidate edge
     stride: int  # through the moves, so that it reaches each of them once
 
     @property
@@ -96,7 +107,7 @@ _NOTES = np.dtype(
         ("added", np.int64, (2 * LONGEST_CHAIN,)),  # the edges that a chain may not remove
         ("kept_cost", np.int64),
         ("drawn", np.int64),  # the last move drawn
-        ("greed", np.float64),  # that `appeal` is right for
+        ("greed", np.float64),  # that `desirability` is right for
         ("older_links", np.int64),
         ("turn", np.int64),  # the city whose moves are to be ranked again in any case
         ("now", np.int64),
@@ -145,7 +156,7 @@ def new_state(instance: TspInstance) -> State:
         ),
         kept=_zeros(np.uint32, size),
         links=_zeros(np.uint32, size, 4),
-        appeal=_zeros(np.float64, size, CANDIDATES),
+        desirability=_zeros(np.float64, size, CANDIDATES),
         stride=_golden_stride(size * MOVES_PER_CITY),
     )
 

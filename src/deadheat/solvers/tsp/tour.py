@@ -10,7 +10,7 @@ of that city's candidates, and the only change is `swap_spans`, which turns noth
 import numpy as np
 
 from deadheat.solvers.engine.jit import compiled, inlined
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.tsp.state import BLOCK, Map, Tour, distance, signed
 
 BACKWARD, FORWARD = -1, 1
@@ -76,7 +76,7 @@ def swap_delta(layout: Map, tour: Tour, middle: int, end: int) -> int:
 
 
 @compiled
-def carry_out(tour: Tour, run: Run, symmetric: bool) -> None:
+def carry_out(tour: Tour, run: SearchRun, symmetric: bool) -> None:
     """Make the planned reversals, and wake the cities at their ends."""
     size, notes = len(tour.order), tour.notes
     origin, direction = notes.origin, notes.direction

@@ -4,7 +4,7 @@ import math
 
 from deadheat.solvers.engine.jit import Array, compiled, inlined, merged
 from deadheat.solvers.engine.rng import below
-from deadheat.solvers.engine.run import Run, charge
+from deadheat.solvers.engine.run import SearchRun, charge
 from deadheat.solvers.tsp.state import Map, Tree, signed
 
 ANYWHERE = 4
@@ -12,7 +12,7 @@ ANYWHERE = 4
 
 
 @merged
-def plant(points: Array, tree: Tree, run: Run) -> None:
+def build_tree(points: Array, tree: Tree, run: SearchRun) -> None:
     cities, nodes = tree.cities, tree.nodes
     for city in range(len(cities)):
         cities[city] = city
@@ -34,7 +34,7 @@ def plant(points: Array, tree: Tree, run: Run) -> None:
 
 
 @compiled
-def _halve(run: Run, keys: Array, cities: Array) -> None:
+def _halve(run: SearchRun, keys: Array, cities: Array) -> None:
     """Hoare's selection: the half with the lower keys comes first."""
     low, high, middle = 0, len(cities) - 1, len(cities) // 2
     while low < high:
@@ -52,7 +52,7 @@ def _halve(run: Run, keys: Array, cities: Array) -> None:
 
 
 @compiled
-def free_all(tree: Tree, run: Run) -> None:
+def free_all(tree: Tree, run: SearchRun) -> None:
     charge(run, 2 + len(tree.free) // 16)
     for city in range(len(tree.free)):
         tree.free[city] = 1
@@ -61,14 +61,16 @@ def free_all(tree: Tree, run: Run) -> None:
 
 
 @inlined
-def nearest_free(layout: Map, tree: Tree, run: Run, city: int) -> int:
+def nearest_free(layout: Map, tree: Tree, run: SearchRun, city: int) -> int:
     """The city itself if no other is free."""
     count = find_nearest(layout, tree, run, signed(city), signed(ANYWHERE), signed(1))
     return signed(tree.search.found[0] if count else city)
 
 
 @compiled
-def find_nearest(layout: Map, tree: Tree, run: Run, city: int, quadrant: int, wanted: int) -> int:
+def find_nearest(
+    layout: Map, tree: Tree, run: SearchRun, city: int, quadrant: int, wanted: int
+) -> int:
     """Leave the nearest free cities in `tree.search.found`, nearest first. Returns how many."""
     nodes, points, pending = tree.nodes, layout.points, tree.search.pending
     planar = len(points) > 0

@@ -12,7 +12,10 @@ from deadheat.stats.ranks import mid_ranks
 
 @dataclass(frozen=True)
 class Friedman:
-    """`statistic` is corrected for ties; the lowest of the `rank_sums` is the best."""
+    """The result of Friedman's test.
+
+    `statistic` is corrected for ties; the lowest of the `rank_sums` is the best.
+    """
 
     rank_sums: Floats
     statistic: float

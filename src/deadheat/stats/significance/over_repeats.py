@@ -6,27 +6,29 @@ import numpy as np
 from scipy.special import ndtri, stdtr
 
 from deadheat.stats.errors import Floats
-from deadheat.stats.significance.pairwise_ranks import Duels, Leads
+from deadheat.stats.significance.pairwise_ranks import Leads, PairwiseRanks
 from deadheat.stats.significance.permutations import Family, compare, normal_weights
 
 _NO_VARIATION = 1e-9
 
 
 class RepeatTest:
-    """t is the mean lead over √(s²_instances / N + (s²_repeats,a + s²_repeats,b) / R).
+    """A t-test on each pair's mean lead, which allows for the variation between tunings.
+
+    t is the mean lead over √(s²_instances / N + (s²_repeats,a + s²_repeats,b) / R).
 
     The scores are the normal deviates with the same p-values.
     """
 
-    def __init__(self, duels: Duels, family: Family) -> None:
-        by_instance, by_repeat = duels.leads
+    def __init__(self, pairwise_ranks: PairwiseRanks, family: Family) -> None:
+        by_instance, by_repeat = pairwise_ranks.leads
         sources = [*by_repeat, by_instance] if len(by_instance) > 1 else list(by_repeat)
         residuals = np.concatenate([_residuals(source) for source in sources])
         deviation = np.maximum(np.sqrt((residuals**2).sum(axis=0)), _NO_VARIATION)
         t = by_instance.mean(axis=0) / deviation
         self._family = family
         self._units = residuals / deviation
-        self.p_values: Floats = 2 * stdtr(_degrees_of_freedom(duels.leads), -np.abs(t))
+        self.p_values: Floats = 2 * stdtr(_degrees_of_freedom(pairwise_ranks.leads), -np.abs(t))
         self.scores: Floats = -np.sign(t) * ndtri(self.p_values / 2)
 
     @property

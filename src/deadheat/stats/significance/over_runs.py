@@ -7,7 +7,7 @@ from scipy.special import ndtr
 
 from deadheat.stats.errors import Floats
 from deadheat.stats.ranks import mid_ranks
-from deadheat.stats.significance.pairwise_ranks import Duels
+from deadheat.stats.significance.pairwise_ranks import PairwiseRanks
 from deadheat.stats.significance.permutations import Family, Null, compare, standardised, subsets
 
 _EXACT_STEPS = 4_000_000
@@ -15,10 +15,13 @@ _EXACT_STEPS = 4_000_000
 
 
 class RunTest:
-    def __init__(self, duels: Duels, family: Family) -> None:
-        sizes = duels.index.runs[0, duels.pairs[:, 0]]
+    """Mann-Whitney's test on each pair's runs on a single instance."""
+
+    def __init__(self, pairwise_ranks: PairwiseRanks, family: Family) -> None:
+        sizes = pairwise_ranks.index.runs[0, pairwise_ranks.pairs[:, 0]]
         self._pairs = [
-            _RankSum(duels.pooled(pair), int(size), family) for pair, size in enumerate(sizes)
+            _RankSum(pairwise_ranks.pooled(pair), int(size), family)
+            for pair, size in enumerate(sizes)
         ]
         self.scores = np.array([pair.scores for pair in self._pairs])
 
@@ -32,7 +35,10 @@ class RunTest:
 
 
 class _RankSum:
-    """One pair at every point. The first `size` runs of `costs` [point, run] are side a's."""
+    """The rank-sum test of one pair at every point.
+
+    The first `size` runs of `costs` [point, run] are side a's.
+    """
 
     def __init__(self, costs: Floats, size: int, family: Family) -> None:
         total = costs.shape[1]
@@ -66,14 +72,16 @@ class _RankSum:
 
 def exact_p(ranks: Floats, sample: Floats) -> float:
     """Twice the smaller tail of the sum of `sample`, drawn from these mid-ranks."""
-    chances = _sum_distribution(tuple(np.sort(2 * ranks).astype(int).tolist()), len(sample))
+    probabilities = _sum_distribution(tuple(np.sort(2 * ranks).astype(int).tolist()), len(sample))
     observed = round(2 * sample.sum())
-    return float(min(1.0, 2 * chances[: observed + 1].sum(), 2 * chances[observed:].sum()))
+    return float(
+        min(1.0, 2 * probabilities[: observed + 1].sum(), 2 * probabilities[observed:].sum())
+    )
 
 
 @lru_cache(maxsize=1024)
 def _sum_distribution(values: tuple[int, ...], size: int) -> Floats:
-    """The chance of each sum of `size` of these rising values."""
+    """The probability of each sum of `size` of these rising values."""
     ways = np.zeros((size + 1, sum(values[-size:]) + 1))
     ways[0, 0] = 1
     reach = 1

@@ -1,4 +1,4 @@
-"""How pairs of algorithms rank against each other within each instance."""
+"""The ranks of each pair of algorithms against each other, within each instance."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +14,9 @@ _VALUES_AT_ONCE = 2**15
 
 
 class Leads(NamedTuple):
-    """A lead is the chance that a run of side a beats a run of side b, less ½; ties count half.
+    """How far side a of each pair is ahead of side b.
+
+    A lead is the probability that a run of side a beats a run of side b, less ½; ties count half.
 
     `by_instance` is [instance, pair, point]. `by_repeat` is [side, repeat, pair, point]: the mean
     rank of a repeat's runs among the pair's pooled runs, as a share of their number. Repeats too
@@ -26,10 +28,10 @@ class Leads(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Duels:
-    """The `pairs` [pair, side] meet at each point of `costs` [point, run].
+class PairwiseRanks:
+    """The runs of each of `pairs` [pair, side], ranked at each point of `costs` [point, run].
 
-    With `slowed`, side a plays with those costs instead.
+    With `slowed`, side a has those costs instead.
     """
 
     index: RunIndex
@@ -73,10 +75,10 @@ class Duels:
         a, b = self.pairs.T
         return np.flatnonzero((self.index.runs[:, a] != self.index.runs[:, b]).any(axis=0))
 
-    def evened(self, pair: int) -> "Duels":
+    def evened(self, pair: int) -> "PairwiseRanks":
         """One pair, with only as many runs on each side as both have."""
         index, places = self.index.evened(self.pairs[pair])
-        return Duels(index, index.pairs, self._costs_of(index, places))
+        return PairwiseRanks(index, index.pairs, self._costs_of(index, places))
 
     def pooled(self, pair: int) -> Floats:
         """[point, run] on a single instance: side a's runs, and then side b's."""

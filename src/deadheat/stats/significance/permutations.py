@@ -23,7 +23,7 @@ _VALUES_AT_ONCE = 2**21
 
 @dataclass(frozen=True)
 class Family:
-    """A table of verdicts on `pairs` pairs, with a chance of at most `alpha` of any false one."""
+    """A family of tests on `pairs` pairs, whose risk of any false verdict is at most `alpha`."""
 
     pairs: int
     alpha: float
@@ -40,10 +40,12 @@ class Family:
 
 
 class Null(NamedTuple):
-    """`p_values` [pair, point] are two-sided, each for its point alone.
+    """The p-values and thresholds that a null distribution gives.
+
+    `p_values` [pair, point] are two-sided, each for its point alone.
 
     With no true difference, a pair's score passes `thresholds` [pair] anywhere on the axis with
-    a chance of at most the family's level.
+    a probability of at most the family's level.
     """
 
     p_values: Floats

@@ -1,4 +1,4 @@
-"""Who beats whom in one class: at the budget, over the whole axis, and when slowed down."""
+"""The verdicts of one class: at the budget, over the whole axis, and when slowed down."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,12 +13,15 @@ from deadheat.stats.run_index import RunIndex
 from deadheat.stats.significance.over_instances import EvenInstanceTest, InstanceTest
 from deadheat.stats.significance.over_repeats import RepeatTest
 from deadheat.stats.significance.over_runs import RunTest
-from deadheat.stats.significance.pairwise_ranks import Duels
+from deadheat.stats.significance.pairwise_ranks import PairwiseRanks
 from deadheat.stats.significance.permutations import Family
 
 
 class Test(Protocol):
-    """`scores` [pair, point] are positive where side a leads; see `Null` for the other two."""
+    """A significance test of every pair at every point.
+
+    `scores` [pair, point] are positive where side a leads; see `Null` for the other two.
+    """
 
     @property
     def scores(self) -> Floats: ...
@@ -28,13 +31,13 @@ class Test(Protocol):
     def thresholds(self) -> Floats: ...
 
 
-class Jury:
-    """Every test that the index calls for. A win needs all of them."""
+class CombinedTest:
+    """All the tests that a class's design calls for, as one. A win needs all of them."""
 
-    def __init__(self, duels: Duels, family: Family) -> None:
-        index = duels.index
-        kinds: list[Callable[[Duels, Family], Test]] = []
-        if index.instances == 1 and len(duels.pairs):
+    def __init__(self, pairwise_ranks: PairwiseRanks, family: Family) -> None:
+        index = pairwise_ranks.index
+        kinds: list[Callable[[PairwiseRanks, Family], Test]] = []
+        if index.instances == 1 and len(pairwise_ranks.pairs):
             kinds.append(RunTest)
         else:
             kinds.append(InstanceTest)
@@ -42,7 +45,7 @@ class Jury:
                 kinds.append(EvenInstanceTest)
         if index.covers_tuning:
             kinds.append(RepeatTest)
-        self._tests = [kind(duels, family) for kind in kinds]
+        self._tests = [kind(pairwise_ranks, family) for kind in kinds]
         scores = np.array([test.scores for test in self._tests])
         self._sizes = np.abs(scores)
         self.leader: Integers = (scores > 0).all(axis=0).astype(int) - (scores < 0).all(axis=0)
@@ -62,7 +65,7 @@ class Jury:
 
 @dataclass(frozen=True)
 class Verdicts:
-    """On every pair, from `costs` [point, run], whose last point is the budget.
+    """The winner of every pair, from `costs` [point, run], whose last point is the budget.
 
     A winner is 1 for side a, −1 for side b, and 0 for neither.
     """
@@ -72,26 +75,26 @@ class Verdicts:
     family: Family
 
     @cached_property
-    def duels(self) -> Duels:
-        return Duels(self.index, self.index.pairs, self.costs)
+    def pairwise_ranks(self) -> PairwiseRanks:
+        return PairwiseRanks(self.index, self.index.pairs, self.costs)
 
     @cached_property
-    def jury(self) -> Jury:
-        return Jury(self.duels, self.family)
+    def combined_test(self) -> CombinedTest:
+        return CombinedTest(self.pairwise_ranks, self.family)
 
     @property
     def confidence(self) -> Floats:
         """[pair, point]: Taillard's curve."""
-        return 0.5 + self.jury.leader * (1 - self.jury.p_values) / 2
+        return 0.5 + self.combined_test.leader * (1 - self.combined_test.p_values) / 2
 
     @cached_property
     def p_values(self) -> Floats:
         """[pair]: at the budget, adjusted for the number of pairs."""
-        return holm(self.jury.p_values[:, -1])
+        return holm(self.combined_test.p_values[:, -1])
 
     @cached_property
     def at_budget(self) -> Integers:
-        return np.asarray(self.jury.leader[:, -1] * (self.p_values <= self.family.alpha))
+        return np.asarray(self.combined_test.leader[:, -1] * (self.p_values <= self.family.alpha))
 
     @cached_property
     def over_time(self) -> Integers:
@@ -99,7 +102,7 @@ class Verdicts:
 
         Those would hand on the share of a pair that differs early, though it may not differ late.
         """
-        winners = self.jury.winners(self.jury.thresholds)
+        winners = self.combined_test.winners(self.combined_test.thresholds)
         winners[:, -1] *= winners[:, -1] == self.at_budget
         return winners
 
@@ -109,8 +112,8 @@ class Verdicts:
         won = np.array([self.over_time == 1, self.over_time == -1])
         side, pair = np.nonzero(won.any(axis=2))
         if pair.size:
-            jury = self._slowed_jury(pair, side, self.costs, slowed)
-            still_wins = jury.winners(self.jury.thresholds[:, pair]) == 1
+            combined_test = self._slowed_test(pair, side, self.costs, slowed)
+            still_wins = combined_test.winners(self.combined_test.thresholds[:, pair]) == 1
             np.logical_or.at(robust, pair, won[side, pair] & still_wins)
         return robust
 
@@ -120,16 +123,20 @@ class Verdicts:
         pair = np.flatnonzero(self.at_budget)
         if pair.size:
             final = np.broadcast_to(self.costs[-1], slowed.shape)
-            jury = self._slowed_jury(pair, (self.at_budget[pair] < 0).astype(int), final, slowed)
-            levels = self.family.alpha / _holm_factors(self.jury.p_values[:, -1])
-            holds = (jury.leader == 1) & (jury.p_values <= levels[pair, None])
+            combined_test = self._slowed_test(
+                pair, (self.at_budget[pair] < 0).astype(int), final, slowed
+            )
+            levels = self.family.alpha / _holm_factors(self.combined_test.p_values[:, -1])
+            holds = (combined_test.leader == 1) & (combined_test.p_values <= levels[pair, None])
             survived[pair] = holds.cumprod(axis=1).sum(axis=1)
         return survived
 
-    def _slowed_jury(self, pair: Integers, side: Integers, costs: Floats, slowed: Floats) -> Jury:
+    def _slowed_test(
+        self, pair: Integers, side: Integers, costs: Floats, slowed: Floats
+    ) -> CombinedTest:
         pairs = self.index.pairs
         winner_first = np.column_stack([pairs[pair, side], pairs[pair, 1 - side]])
-        return Jury(Duels(self.index, winner_first, costs, slowed), self.family)
+        return CombinedTest(PairwiseRanks(self.index, winner_first, costs, slowed), self.family)
 
 
 def holm(p_values: Floats) -> Floats:

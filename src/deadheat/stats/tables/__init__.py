@@ -1,1 +1,1 @@
-"""From a class's findings to the tables of a `Comparison`."""
+"""The tables of a `Comparison`, built from each class's findings."""

@@ -1,4 +1,4 @@
-"""What each algorithm really spent."""
+"""The table of what each algorithm really spent."""
 
 import numpy as np
 import pandas as pd

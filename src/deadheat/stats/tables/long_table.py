@@ -1,4 +1,4 @@
-"""From arrays to a long table."""
+"""Building a long table from arrays."""
 
 from typing import Any
 

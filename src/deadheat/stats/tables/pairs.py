@@ -32,7 +32,7 @@ def pairwise(found: Findings) -> pd.DataFrame:
     rate = work_per_second(found)
     return table(
         **_sides(found),
-        p_a_better=verdicts.duels.p_a_better[:, -1],
+        p_a_better=verdicts.pairwise_ranks.p_a_better[:, -1],
         p_value=verdicts.p_values,
         winner=_winners(found, winner),
         verdict=np.select(
@@ -58,7 +58,7 @@ def over_time(found: Findings) -> pd.DataFrame:
     return table(
         **{side: names[:, None] for side, names in _sides(found).items()},
         effort=found.efforts,
-        p_a_better=verdicts.duels.p_a_better,
+        p_a_better=verdicts.pairwise_ranks.p_a_better,
         confidence=verdicts.confidence,
         winner=_winners(found, verdicts.over_time.T).T,
         robust=found.robust(),
@@ -69,17 +69,20 @@ def instance_verdicts(found: Findings) -> pd.DataFrame:
     index, alpha = found.index, found.analysis.alpha
     wanted = index.instances if index.instances > 1 and not has_enough(found) else 0
     family = Family(wanted * len(index.pairs), alpha, found.family.seed)
-    chance, p_values, leader = np.zeros((3, wanted, len(index.pairs)))
+    p_a_better, p_values, leader = np.zeros((3, wanted, len(index.pairs)))
     for instance in range(wanted):
         costs = found.costs[-1:, index.instance_of_run == instance]
         own = Verdicts(RunIndex(index.counts[[instance]]), costs, family)
-        chance[instance] = own.duels.p_a_better[:, 0]
-        p_values[instance], leader[instance] = own.jury.p_values[:, 0], own.jury.leader[:, 0]
+        p_a_better[instance] = own.pairwise_ranks.p_a_better[:, 0]
+        p_values[instance], leader[instance] = (
+            own.combined_test.p_values[:, 0],
+            own.combined_test.leader[:, 0],
+        )
     adjusted = holm(p_values.ravel()).reshape(p_values.shape)
     return table(
         instance=found.names.instances[:wanted, None],
         **_sides(found),
-        p_a_better=chance,
+        p_a_better=p_a_better,
         p_value=adjusted,
         winner=_winners(found, np.where(adjusted <= alpha, leader, 0)),
     )

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.qap.instance import QapInstance
 from deadheat.solvers import operations
-from deadheat.solvers.engine.run import METER, UNLIMITED, Run
+from deadheat.solvers.engine.run import METER, UNLIMITED, SearchRun
 from deadheat.solvers.qap.neighbourhood import new_state
 from deadheat.solvers.qap.state import largest_delta
 from tests.solvers.instances import random_instance
@@ -21,7 +21,7 @@ evaluate = PROBLEMS["qap"].evaluate
 @numba.njit
 def walk(state, meter, path):
     """Make the moves on a path, from two random solutions in turn, and return every delta."""
-    run = Run(meter, state.solution, [0.0])
+    run = SearchRun(meter, state.solution, [0.0])
     operations.set_up(state, run)
     for _ in range(2):
         operations.randomize(state, run)

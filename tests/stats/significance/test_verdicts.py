@@ -9,7 +9,7 @@ from scipy import stats
 from deadheat.stats.design import instances_needed, runs_needed
 from deadheat.stats.run_index import RunIndex
 from deadheat.stats.significance.over_repeats import RepeatTest
-from deadheat.stats.significance.pairwise_ranks import Duels
+from deadheat.stats.significance.pairwise_ranks import PairwiseRanks
 from deadheat.stats.significance.permutations import Family
 from deadheat.stats.significance.verdicts import Verdicts, holm
 
@@ -47,7 +47,7 @@ def test_mann_whitney_agrees_with_scipy(m, n, method):
         for side in ("two-sided", "less", "greater")
     )
     assert verdicts.p_values[0] == pytest.approx(both.pvalue)
-    assert verdicts.duels.p_a_better[0, 0] == pytest.approx(1 - both.statistic / (m * n))
+    assert verdicts.pairwise_ranks.p_a_better[0, 0] == pytest.approx(1 - both.statistic / (m * n))
     confidence = 1 - less.pvalue if less.pvalue < greater.pvalue else greater.pvalue
     assert verdicts.confidence[0, 0] == pytest.approx(confidence)
 
@@ -108,7 +108,7 @@ def test_the_crossed_test_follows_its_formula():
     variance = gaps.var(ddof=1) / 12 + ranks.mean(axis=0).var(axis=1, ddof=1).sum() / 5
     t = abs(gaps.mean()) / np.sqrt(variance)
     index = RunIndex(np.full((12, 2, 5), 3))
-    test = RepeatTest(Duels(index, index.pairs, costs.reshape(1, -1)), FAMILY)
+    test = RepeatTest(PairwiseRanks(index, index.pairs, costs.reshape(1, -1)), FAMILY)
     assert 2 * stats.t.sf(t, df=8) <= test.p_values[0, 0] <= 2 * stats.t.sf(t, df=7.8)
 
 
@@ -119,7 +119,7 @@ def test_the_crossed_test_keeps_its_level_where_tunings_decide_everything(level,
     orders = [[*a, *(n for n in range(10) if n not in a)] for a in combinations(range(10), 5)]
     costs = np.tile(np.array(orders, dtype=float), instances)
     index = RunIndex(np.ones((instances, 2, 5), dtype=int))
-    test = RepeatTest(Duels(index, index.pairs, costs), FAMILY)
+    test = RepeatTest(PairwiseRanks(index, index.pairs, costs), FAMILY)
     assert np.mean(test.p_values <= level) <= level
 
 
