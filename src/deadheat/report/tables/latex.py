@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from deadheat.report.escaping import latex
 from deadheat.report.tables.table import Table
 
-_PANEL_CHARACTERS = 92
+_PANEL_CHARACTERS = 104
 _NAMES_CHARACTERS = 44
 _HEADING_CHARACTERS = 8
 _GAP_CHARACTERS = 2
