@@ -136,20 +136,23 @@ def memory_rows():
     """The supervising worker's memory, as its solver sees it at the first run and at the last."""
     from deadheat.core.plugins import Plugin
     from deadheat.core.runs import Budget
-    from deadheat.running.contract import PythonSolver, Request, Rules
+    from deadheat.running.contract import Request, Rules
+    from deadheat.running.kinds.python import PythonSolver
     from deadheat.running.pool import Pool
+    from deadheat.store.layout import Layout
 
     source = (
         "import psutil\ndef solve(instance, params, rng, run):\n    me = psutil.Process()\n"
-        "    run.report(sum(p.memory_info().rss for p in (me, me.parent())) if params else 0)\n"
+        "    run.report(sum(p.memory_info().rss for p in me.parents()[:2]) if params else 0)\n"
     )
     with scratch({"idle.py": source}) as folder:
         solver, seen = PythonSolver(Plugin(folder / "idle.py", "solve", folder), False), []
-        with Pool(Rules("opaque", Budget("cpu_seconds", 1)), [solver], 1) as pool:
+        with Pool(Rules("opaque"), [solver], Layout(folder / "results").site, 1) as pool:
             for number in range(1, 100_001):
                 look = {"look": 1} if number in (1000, 100_000) else {}
                 pool.submit(
-                    Request(0, look, "none", number), lambda result: seen.append(result.cost)
+                    Request(0, look, "none", number, Budget("cpu_seconds", 1)),
+                    lambda result: seen.append(result.cost),
                 )
             while pool.pending:
                 pool.collect()

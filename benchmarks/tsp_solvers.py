@@ -67,7 +67,7 @@ def traces(name, instance, seconds, seeds):
 
 
 def length_at(trace, seconds):
-    return trace.cost[np.searchsorted(trace.cpu_seconds, seconds, side="right") - 1]
+    return trace.cost[np.searchsorted(trace.seconds, seconds, side="right") - 1]
 
 
 def excess(lengths, optimum):

@@ -9,7 +9,7 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.parameters import Range
 from deadheat.resolving.load import load_experiment
 from deadheat.store.layout import Layout
-from deadheat.store.separation import record_training
+from deadheat.store.tuned_on import record_training
 from tests.workflow.lab import EXPERIMENT, Lab
 
 SAY = ["./sayer", "{instance}"]
@@ -45,7 +45,7 @@ def refusal(lab):
         ("problem", "qpa", "problem: there is no problem 'qpa'. Did you mean 'qap'?"),
         ("problem", "mine.py:problem", "problem: there is no Python file mine.py"),
         ("maximize", True, "maximize: qap is minimised"),
-        ("budget.cpu_seconds", 2, "budget: give it exactly one of cpu_seconds and work"),
+        ("budget.cpu_seconds", 2, "budget: give it exactly one of cpu_seconds, elapsed_seconds and work"),
         ("budget.work", "2,5", "budget.work: it is '2,5', but it should be a number"),
         ("budget.work", 0, "budget.work: it is '0', but it should be greater than or equal to 1"),
         ("budget", 2, "budget: it is '2', but it should be a mapping"),
@@ -168,8 +168,8 @@ def test_what_was_tuned_on_is_remembered_under_another_problem(lab):
 def test_results_in_a_later_format_are_left_alone(lab):
     Layout.of("trial").lock().close()
     load(lab)
-    (lab.results / ".format-1").rename(lab.results / ".format-2")
-    assert "written by a later deadheat (format-2)" in refusal(lab)
+    (lab.results / ".format-2").rename(lab.results / ".format-3")
+    assert "written by a later deadheat (format-3)" in refusal(lab)
 
 
 def test_values_stay_as_they_were_typed(lab):

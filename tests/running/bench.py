@@ -6,11 +6,18 @@ import time
 from pathlib import Path
 
 import psutil
+import pytest
 
 from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Budget
-from deadheat.running.contract import CommandSolver, PythonSolver, Request, Rules
+from deadheat.running.contract import Request, Rules
+from deadheat.running.kinds.command import CommandSolver
+from deadheat.running.kinds.python import PythonSolver
+from deadheat.running.observing.observer import can_observe
 from deadheat.running.pool import Pool
+from deadheat.store.layout import Layout
+
+observed = pytest.mark.skipif(not can_observe(), reason="needs Linux 5.5 or later")
 
 QAP = "3\n0 1 2\n1 0 3\n2 3 0\n0 5 7\n5 0 9\n7 9 0\n"
 """The solution 1 2 3 costs 92, and 3 2 1 costs 76."""
@@ -34,6 +41,7 @@ def work(amount, **limits):
 class Bench:
     def __init__(self, folder):
         self.folder = folder
+        self.site = Layout(folder / "results" / "bench").site
         self.instance = folder / "three.dat"
         self.instance.write_text(QAP)
 
@@ -57,11 +65,12 @@ class Bench:
     def run(self, solver, budget=None, **options):
         return self.runs(solver, budget, [options.pop("configuration", {})], **options)[0]
 
-    def runs(self, solver, budget, configurations, problem="qap", maximize=False, workers=1):
+    def runs(self, solver, budget, configurations, problem="qap", workers=1, seeds=(), **rules):
         results = {}
-        with Pool(Rules(problem, budget or seconds(2), maximize), [solver], workers) as pool:
+        with Pool(Rules(problem, **rules), [solver], self.site, workers) as pool:
             for number, configuration in enumerate(configurations):
-                request = Request(0, configuration, str(self.instance), 7)
+                seed = seeds[number] if seeds else 7
+                request = Request(0, configuration, str(self.instance), seed, budget or seconds(2))
                 pool.submit(request, lambda result, n=number: results.update({n: result}))
             while pool.pending:
                 pool.collect()

@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from deadheat.running import processes
-from deadheat.running.contract import CommandSolver
+from deadheat.running.kinds.command import CommandSolver
 from tests.running.bench import seconds
 
 UNFLUSHED_C = r"""
@@ -64,7 +64,7 @@ def test_threads_and_children_are_on_the_clock(bench, kind):
         os.read(ready, 1)
         """ + ("print('cost 92')" if kind == "script" else "run.report(92)")
     result = bench.run(getattr(bench, kind)(source))
-    assert 0.28 < result.trace.cpu_seconds[0] <= result.cpu_seconds < 0.45
+    assert 0.28 < result.trace.seconds[0] <= result.cpu_seconds < 0.45
 
 
 def test_waiting_is_not_on_the_clock(bench):
@@ -105,7 +105,7 @@ def test_a_program_that_times_itself_and_prints_as_it_exits_is_in_time(bench):
     )
     result = bench.run(solver, seconds(0.5))
     assert (result.status, result.cost, result.restarts) == ("ok", 92, 0)
-    assert 0.48 <= result.trace.cpu_seconds[0] <= 0.5
+    assert 0.48 <= result.trace.seconds[0] <= 0.5
 
 
 def test_an_early_finisher_restarts_with_a_new_seed_and_what_is_left(bench):
@@ -117,7 +117,7 @@ def test_an_early_finisher_restarts_with_a_new_seed_and_what_is_left(bench):
     assert len(set(seeds)) == len(seeds) >= 4
     assert told[0] - told[2] == pytest.approx(0.21, abs=0.03)
     assert result.cost <= -max(seeds[:4])
-    assert result.trace.cpu_seconds == sorted(result.trace.cpu_seconds)
+    assert result.trace.seconds == sorted(result.trace.seconds)
     assert result.cpu_seconds > 0.43
 
 

@@ -10,25 +10,70 @@ from hypothesis import strategies as st
 from deadheat.core.expressions import Expression
 from deadheat.core.parameters import Choices, Parameter, Range
 from deadheat.core.space import Space
-from deadheat.running.arguments import command_line, target_runner_line
-from deadheat.running.contract import CommandSolver, Request, TargetRunner
-from deadheat.running.lines import LineReader
+from deadheat.running.commands.arguments import command_line
+from deadheat.running.commands.lines import Line, LineReader
+from deadheat.running.contract import Request
+from deadheat.running.kinds.target_runner import TargetRunner
 from tests.running.bench import seconds, work
 
 
 def test_improvements_are_kept_and_other_lines_ignored(bench):
-    lines = "hello\\ncost 100\\ncost of living\\ncost 120\\ncost 92 work 5\\nsolution found\\n"
+    lines = "hello\\ncost 100\\ncosts of living\\ncost 120\\ncost 92 work 5\\nsolution found\\n"
     result = bench.run(bench.shell(f"printf '{lines}solution 1 2 3'"))
     assert (result.status, result.trace.cost, result.checked) == ("ok", [100, 92], True)
     assert (result.work, result.solution) == (5, "1 2 3")
 
 
 @pytest.mark.parametrize(
-    ("printed", "cost"), [("cost 92", 92), ("cost 92\\ncost 7", 92), ("cost 76\\nsolution 3 2", 76)]
+    ("printed", "cost"), [("cost 92", 92), ("cost 92\\ncost 7", 7), ("cost 76\\nsolution 3 2", 76)]
 )
-def test_a_last_line_that_a_wrapper_may_have_cut_short_does_no_harm(bench, printed, cost):
+def test_a_last_line_needs_no_newline(bench, printed, cost):
     result = bench.run(bench.shell(f"printf '{printed}'"))
     assert (result.status, result.cost, result.checked) == ("ok", cost, False)
+
+
+def test_half_a_number_at_the_end_of_a_full_buffer_fails_the_run(bench):
+    script = "seq 9999 -1 9000 | sed 's/^/cost /' | head -c 4097"
+    result = bench.run(bench.shell(script), problem="opaque")
+    assert (result.status, result.cost) == ("crashed", 9591)
+    assert "mid-line, at the cost 95" in result.reason
+
+
+@pytest.mark.parametrize(
+    ("line", "cost", "work"),
+    [
+        ("cost 5000 (after restart)", 5000, None),
+        ("cost: 5e3", 5000, None),
+        ("cost=-5.5, work=7", -5.5, 7),
+        ("cost 12 time 0.3 work 40", 12, 40),
+        ("\x1b[32mcost 12\x1b[0m", 12, None),
+    ],
+)
+def test_a_cost_line_may_be_dressed(line, cost, work):
+    assert list(LineReader(None).feed(f"{line}\n".encode())) == [Line(cost, work)]
+
+
+@pytest.mark.parametrize(
+    ("line", "pattern"),
+    [
+        *((line, None) for line in ("cost 5,000", "cost 5 000", "cost 50,5", "cost", "cost 1.2.3")),
+        *((line, None) for line in ("cost of living", "cost 12ms", "cost 1 work 1,000")),
+        ("best 1,000", r"best (?P<cost>\S+)"),
+        ("best 12.5", r"best (?P<cost>\d+)"),
+        ("best -12", r"best.*?(?P<cost>\d+)"),
+    ],
+)
+def test_a_cost_line_that_cannot_be_read_fails_the_run_and_is_shown(bench, line, pattern):
+    solver = bench.shell('echo cost 9; echo "$1"', line, pattern=pattern and re.compile(pattern))
+    result = bench.run(solver, problem="opaque")
+    assert result.status == "invalid" and repr(line) in result.reason
+
+
+def test_an_exit_code_is_a_crash_unless_it_is_named(bench):
+    crashed = bench.run(bench.shell("echo cost 92; exit 10"))
+    assert crashed.status == "crashed" and "exit_codes: [10]" in crashed.reason
+    named = bench.run(bench.shell("printf 'cost 92'; exit 10", exit_codes={10: None}))
+    assert (named.status, named.cost) == ("ok", 92)
 
 
 def test_a_start_that_does_no_work_is_the_last(bench):
@@ -98,9 +143,7 @@ def test_an_inactive_parameter_is_left_out_with_its_option(tmp_path):
     depth = Parameter("depth", Range(1, 9), Expression("mode == 'a'"))
     space = Space((Parameter("mode", Choices(("a", "b"))), depth))
     words = ("go", "-v", "--depth={depth}", "--depth", "{depth}", "{mode}", "${HOME}", "{{x}}")
-    line = command_line(
-        CommandSolver(words, tmp_path, space), Request(0, {"mode": "b"}, "i", 1), 1, 1
-    )
+    line = command_line(words, space, Request(0, {"mode": "b"}, "i", 1, seconds(1)), 1, 1)
     assert line == ["go", "-v", "b", "${HOME}", "{x}"]
 
 
@@ -140,7 +183,7 @@ def test_a_target_runner_is_called_as_irace_calls_it_and_runs_to_its_end(bench):
 def test_a_target_runner_may_have_a_command_line_of_its_own(tmp_path):
     words = ("run", "{targetRunnerArgs}", "-i={instance}", "--seed", "{seed}", "60")
     runner = TargetRunner(words, tmp_path, Space((Parameter("a", Range(0, 1), switch="-a "),)))
-    line = target_runner_line(runner, Request(0, {"a": 1.0}, "x.txt", 7, ("--big",)))
+    line = runner.line(Request(0, {"a": 1.0}, "x.txt", 7, seconds(1), ("--big",)))
     assert line == ["run", "-a", "1", "-i=x.txt", "--big", "--seed", "7", "60"]
 
 
@@ -158,9 +201,36 @@ def test_lines_read_the_same_wherever_the_chunks_end(cuts):
     printed = b"cost 12 work 3\r\n\xff\xfe junk\n  cost 1e1\nsolution 2 1\nwork 9\n"
     reader, ends = LineReader(None), [0, *sorted(cuts), len(printed)]
     lines = [line for a, b in pairwise(ends) for line in reader.feed(printed[a:b])]
-    assert lines == [(12, 3, None), (10, None, None), (None, None, " 2 1"), (None, 9, None)]
+    assert lines == [Line(12, 3), Line(10), Line(solution="2 1"), Line(work=9)]
 
 
-def test_a_line_for_pasting_writes_in_the_current_folder(tmp_path):
-    solver = CommandSolver(("go", "{scratch}/best.sol"), tmp_path)
-    assert command_line(solver, Request(0, {}, "i", 1), 1, 1) == ["go", "./best.sol"]
+def test_a_line_for_pasting_writes_in_the_current_folder():
+    request = Request(0, {}, "i", 1, seconds(1))
+    assert command_line(("go", "{scratch}/best.sol"), Space(), request, 1, 1) == [
+        "go",
+        "./best.sol",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("script", "cost"),
+    [
+        ("echo 104; echo 0.5", 104),
+        ("echo 123 >&2", 123),
+        ("echo 7 0.5; echo 'a warning' >&2", 7),
+        ("echo 3 runs done; echo 7", 7),
+        ("echo 3 errors", math.inf),
+        ("echo 1 2 3", math.inf),
+    ],
+)
+def test_a_target_runners_output_is_read_as_irace_reads_it(bench, script, cost):
+    assert (
+        bench.run(TargetRunner(("sh", "-c", script), bench.folder), problem="opaque").cost == cost
+    )
+
+
+def test_runs_in_flight_never_share_both_ids(bench):
+    script = 'mkdir "$1-$2" || exit 1; sleep 0.03; rmdir "$1-$2"; echo 1'
+    runner = TargetRunner(("sh", "-c", script, "sh"), bench.folder)
+    results = bench.runs(runner, None, [{}] * 6, "opaque", workers=3, seeds=[1, 1, 1, 2, 3, 4])
+    assert {result.status for result in results} == {"ok"}

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Outcome, Trace
-from deadheat.running import lines
-from deadheat.running.contract import BuiltInSolver, Request, Rules
+from deadheat.running.commands import lines
+from deadheat.running.contract import Request, Rules
 from deadheat.running.instances import CACHE_MB
+from deadheat.running.kinds.built_in import BuiltInSolver
 from deadheat.running.pool import Pool
 from deadheat.running.thinning import KEPT_WHOLE, RESOLUTION, thinned
 from tests.running.bench import seconds, work
@@ -98,7 +99,7 @@ def test_a_line_past_the_limit_is_ignored_whole(monkeypatch):
     monkeypatch.setattr(lines, "MAX_LINE_BYTES", 12)
     reader = lines.LineReader(None)
     chunks = b"solution 1 0 ", b"1 1 ", b"0\ncost 3\n"
-    assert [line for chunk in chunks for line in reader.feed(chunk)] == [(3, None, None)]
+    assert [line for chunk in chunks for line in reader.feed(chunk)] == [lines.Line(3)]
 
 
 def test_reading_an_instance_does_not_count_towards_the_backstop(bench, ones):
@@ -144,7 +145,7 @@ def work_for_long(tables, configuration, seed, budget):
 
 
 def built_in(search, megabytes=0):
-    return BuiltInSolver("search", partial(prepared, search, megabytes))
+    return BuiltInSolver("opaque", "search", partial(prepared, search, megabytes))
 
 
 def test_a_long_trace_is_thinned_between_its_ends(bench, importable):
@@ -165,11 +166,13 @@ def test_thinning_delays_no_cost_by_more_than_the_resolution(gaps, length):
         assert thin.cost[bisect_right(thin.work, effort * (1 + RESOLUTION)) - 1] <= cost
 
 
-def test_searches_with_large_tables_do_not_pile_up(importable):
+def test_searches_with_large_tables_do_not_pile_up(bench, importable):
     memory = []
-    with Pool(Rules("opaque", work(1)), [built_in(tell_memory, 100)], 1) as pool:
+    with Pool(Rules("opaque"), [built_in(tell_memory, 100)], bench.site, 1) as pool:
         for instance in "abcdef":
-            pool.submit(Request(0, {}, instance, 1), lambda result: memory.append(result.cost))
+            pool.submit(
+                Request(0, {}, instance, 1, work(1)), lambda result: memory.append(result.cost)
+            )
         while pool.pending:
             pool.collect()
     assert max(memory) < memory[0] + CACHE_MB + 100

@@ -4,7 +4,7 @@ import pytest
 
 from deadheat.core.plugins import Plugin
 from deadheat.resolving.built_in import Preparation
-from deadheat.running.contract import BuiltInSolver
+from deadheat.running.kinds.built_in import BuiltInSolver
 from tests.running.bench import seconds, work
 
 COUNTING_PROBLEM = """
@@ -67,6 +67,6 @@ def test_what_a_bad_solution_provokes_in_evaluate_makes_the_run_invalid(bench, o
 
 def test_a_built_in_solvers_solution_is_checked_too(bench):
     result = bench.run(
-        BuiltInSolver("tabu", Preparation("qap", "tabu")), work(10_000, memory_mb=20)
+        BuiltInSolver("qap", "tabu", Preparation("qap", "tabu")), work(10_000, memory_mb=20)
     )
     assert (result.status, result.cost, result.checked, result.work) == ("ok", 76, True, 10_000)

@@ -1,46 +1,95 @@
+"""Runs never read each other's files, whatever names they give them."""
+
 from pathlib import Path
 
 import pytest
 
 from deadheat.core.errors import DeadheatError
-from deadheat.resolving.load import load_experiment
-from deadheat.running.contract import TargetRunner
-from tests.running.bench import seconds, work
-from tests.workflow.lab import Lab
+from deadheat.core.parameters import Parameter, Range
+from deadheat.core.space import Space
+from deadheat.running.kinds.target_runner import TargetRunner
+from deadheat.running.observing.observer import UNOBSERVED_VARIABLE
+from tests.running.bench import observed, seconds, work
+
+SPACE = Space((Parameter("n", Range(0, 99, integer=True)),))
+NUMBERED = [{"n": n} for n in range(1, 9)]
 
 
-@pytest.fixture
-def solver_with(bench, monkeypatch):
-    """A command, as read from an experiment file, that runs `script` on its first argument."""
-    monkeypatch.chdir(bench.folder.parent)
-    lab = Lab(bench.folder).furnish()
-
-    def read(script, word):
-        lab.write("writer", f"#!/bin/sh\nfile=${{1#--to=}}; {script}; echo cost 92\n")
-        entry = {"command": ["./writer", word, "{instance}"], "restart": False}
-        lab.set("algorithms", {"writer": entry})
-        return load_experiment(lab.file).algorithms[0].solver
-
-    return read
+def costs(bench, script, workers=3, **options):
+    solver = bench.shell(script, "{n}", space=SPACE, **options)
+    results = bench.runs(solver, seconds(5), NUMBERED, "opaque", workers)
+    return [result.cost for result in results]
 
 
-@pytest.mark.parametrize(("word", "exists"), [("best.sol", True), ("--to=best.sol", False)])
-def test_a_command_that_writes_a_file_it_names_is_stopped_at_once(bench, solver_with, word, exists):
-    if exists:
-        (bench.folder / "best.sol").touch()
-    with pytest.raises(DeadheatError, match=r'name it "\{scratch\}/best\.sol"'):
-        bench.run(solver_with("echo 1 > $file", word))
+@pytest.mark.parametrize(
+    "script",
+    [
+        "echo $1 > run.par; sleep 0.02; echo cost $(cat run.par)",
+        "rm -f out; echo $1 > out; sleep 0.02; echo cost $(cat out); rm out",
+        "echo $1 > $$.tmp; mv $$.tmp out; sleep 0.02; echo cost $(cat out)",
+        "echo $1 > in$1; ln -sf in$1 link; sleep 0.02; echo cost $(cat link)",
+        "echo $1 >> table; sleep 0.02; echo cost $(tail -n 1 table)",
+        "mkdir -p sub; cd sub; echo $1 > ../out; cd ..; sleep 0.02; echo cost $(cat out)",
+    ],
+    ids=["written", "removed", "renamed", "linked", "appended", "from elsewhere"],
+)
+def test_a_fixed_name_gives_each_run_its_own_cost(bench, script):
+    assert costs(bench, script) == list(range(1, 9))
 
 
-@pytest.mark.parametrize("word", ["{scratch}/best.sol", "best-{seed}.sol", "--to=run.log"])
-def test_each_way_out_works(bench, solver_with, word):
-    solver = solver_with("echo 1 > $file || exit 1", word)
-    assert bench.run(solver).status == "ok"
+def test_where_programs_cannot_be_observed_they_take_turns(bench, monkeypatch):
+    monkeypatch.setenv(UNOBSERVED_VARIABLE, "1")
+    assert costs(bench, "echo $1 > out; sleep 0.02; echo cost $(cat out)") == list(range(1, 9))
 
 
-def test_a_command_may_read_a_file_that_it_names(bench, solver_with):
-    (bench.folder / "settings.ini").write_text("cost 76\n")
-    assert bench.run(solver_with("cat $file", "settings.ini")).cost == 76
+@observed
+def test_a_python_solver_that_writes_a_fixed_name_reads_its_own(bench):
+    body = (
+        "open('out', 'w').write(str(params['n'])); time.sleep(0.02); run.report(open('out').read())"
+    )
+    results = bench.runs(bench.function(body), seconds(5), NUMBERED, "opaque", workers=3)
+    assert [result.cost for result in results] == list(range(1, 9))
+
+
+@observed
+@pytest.mark.parametrize("writing", ["echo $1 >> log", "echo $1 > best", "echo $1 > $1; cat $1"])
+def test_logs_outputs_and_names_of_their_own_keep_runs_side_by_side(bench, writing):
+    meet = "mkdir here$1; until [ $(ls -d here* | wc -l) -ge 3 ]; do sleep 0.01; done"
+    assert costs(bench, f"{writing}; {meet}; echo cost $1") == list(range(1, 9))
+
+
+def test_parallel_false_keeps_runs_apart_that_share_something_else(bench):
+    script = "mkdir busy || exit 1; sleep 0.02; rmdir busy; echo cost $1"
+    assert costs(bench, script, parallel=False) == list(range(1, 9))
+
+
+@observed
+def test_a_wrapper_whose_solver_failed_does_not_read_the_last_runs_result(bench):
+    found = costs(bench, "[ $1 = 3 ] || echo $1 > result; c=$(cat result) && echo cost $c", 1)
+    assert found == [1, 2, float("inf"), 4, 5, 6, 7, 8]
+
+
+@observed
+def test_a_warm_start_finds_nothing_of_another_run(bench):
+    script = "c=$(cat best 2> /dev/null || echo $1); echo $c > best; echo cost $c"
+    assert costs(bench, script) == list(range(1, 9))
+
+
+@observed
+def test_a_solver_that_cannot_do_without_another_runs_file_is_stopped(bench):
+    script = (
+        "[ -f table ] || {{ echo 5 > table; echo cost 5; exit; }}; c=$(cat table) && echo cost $c"
+    )
+    with pytest.raises(DeadheatError, match=r"for want of .*/table, which another run had written"):
+        costs(bench, script, 1)
+
+
+@observed
+def test_a_solver_that_rewrites_its_input_is_stopped_before_it_does(bench):
+    (bench.folder / "best").write_text("5\n")
+    with pytest.raises(DeadheatError, match=r'then changes it.*"\{scratch\}/best"'):
+        costs(bench, "c=$(cat best); echo $1 > best; echo cost $c")
+    assert (bench.folder / "best").read_text() == "5\n"
 
 
 def test_each_start_has_an_empty_folder_that_goes_with_it(bench):

@@ -8,11 +8,11 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from deadheat.resolving.imports import own_code
 
 from deadheat.core.errors import DeadheatError
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.resolving.built_in import find_built_in
-from deadheat.resolving.imports import own_code
 from deadheat.solvers import compilation
 from deadheat.solvers.catalog import SOLVERS, built_in, source_files
 from deadheat.solvers.search import prepare

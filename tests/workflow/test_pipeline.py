@@ -87,15 +87,24 @@ def test_each_target_stops_at_its_stage(lab):
     assert not (lab.results / "report.html").exists()
 
 
-def test_bare_snakemake_plans_the_demo_and_its_lint_is_clean(tmp_path):
-    for name in ("Snakefile", "workflow", "profiles", "config", "environment.yml"):
+def test_bare_snakemake_plans_the_demo_and_its_lint_asks_only_for_conda(tmp_path):
+    for name in ("Snakefile", "workflow", "profiles", "config"):
         (tmp_path / name).symlink_to(CHECKOUT / name)
     snakemake = [sys.executable, "-m", "snakemake"]
     planned = subprocess.run(
         [*snakemake, "-n"], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert "results/demo/report.html" in planned.stdout
-    subprocess.run([*snakemake, "--lint"], cwd=tmp_path, check=True)
+    assert not (tmp_path / "results").exists()
+    linted = subprocess.run(
+        [*snakemake, "--lint", "json"], cwd=tmp_path, capture_output=True
+    ).stdout
+    lints = [
+        each for part in json.loads(linted).values() for rule in part for each in rule["lints"]
+    ]
+    assert {each["title"] for each in lints} == {
+        "Specify a conda environment or container for each rule."
+    }
 
 
 def test_an_instance_once_tuned_on_is_never_tested_on(finished):
@@ -123,7 +132,7 @@ def test_bad_input_gets_one_message_and_touches_nothing(finished, key, value, me
     before = {
         path: path.read_bytes()
         for path in finished.results.rglob("*.*")
-        if path.is_file() and "logs" not in path.parts and "specs" not in path.parts
+        if path.is_file() and "logs" not in path.parts and "jobs" not in path.parts
     }
     finished.set(key, value)
     printed = finished.run(fails=True)

@@ -16,7 +16,7 @@ def test_a_copy_without_dates_has_nothing_to_do(finished):
 
 
 def test_touching_files_and_deleting_snakemakes_records_reruns_nothing(finished):
-    for path in [*finished.folder.glob("*.*"), *finished.results.glob("cache/[igs]*/**/*.*")]:
+    for path in [*finished.folder.glob("*.*"), *finished.results.glob("cache/[jgs]*/**/*.*")]:
         path.touch()
     shutil.rmtree(finished.folder / ".snakemake")
     assert "Nothing to be done" in finished.run()
@@ -94,7 +94,7 @@ def test_a_setting_changed_and_changed_back_is_free_until_pruned(finished):
     assert finished.calls() == {}
 
     finished.deadheat("prune", finished.file.name)
-    for stage in ("test", "tune", "tunings"):  # what is left of the journals must be enough
+    for stage in ("shards", "tunings"):  # what is left of the journals must be enough
         shutil.rmtree(finished.results / "cache" / stage)
     finished.run("test")
     assert finished.calls() == {}
@@ -124,7 +124,13 @@ def test_failed_runs_are_made_again_under_a_new_backstop_or_once_forgotten(lab):
 
 def test_an_upgrade_makes_a_new_report_from_the_same_runs(finished, tmp_path, monkeypatch):
     package = shutil.copytree(CHECKOUT / "src" / "deadheat", tmp_path / "new" / "deadheat")
-    for module in ("report/write.py", "stats/analyse.py", "running/pool.py", "experiment/plan.py"):
+    for module in (
+        "report/write.py",
+        "stats/analyse.py",
+        "running/pool.py",
+        "planning/plan.py",
+        "solvers/tabu.py",
+    ):
         (package / module).write_text((package / module).read_text() + "# a later version\n")
     monkeypatch.setenv("PYTHONPATH", str(package.parent))
     command = [sys.executable, "-m", "snakemake", "-n", "-s", CHECKOUT / "Snakefile"]
@@ -145,9 +151,9 @@ def test_timed_runs_from_another_cpu_model_are_made_again_beside_a_newcomer(lab)
     sayer = {"command": ["./sayer", "{instance}", "{seed}"], "restart": False}
     lab.set("algorithms", {"sayer": sayer})
     lab.run("test")
-    for journal in lab.results.glob("cache/journals/*/*"):
+    for journal in lab.results.glob("cache/journals/*/*.jsonl"):
         rows = [json.loads(line) for line in journal.read_text().splitlines()]
-        journal.write_text("".join(json.dumps([*r[:4], "Z80", *r[5:]]) + "\n" for r in rows))
+        journal.write_text("".join(json.dumps(r | {"cpu_model": "Z80"}) + "\n" for r in rows))
     lab.calls()
     lab.write("other", SAYER.replace("sayer", "other"))
     lab.set("algorithms.other", sayer | {"command": ["./other", "{instance}", "{seed}"]})

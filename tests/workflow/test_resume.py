@@ -1,10 +1,12 @@
-"""DEADHEAT_KILLS=20 gives the long form."""
+"""Experiments that are killed or damaged. DEADHEAT_KILLS=20 gives the long form."""
 
 import os
 import random
+import shutil
 import signal
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import psutil
@@ -13,7 +15,7 @@ import pytest
 from tests.running.bench import processes_in
 from tests.workflow.lab import FIRST_CALLS, SAYER, Lab
 
-KILLS = int(os.environ.get("DEADHEAT_KILLS", 3))
+KILLS = int(os.environ.get("DEADHEAT_KILLS", 5))
 CORES = 2
 
 
@@ -52,7 +54,9 @@ def interrupt(process, choose, rng):
     process.wait(120)
 
 
-@pytest.mark.parametrize("seed", range(KILLS))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, KILLS))]
+)
 def test_a_killed_experiment_ends_with_the_tables_of_an_unbroken_one(
     lab, reference, seed, monkeypatch
 ):
@@ -62,7 +66,7 @@ def test_a_killed_experiment_ends_with_the_tables_of_an_unbroken_one(
         slowed.setenv("PAUSE", "0.02")
         process = lab.start("--cores", str(CORES))
     if seed % 5 == 4:  # any moment, also before the first run or after the last
-        time.sleep(rng.uniform(0, 12))
+        time.sleep(rng.uniform(0, 6))
     else:
         wait_for_calls(lab, rng.randrange(1, sum(FIRST_CALLS.values())), process)
     interrupt(process, ways[seed % len(ways)], rng)
@@ -82,9 +86,8 @@ def test_a_kill_between_a_jobs_end_and_snakemakes_note_of_it_hides_no_later_job(
 
 
 def test_torn_and_garbled_journal_lines_cost_those_runs_alone(finished):
-    for stage in ("test", "tune", "tunings"):
-        for path in (finished.results / "cache" / stage).iterdir():
-            path.unlink()
+    for stage in ("shards", "tunings"):
+        shutil.rmtree(finished.results / "cache" / stage)
     (journal,) = finished.results.glob("cache/journals/tuning/*")
     content = journal.read_bytes()
     journal.write_bytes(content[:10] + bytes(20) + content[30:-15])
@@ -109,8 +112,18 @@ def test_a_second_run_of_one_experiment_is_refused_and_another_experiment_is_not
 
 
 def test_a_program_rebuilt_in_mid_run_stops_the_experiment_rather_than_mix_versions(lab):
-    lab.write("sayer", "#!/bin/sh\necho cost 1 work 1\necho '# rebuilt' >> sayer\n")
-    assert "sayer changed while the experiment was under way" in lab.run("test", fails=True)
+    lab.write(
+        "sayer", SAYER.replace("echo cost", "until [ -e go ]; do sleep 0.01; done\necho cost")
+    )
+    lab.set("algorithms.guesser", None)
+    with ThreadPoolExecutor() as pool:
+        printed = pool.submit(lab.run, "test", fails=True)
+        while not (printed.done() or (lab.folder / "calls").exists()):
+            time.sleep(0.01)
+        with (lab.folder / "sayer").open("a") as program:
+            program.write("# rebuilt\n")
+        lab.write("go", "")
+    assert "sayer changed while the experiment was under way" in printed.result()
 
 
 def test_a_full_disk_is_named_and_the_same_command_goes_on(tmp_path):

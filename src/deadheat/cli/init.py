@@ -4,9 +4,9 @@ import argparse
 import shlex
 from pathlib import Path
 
-from deadheat.workflow.bundle import bundled
 from deadheat.core.errors import DeadheatError
 from deadheat.core.text import read_text
+from deadheat.workflow.bundle import bundled
 
 _EXAMPLE = ("experiment.yaml", "descent.py")
 

@@ -8,7 +8,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("experiment", type=Path, help="the experiment file")
     parser.add_argument("-n", "--dry-run", action="store_true", help="only say how much it is")
     parser.add_argument("--failed", action="store_true", help="forget failed runs instead")
-    parser.add_argument("--all", action="store_true", help="also what other files of the same name use")
+    parser.add_argument(
+        "--all", action="store_true", help="also what other files of the same name use"
+    )
 
 
 def run(arguments: argparse.Namespace) -> None:

@@ -81,7 +81,9 @@ def _trial_instance(each: InstanceClass, plan: Plan) -> tuple[Instance, bool]:
     return instances[0], not isinstance(members, Drawn) and not len(members)
 
 
-def _try(plan: Plan, algorithm: Algorithm, run: Run, is_secret: bool) -> Generator[str, None, Result]:
+def _try(
+    plan: Plan, algorithm: Algorithm, run: Run, is_secret: bool
+) -> Generator[str, None, Result]:
     result = held_to_optimum((yield from _finish(plan, algorithm, run)), run.instance)
     if result.status is not Status.OK:
         yield f"{algorithm.name} failed. {describe_failure(run, result, is_secret)}"
@@ -108,7 +110,8 @@ def _finish(
             if not records and (waited := time.monotonic() - began) >= patience:
                 patience += min(patience, 60)
                 budget = f"{run.budget.amount:g} {run.budget.effort}"
-                yield f"{algorithm.name} is still running after {duration(waited)}; its budget is {budget}."
+                so_far = f"is still running after {duration(waited)}"
+                yield f"{algorithm.name} {so_far}; its budget is {budget}."
     return records[0].result
 
 

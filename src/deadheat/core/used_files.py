@@ -36,7 +36,9 @@ def is_users(path: str) -> bool:
     """Not the system's, Python's or deadheat's own, and no cache that a runtime keeps."""
     if _HOUSEKEEPING.search(path):
         return False
-    return bool(_INSTALLED.search(path)) or not (_SYSTEM.match(path) or path.startswith(_USER_CACHE))
+    return bool(_INSTALLED.search(path)) or not (
+        _SYSTEM.match(path) or path.startswith(_USER_CACHE)
+    )
 
 
 def source_of(path: str) -> str:

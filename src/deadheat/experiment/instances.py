@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
+from deadheat.core.files import sha256_of
 from deadheat.core.measures import ReferenceCosts
 from deadheat.core.parameters import Choices, Range
 from deadheat.core.plugins import Plugin
 from deadheat.core.seeds import digest
-from deadheat.core.files import sha256_of
 from deadheat.experiment.code import Code
 
 
@@ -119,7 +119,8 @@ class Given:
 
 @dataclass(frozen=True)
 class Drawn:
-    """A set that a generator draws. Once it has, `listing` has each instance, or None for a copy."""
+    """A set that a generator draws. Once it has, `listing` has each instance, or None for a
+    copy."""
 
     stream: Stream
     positions: range

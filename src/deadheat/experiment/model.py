@@ -9,15 +9,16 @@ from deadheat.core.plugins import Plugin
 from deadheat.core.provenance import StudyDescription
 from deadheat.core.runs import Configuration
 from deadheat.core.space import Space
-from deadheat.experiment.instances import Drawn, Given, TestSet, TrainingSet
 from deadheat.experiment.budgets import BudgetRule
 from deadheat.experiment.code import Code
+from deadheat.experiment.instances import Drawn, Given, TestSet, TrainingSet
 from deadheat.running.contract import Rules, Solver
 
 
 @dataclass(frozen=True)
 class TunerChoice:
-    """The tuner that an algorithm has. `maker` is a built-in's `module:attribute`, or the user's own."""
+    """The tuner that an algorithm has. `maker` is a built-in's `module:attribute`, or the user's
+    own."""
 
     name: str
     maker: str | Plugin

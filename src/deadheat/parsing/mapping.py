@@ -22,7 +22,8 @@ class _Dumper(yaml.SafeDumper):
 
 _Dumper.add_representer(str, lambda dumper, text: dumper.represent_scalar(_TEXT, text, '"'))
 _Dumper.add_representer(
-    Unquoted, lambda d, text: d.represent_scalar(d.resolve(yaml.ScalarNode, text, (True, False)), str(text))
+    Unquoted,
+    lambda d, text: d.represent_scalar(d.resolve(yaml.ScalarNode, text, (True, False)), str(text)),
 )
 _TEXT = "tag:yaml.org,2002:str"
 
@@ -43,14 +44,18 @@ def as_yaml(experiment: Mapping[str, Any], keep: Callable[[Any], str], from_yaml
             return [convert(each, (*keys, "")) for each in value]
         if isinstance(value, str | os.PathLike):
             text = str(os.fspath(value))
-            return Unquoted(text) if from_yaml and _NUMBER_THAT_YAML_MISSES.fullmatch(text) else text
+            return (
+                Unquoted(text) if from_yaml and _NUMBER_THAT_YAML_MISSES.fullmatch(text) else text
+            )
         if value is None or isinstance(value, bool | int | float):
             return Unquoted(_SPELLED.get(str(value), str(value)))
         if keys[-1] in _OBJECT_KEYS and not is_value:
             return keep(value)
         raise DeadheatError(
-            f"{'.'.join(filter(None, keys))}: it is a {type(value).__name__}, but it should be text, "
-            "a number, a list or a dict. Only a solver, problem, generator or tuner may be an object."
+            f"{'.'.join(filter(None, keys))}: it is a {type(value).__name__}, but it should be "
+            "text, "
+            "a number, a list or a dict. Only a solver, problem, generator or tuner may be an "
+            "object."
         )
 
     content = convert(experiment, ())

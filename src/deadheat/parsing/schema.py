@@ -96,7 +96,8 @@ class BudgetEntry(Entry):
     cpu_seconds: Annotated[Number, Field(ge=1e-5, le=1e7)] | None = None
     """What each run of every algorithm may spend. Give this, or one of the next two."""
     elapsed_seconds: Annotated[Number, Field(ge=1e-3, le=1e7)] | None = None
-    """The same by the wall clock, for a solver that [works through a server](command-solvers.md#a-fair-clock)."""
+    """The same by the wall clock, for a solver that [works through a
+    server](command-solvers.md#a-fair-clock)."""
     work: Annotated[Whole, Field(ge=1, le=2**53)] | None = None
     """The same in counted steps. The whole experiment then repeats bit for bit, times aside."""
     memory_mb: Annotated[Number, Field(gt=0)] | None = None
@@ -191,13 +192,16 @@ class AlgorithmEntry(Entry):
     pattern: Text | None = None
     """A regular expression that finds `cost`, `work` and `solution` in the program's lines."""
     sources: list[Text] = []
-    """Files, folders or globs that decide its runs in a way that [cannot be seen](caching.md#what-a-solvers-runs-follow)."""
+    """Files, folders or globs that decide its runs in a way that [cannot be
+    seen](caching.md#what-a-solvers-runs-follow)."""
     exit_codes: (
-        Annotated[Annotated[list[_Code], _LIST] | Annotated[dict[_Code, Text], _MAPPING], _BY_SHAPE] | None
+        Annotated[Annotated[list[_Code], _LIST] | Annotated[dict[_Code, Text], _MAPPING], _BY_SHAPE]
+        | None
     ) = None
     """The exit codes that are no crash."""
     parallel: bool | None = None
-    """`false` makes its runs one at a time, for a solver that shares more than [files](command-solvers.md#the-files-that-it-writes)."""
+    """`false` makes its runs one at a time, for a solver that shares more than
+    [files](command-solvers.md#the-files-that-it-writes)."""
     deterministic: bool = False
     """Its runs do not depend on the seed, so none is made twice."""
     restart: bool | None = None

@@ -154,7 +154,9 @@ class Plan:
         experiment, entrants = self.experiment, tuple(one.entrant for one in planned)
         design = experiment.seed, experiment.repeats, experiment.test_runs, experiment.pilot
         who = [
-            keys.of_entrant(entrant.algorithm, each.budget, job and job.spec.key, entrant.changes)
+            keys.of_entrant(
+                entrant.algorithm, each.budget, job.spec.key if job else None, entrant.changes
+            )
             for entrant, _, job in planned
         ]
         tuned = dict.fromkeys(one.job.output for one in planned if one.job)

@@ -1,4 +1,4 @@
-"""Keeping the cache true to a plan: what is damaged, what is in use, and what is to be made anew."""
+"""Keeping the cache true to a plan: what is damaged, in use, or to be made anew."""
 
 import shutil
 from collections.abc import Collection, Iterable, Iterator

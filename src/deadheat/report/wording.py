@@ -7,6 +7,8 @@ from deadheat.core.runs import Effort
 
 _SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
+CLOCKS = {"cpu_seconds": "CPU time", "elapsed_seconds": "elapsed time", "work": "work"}
+
 
 def number(value: float, digits: int = 3, padded: bool = False) -> str:
     """`digits` significant digits, but all of those before the point; `padded` keeps last zeros."""
@@ -55,7 +57,7 @@ def amount(value: float, effort: Effort, digits: int = 2) -> str:
 
 
 def effort_phrase(value: float, effort: Effort) -> str:
-    clock = "units of work" if effort == "work" else "of CPU time"
+    clock = "units of work" if effort == "work" else f"of {CLOCKS[effort]}"
     return f"{amount(value, effort, digits=6)} {clock}"
 
 

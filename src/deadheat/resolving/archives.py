@@ -14,12 +14,12 @@ from urllib.parse import urlsplit
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.files import sha256_of
+from deadheat.core.text import say
 from deadheat.parsing.schema import ClassEntry
 from deadheat.resolving.context import Folder
-from deadheat.core.text import say
 
 
-class NotFetched(DeadheatError):  # noqa: N818
+class NotFetched(DeadheatError):
     """A dry run cannot go on without instances that it may not fetch."""
 
 

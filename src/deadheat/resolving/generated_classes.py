@@ -7,16 +7,16 @@ from deadheat.core.expressions import Expression
 from deadheat.core.parameters import Choices, Range
 from deadheat.core.plugins import Plugin
 from deadheat.core.seeds import digest
+from deadheat.experiment.code import Code
 from deadheat.experiment.instances import Drawn, Stream, TestSet, TrainingSet
 from deadheat.experiment.model import InstanceClass
-from deadheat.experiment.code import Code
 from deadheat.experiment.spelling import spell_domain
 from deadheat.parsing.scalars import Typed
 from deadheat.parsing.schema import ClassEntry, ParameterEntry
 from deadheat.problems.catalog import PROBLEMS
-from deadheat.resolving.context import Context
 from deadheat.resolving.built_in import version_of
 from deadheat.resolving.code import code_of_plugin
+from deadheat.resolving.context import Context
 from deadheat.resolving.spaces import build_domain
 
 
@@ -89,4 +89,6 @@ def _generator(entry: ClassEntry, context: Context) -> tuple[str | Plugin, Code]
         if parameter.default is parameter.empty and key not in entry.settings:
             with located(Key("settings")):
                 raise DeadheatError(f"{entry.generator} needs {key}. Add it.")
-    return entry.generator, Code(version_of("generator", str(context.rules.problem), entry.generator))
+    return entry.generator, Code(
+        version_of("generator", str(context.rules.problem), entry.generator)
+    )

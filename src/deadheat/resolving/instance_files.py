@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.files import signature_of
 from deadheat.core.measures import ReferenceCosts
 from deadheat.core.seeds import digest
-from deadheat.experiment.instances import Instance
-from deadheat.core.files import signature_of
 from deadheat.core.used_files import take_files_of
-from deadheat.store.code_versions import SETTLED_NS, CodeWatch
+from deadheat.experiment.instances import Instance
 from deadheat.formats.irace.instances import read_instance_list
 from deadheat.parsing.schema import MAX_INSTANCES, InstanceList
 from deadheat.problems.lookup import OPAQUE, find_problem
 from deadheat.resolving.context import Context
+from deadheat.store.code_versions import SETTLED_NS, CodeWatch
 from deadheat.store.layout import read_cached, write_json
 
 _SUFFIXES = re.compile(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,7})(\.(gz|xz|bz2|zip))?$")

@@ -30,7 +30,7 @@ from deadheat.resolving.generated_classes import build_generated_class
 from deadheat.resolving.instance_files import InstanceFiles
 from deadheat.resolving.studies import build_studies
 from deadheat.running.contract import Rules
-from deadheat.stats.design import MOST_COMPARED_SETTINGS, check_size
+from deadheat.stats.design import MOST_PAIRED_SETTINGS, check_size
 from deadheat.store.homes import results_folders
 from deadheat.store.layout import Layout
 from deadheat.store.migration import migrate
@@ -47,7 +47,9 @@ def load_experiment(path: Path, dry_run: bool = False) -> Experiment:
         return resolve(validate(content), path, dry_run)
 
 
-def load_mapping(given: Mapping[str, Any], dry_run: bool = False, from_yaml: bool = False) -> Experiment:
+def load_mapping(
+    given: Mapping[str, Any], dry_run: bool = False, from_yaml: bool = False
+) -> Experiment:
     """It is saved as a file among its results, for `replay` and `prune` and as its record."""
     if "name" not in given:
         raise DeadheatError("name: it is missing. Add it.")
@@ -69,7 +71,9 @@ def _keep(layout: Layout, folder: str, thing: object) -> str:
 
 def resolve(file: ExperimentFile, path: Path, dry_run: bool) -> Experiment:
     """`path` is where the file is, or would be."""
-    home = Path(os.path.normpath(path.absolute().parent / file.folder)) if file.folder else path.parent
+    home = (
+        Path(os.path.normpath(path.absolute().parent / file.folder)) if file.folder else path.parent
+    )
     context = _context(file, Folder(home.resolve()), dry_run)
     with located("analysis.statistic"):
         analysis = build_analysis(file.analysis)
@@ -130,7 +134,7 @@ def _check_size(experiment: Experiment) -> None:
         raise DeadheatError(f"it plans {runs:,} test runs, and {MAX_TEST_RUNS:,} is the most.")
     sweeps = [study for study in experiment.studies if study.description.kind == "sweep"]
     compared = [("algorithms", len(experiment.algorithms))] + [
-        (f"algorithms.{study.algorithm.name}.sweep", min(len(study.settings), MOST_COMPARED_SETTINGS))
+        (f"algorithms.{study.algorithm.name}.sweep", min(len(study.settings), MOST_PAIRED_SETTINGS))
         for study in sweeps
     ]
     for key, entrants in compared:

@@ -15,7 +15,7 @@ _OTHERS = {"null": None, "~": None, ".inf": math.inf, "+.inf": math.inf, "-.inf"
 
 def meanings_of(entry: AlgorithmEntry) -> dict[str, dict[str, Any]]:
     """By parameter, the meaning of each such word that was typed without quotes."""
-    meanings = {}
+    meanings: dict[str, dict[str, Any]] = {}
     for key, name, values in _listed_values(entry):
         words = [each.value for each in values if isinstance(each.value, str)]
         found = {str(word): _meaning(word) for word in words if _meaning(word) is not word}
@@ -23,7 +23,8 @@ def meanings_of(entry: AlgorithmEntry) -> dict[str, dict[str, Any]]:
         if switches and (names := [word for word in words if word not in found]):
             with located(Key(key)):
                 raise DeadheatError(
-                    f"beside {str(names[0])!r}, {switches[0]} may be a name or a truth value. Write "
+                    f"beside {str(names[0])!r}, {switches[0]} may be a name or a truth value. "
+                    "Write "
                     f'"{switches[0]}" in quotes, or {str(found[switches[0]]).lower()}.'
                 )
         meanings |= {name: found} if found else {}

@@ -68,7 +68,13 @@ def _program(
     solver = (build_command if entry.command else build_target_runner)(entry, space, context)
     written = entry.command or entry.target_runner or ""
     written_as = shlex.join([written] if isinstance(written, str) else written)
-    settings = bool(entry.command), written, entry.directory, entry.pattern, entry.restart is not False
+    settings = (
+        bool(entry.command),
+        written,
+        entry.directory,
+        entry.pattern,
+        entry.restart is not False,
+    )
     codes = [sorted(solver.exit_codes.items())] if solver.exit_codes else []
     program = find_program(solver.words[0], solver.directory) or Path(solver.words[0])
     declared = [declare(program, on_path="/" not in solver.words[0]), *sources]

@@ -54,16 +54,20 @@ def packages_of(paths: Sequence[str]) -> dict[str, str]:
 
 @cache
 def _owners(site: str) -> dict[str, tuple[str, str]]:
-    owners = {}
+    owners: dict[str, tuple[str, str]] = {}
     for package in distributions(path=[site]):
         lines = (package.read_text("RECORD") or "").splitlines()
-        owners |= dict.fromkeys((line.partition(",")[0] for line in lines), (package.name, package.version))
+        owners |= dict.fromkeys(
+            (line.partition(",")[0] for line in lines), (package.name, package.version)
+        )
     return owners
 
 
 @cache
 def _editable() -> list[tuple[str, str, str]]:
-    origins = ((each, json.loads(each.read_text("direct_url.json") or "{}")) for each in distributions())
+    origins = (
+        (each, json.loads(each.read_text("direct_url.json") or "{}")) for each in distributions()
+    )
     return [
         (f"{Path(unquote(urlsplit(origin['url']).path))}/", package.name, package.version)
         for package, origin in origins

@@ -29,7 +29,7 @@ def gather(
     """Rows go by class, algorithm, repeat, instance and run, however the runs were scheduled."""
     budget = classes[0].budget.usual
     is_elapsed = budget.effort == "elapsed_seconds"
-    columns = [*_COLUMNS, *["elapsed_seconds"] * is_elapsed, "trace"]
+    columns = [*_COLUMNS, *["elapsed_seconds"] * is_elapsed, "late", "trace"]
     frames, traces = [], []
     for number, (each, contest) in enumerate(zip(classes, contests, strict=True)):
         names = {instance.content: instance.name for instance in each.test.members.read()}
@@ -39,13 +39,17 @@ def gather(
             frames += [frame] * (not frame.empty)
             traces.append(steps)
     runs = pd.concat(frames, ignore_index=True).rename(columns={"entrant": "algorithm"})
+    if not runs["late"].any():
+        del runs["late"]
     lengths = runs.pop("length").to_numpy()
     runs = runs.sort_values(["class", "algorithm", "repeat", "instance", "run"])
     order = runs.index.to_numpy()
     starts, lengths = (np.cumsum(lengths) - lengths)[order], lengths[order]
     rows = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
     improvements = {"row": np.repeat(np.arange(len(runs)), lengths)}
-    for place, name in enumerate(("cost", "elapsed_seconds" if is_elapsed else "cpu_seconds", "work")):
+    for place, name in enumerate(
+        ("cost", "elapsed_seconds" if is_elapsed else "cpu_seconds", "work")
+    ):
         improvements[name] = np.concatenate([steps[:, place] for steps in traces])[rows]
     if is_elapsed:
         improvements["cpu_seconds"] = np.full(len(rows), np.nan)

@@ -14,14 +14,14 @@ from deadheat.experiment.model import Experiment, InstanceClass
 from deadheat.planning.specs import ClassResults, Contest, ReportSpec
 from deadheat.report.record import Record
 from deadheat.results.algorithms import describe_algorithm
+from deadheat.results.extremes import load_extremes
 from deadheat.results.tunings import INCUMBENT_COLUMNS, ClassTunings
 from deadheat.stats.comparison import Comparison
 from deadheat.store.layout import Layout
 from deadheat.store.records import RunRecord
-from deadheat.store.tunings import read_tuning
-from deadheat.results.extremes import load_extremes
 from deadheat.store.shards import read_failures
 from deadheat.store.tested_on import versions_that_met
+from deadheat.store.tunings import read_tuning
 
 MAX_LISTED_FAILURES = 200
 """For each class, algorithm and stage. `runs.csv` has the id of every other test run."""

@@ -10,12 +10,12 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import ErrorKind
 from deadheat.core.provenance import TuningDescription
 from deadheat.experiment.model import Algorithm, InstanceClass
+from deadheat.planning import keys
 from deadheat.planning.specs import Contest, Repeat, ReportSpec
 from deadheat.results.algorithms import line_to_paste
 from deadheat.results.extremes import Extremes
 from deadheat.stats.errors import run_errors, statistic_of
 from deadheat.store.tunings import Choice, read_tuning
-from deadheat.planning import keys
 
 RACE_COLUMNS = [
     "class",
@@ -55,7 +55,8 @@ class ClassTunings:
     def races(self) -> pd.DataFrame:
         frames = [
             pd.DataFrame(
-                {"class": self._class_name, "algorithm": name, "repeat": number} | {column: getattr(stored.race, column) for column in RACE_COLUMNS[3:]}
+                {"class": self._class_name, "algorithm": name, "repeat": number}
+                | {column: getattr(stored.race, column) for column in RACE_COLUMNS[3:]}
             )
             for (name, number), stored in self._stored.items()
         ]
@@ -73,7 +74,9 @@ class ClassTunings:
             for number in range(1, self._experiment.repeats + 1):
                 yield self._describe(algorithm, number, repeats[number - 1] if repeats else None)
 
-    def _describe(self, algorithm: Algorithm, number: int, repeat: Repeat | None) -> TuningDescription:
+    def _describe(
+        self, algorithm: Algorithm, number: int, repeat: Repeat | None
+    ) -> TuningDescription:
         stored = self._stored.get((algorithm.name, number))
         choice = stored.choice if stored else Choice(algorithm.start[0], 0, [], 0, 0.0)
         errors = self._errors.get((algorithm.name, number, choice.number))

@@ -30,7 +30,8 @@ def conclude(
     elif not costs:
         result.fail(Status.NO_SOLUTION, _came_late(late, rules, budget) if late else silence)
     elif late and _held_back(late, costs, efforts, budget):
-        result.fail(Status.TIMEOUT, _came_late(late, rules, budget))
+        result.late = True
+        result.reason = result.reason or _came_late(late, rules, budget)
 
 
 def _held_back(late: LateCost, costs: list[float], efforts: list[float], budget: Budget) -> bool:
@@ -43,6 +44,7 @@ def _held_back(late: LateCost, costs: list[float], efforts: list[float], budget:
 def _came_late(late: LateCost, rules: Rules, budget: Budget) -> str:
     when = f"at {late.effort:.4g} of {budget.amount:g} {budget.effort}, " * (late.effort < math.inf)
     return (
-        f"its cost {rules.sign * late.cost:.15g} came {when}after the deadline, and does not count. "
+        f"its cost {rules.sign * late.cost:.15g} came {when}after the deadline, and does not "
+        "count. "
         "Have it report each improvement as it finds it"
     )

@@ -26,7 +26,7 @@ from deadheat.running.result import Result
 from deadheat.running.spawning import thread_limits
 
 
-class RunRefused(DeadheatError):  # noqa: N818
+class RunRefused(DeadheatError):
     """A reason to stop that a run brought to light. `solver` is its position in the pool."""
 
     def __init__(self, message: str, solver: int) -> None:
@@ -64,7 +64,8 @@ class _Worker:
 
 
 class Pool:
-    """Up to `workers` runs at once. Workers are started as they are needed. With `echo`, solvers' output is shown."""
+    """Up to `workers` runs at once. Workers are started as they are needed. With `echo`, solvers'
+    output is shown."""
 
     def __init__(
         self, rules: Rules, solvers: Sequence[Solver], site: Site, workers: int, echo: bool = False

@@ -32,8 +32,10 @@ class Result:
     solved_at: float = math.inf
     """Under the time objective, the effort at which the instance was solved."""
     answer: str = ""
+    late: bool = False
+    """It kept its best cost to itself until after the deadline."""
     reason: str = ""
-    """With `command` and the end of its `output`, this explains a status other than `ok`."""
+    """With `command` and the end of its `output`, this explains a failure or a late cost."""
     command: str = ""
     output: str = ""
 
@@ -42,8 +44,11 @@ class Result:
     """It crashed by a signal that may have come from a person or a scheduler."""
     queued_seconds: float = 0.0
     """How long it was ready to run, but had no core."""
-    cut_short: bool = False
-    """It ended itself by the wall clock, on a machine too crowded to give it its CPU time."""
+    first_start_seconds: float = math.inf
+    """The CPU time of its first start, if that ended by itself."""
+    seems_cut_short: bool = False
+    """That start ended just as the wall clock showed its time, much of which it was kept
+    waiting."""
     used: tuple[UsedFile, ...] = ()
     """The solver's files that its worker has not told of before."""
     used_by_problem: tuple[UsedFile, ...] = ()

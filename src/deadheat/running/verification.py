@@ -9,8 +9,8 @@ from deadheat.core.runs import Status
 from deadheat.problems.lookup import find_problem
 from deadheat.running.claims import Claims, Offer
 from deadheat.running.contract import Rules
-from deadheat.running.result import Result
 from deadheat.running.instances import Instances
+from deadheat.running.result import Result
 from deadheat.running.solutions import Printed, spell
 
 

@@ -12,6 +12,7 @@ import socket
 import sys
 import time
 from collections.abc import Sequence
+from functools import partial
 from multiprocessing.connection import Connection
 
 from deadheat.core.errors import DeadheatError
@@ -39,11 +40,15 @@ class Worker:
         self._solvers, self._site, self._echo = solvers, site, echo
         self._equipment = Equipment(rules, Observer(), lifeline)
         self._prepared: dict[int, MakeRun] = {}
+        self._wall_timed: dict[int, bool] = {}
 
     def run(self, request: Request) -> Result:
         make = self._prepared.get(request.solver) or self._prepare(request.solver)
         for _ in range(fairness.TRIES):
             result = self._run_unless_killed(make, request)
+            result.seems_cut_short = result.seems_cut_short and self._reads_wall_clock(
+                request, result
+            )
             server = make.server if isinstance(make, WatchedSolver) else ""
             if not (objection := fairness.objection(request.budget, result, server)):
                 break
@@ -55,6 +60,16 @@ class Worker:
         if isinstance(problem := self._equipment.rules.problem, Plugin):
             result.used_by_problem = take_files_of(problem)
         return result
+
+    def _reads_wall_clock(self, request: Request, result: Result) -> bool:
+        """A solver that merely ends early may do so at any time, so each is put to the test
+        once."""
+        if request.solver not in self._wall_timed:
+            again = partial(self._prepared[request.solver], request, Output(echo=False))
+            self._wall_timed[request.solver] = fairness.reads_wall_clock(
+                again, result, request.budget
+            )
+        return self._wall_timed[request.solver]
 
     def _prepare(self, place: int) -> MakeRun:
         solver, equipment = self._solvers[place], self._equipment

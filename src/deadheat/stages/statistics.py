@@ -1,4 +1,4 @@
-"""The stage that analyses the comparison, and then each study, which has no part in the verdicts."""
+"""The stage that analyses the comparison, and then each study apart from it."""
 
 from pathlib import Path
 

@@ -1,10 +1,47 @@
 """The least numbers of instances and runs that allow a verdict. Needs no numpy."""
 
 from itertools import count
-from math import comb
+from math import ceil, comb
+
+from deadheat.core.errors import DeadheatError
 
 REPEATS_NEEDED = 5
 """From this many repeated tunings, a verdict concerns the algorithms under their tuners."""
+POINTS = 50
+"""On the axis of effort."""
+MOST_PAIRED_SETTINGS = 12
+"""Of a sweep. The grid of their diagrams fills a page."""
+
+MOST_PERMUTATIONS = 1_000_000
+MOST_RUNS_ON_AN_INSTANCE = 100_000
+MOST_LEADS = 50_000_000
+_FEWEST_PERMUTATIONS = 4096
+
+
+def permutations_needed(pairs: int, alpha: float) -> int:
+    return max(_FEWEST_PERMUTATIONS, ceil(20 / (alpha / max(pairs, 1))))
+
+
+def check_size(
+    algorithms: int, instances: int, runs_on_one: int, alpha: float, has_traces: bool = True
+) -> None:
+    """Refuse a class that is too large to analyse."""
+    pairs = comb(algorithms, 2)
+    if (needed := permutations_needed(pairs, alpha)) > MOST_PERMUTATIONS:
+        raise DeadheatError(
+            f"{algorithms} algorithms at alpha {alpha:g} need {needed:,} permutations, and the "
+            f"limit is {MOST_PERMUTATIONS:,}. Compare fewer algorithms, or raise alpha."
+        )
+    if runs_on_one > MOST_RUNS_ON_AN_INSTANCE:
+        raise DeadheatError(
+            f"one instance has {runs_on_one:,} runs, and the limit is "
+            f"{MOST_RUNS_ON_AN_INSTANCE:,}. Use fewer runs."
+        )
+    if instances > (limit := MOST_LEADS // (max(pairs, 1) * (POINTS if has_traces else 1))):
+        raise DeadheatError(
+            f"there are {instances:,} instances, and the limit for {algorithms} algorithms is "
+            f"{limit:,}. Split the class, or compare fewer algorithms."
+        )
 
 
 def instances_needed(algorithms: int, alpha: float) -> int:

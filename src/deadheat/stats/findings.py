@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
+from deadheat.stats.design import check_size
 from deadheat.stats.errors import Floats, Integers, shown
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.intervals import Estimate, estimate
@@ -17,13 +17,9 @@ from deadheat.stats.sample import Sample
 from deadheat.stats.significance.friedman import Friedman, friedman
 from deadheat.stats.significance.permutations import Family
 from deadheat.stats.significance.verdicts import Verdicts
-from deadheat.stats.traces import POINTS, Traces
+from deadheat.stats.traces import Traces
 
 SLOWDOWNS = (1.25, 1.5, 2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 100, 300, 1000)
-
-MOST_PERMUTATIONS = 1_000_000
-MOST_RUNS_ON_AN_INSTANCE = 100_000
-MOST_LEADS = 50_000_000
 
 
 class Findings:
@@ -126,21 +122,6 @@ class Findings:
 
     def refuse_excess(self) -> None:
         """Before any pair is tested."""
-        index, family = self.index, self.family
-        if family.draws > MOST_PERMUTATIONS:
-            raise DeadheatError(
-                f"{index.algorithms} algorithms at alpha {family.alpha:g} need {family.draws:,} "
-                f"permutations, and the limit is {MOST_PERMUTATIONS:,}. "
-                "Compare fewer algorithms, or raise alpha."
-            )
-        if (most := index.runs.sum(axis=1).max()) > MOST_RUNS_ON_AN_INSTANCE:
-            raise DeadheatError(
-                f"one instance has {most:,} runs, and the limit is {MOST_RUNS_ON_AN_INSTANCE:,}. "
-                "Use fewer runs."
-            )
-        limit = MOST_LEADS // (max(family.pairs, 1) * (POINTS if self.traces.known else 1))
-        if index.instances > limit:
-            raise DeadheatError(
-                f"there are {index.instances:,} instances, and the limit for {index.algorithms} "
-                f"algorithms is {limit:,}. Split the class, or compare fewer algorithms."
-            )
+        index, alpha = self.index, self.analysis.alpha
+        most_runs = int(index.runs.sum(axis=1).max())
+        check_size(index.algorithms, index.instances, most_runs, alpha, self.traces.known)

@@ -8,13 +8,11 @@ import pandas as pd
 from deadheat.core.measures import Analysis, Statistic
 from deadheat.stats.analyse import analyse, shown_runs
 from deadheat.stats.comparison import Comparison
+from deadheat.stats.design import MOST_PAIRED_SETTINGS
 from deadheat.stats.errors import Floats, as_loss, statistic_of
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
 from deadheat.stats.tables.long_table import table
-
-MOST_PAIRED_SETTINGS = 12
-"""The grid of their diagrams fills a page."""
 
 _SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "highest": 1}
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from deadheat.stats.design import POINTS
 from deadheat.stats.errors import Floats, Integers, settled
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.run_index import spans, starts_of
 
-POINTS = 50
 _RUNS_AT_ONCE = 2048
 
 

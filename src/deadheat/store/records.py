@@ -16,7 +16,7 @@ from deadheat.running.result import Result
 
 RESULT_FIELDS = (
     "status", "cpu_seconds", "work", "elapsed_seconds", "reported_seconds", "restarts", "checked",
-    "solution", "solved_at", "answer", "reason", "command", "output",
+    "solution", "solved_at", "answer", "late", "reason", "command", "output",
 )  # fmt: skip
 DEFAULTS = {name: getattr(Result(), name) for name in RESULT_FIELDS}
 
@@ -25,7 +25,8 @@ _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 class RunRecord(NamedTuple):
     """A run and its result. `instance` is its content's digest, and `wall_seconds` the backstop
-    that it had. `cap` is the effort at which a tuner had it stopped, if that was below its budget."""
+    that it had. `cap` is the effort at which a tuner had it stopped, if that was below its
+    budget."""
 
     run_id: str
     configuration: Configuration

@@ -18,7 +18,8 @@ _TYPES = {
     "run_id": "string", "entrant": "int64", "repeat": "int64", "instance": "string", "run": "int64",
     "seed": "int64", "status": "string", "cost": "double", "cpu_seconds": "double",
     "work": "double", "restarts": "int64", "checked": "bool", "cpu_model": "string",
-    "elapsed_seconds": "double", "solved_at": "double", "answer": "string", "trace": "large_string",
+    "elapsed_seconds": "double", "solved_at": "double", "answer": "string", "late": "bool",
+    "trace": "large_string",
 }  # fmt: skip
 _GAPS: dict[str, Any] = DEFAULTS | {"status": "ok", "cost": float("inf"), "trace": ""}
 _STEP_CHARACTERS = 32

@@ -1,4 +1,4 @@
-"""A finished tuning on disk: a line for its choice, one for its race, and one for each failed run."""
+"""A finished tuning on disk: a line each for its choice, its race and every failed run."""
 
 import json
 from dataclasses import dataclass, field

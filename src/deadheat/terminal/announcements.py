@@ -51,7 +51,9 @@ def failure(plan: Plan) -> str:
     lines = [f"{plan.experiment.file}: {cause}" if cause else "The experiment did not finish."]
     if layout.journals():
         lines.append("Finished runs are kept, and the same command goes on from them.")
-    if (report := plan.report.output.with_name("report.html")).exists() and not plan.report.output.exists():
+    if (
+        report := plan.report.output.with_name("report.html")
+    ).exists() and not plan.report.output.exists():
         lines.append(f"{report} shows an earlier version of the experiment.")
     return "\n".join(lines)
 

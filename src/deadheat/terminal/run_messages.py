@@ -4,14 +4,14 @@ import math
 import re
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.runs import Budget, Status
+from deadheat.core.runs import Budget
+from deadheat.planning.runs import Run
 from deadheat.running.contract import Rules
 from deadheat.running.result import Result
-from deadheat.planning.runs import Run
 
 
 def describe_result(result: Result, rules: Rules, budget: Budget) -> str:
-    parts = [result.status if result.status is Status.OK else f"{result.status} ({result.reason})"]
+    parts = [f"{result.status} ({result.reason})" if result.reason else result.status]
     if result.solved_at < math.inf:
         answer = f" ({result.answer})" if result.answer else ""
         parts.append(f"solved{answer} after {result.solved_at:.3g} {budget.effort}")
@@ -35,7 +35,9 @@ def describe_call(run: Run, result: Result) -> str:
 def describe_failure(run: Run, result: Result, hides_results: bool = False) -> str:
     output = f"End of its output:\n{result.output}" if result.output else "It printed nothing."
     if hides_results:  # they are on a test instance
-        output = re.sub(r"(?m)^(?!.*\bline \d).*$", lambda line: re.sub(r"\d", "#", line[0]), output)
+        output = re.sub(
+            r"(?m)^(?!.*\bline \d).*$", lambda line: re.sub(r"\d", "#", line[0]), output
+        )
     status = f"On {run.instance.name} its status was {result.status}: {result.reason}."
     return "\n".join([status, describe_call(run, result), output])
 

@@ -13,7 +13,15 @@ EXPERIMENT_VARIABLE = "DEADHEAT_EXPERIMENT"
 and with poorer messages."""
 TARGETS = ("instances", "split", "tune", "pilot", "test", "all")
 
-_RULES = ("generate_instances", "check_split", "race", "first_runs", "test_runs", "statistics", "report")
+_RULES = (
+    "generate_instances",
+    "check_split",
+    "race",
+    "first_runs",
+    "test_runs",
+    "statistics",
+    "report",
+)
 _PROFILE = "--workflow-profile"
 
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.files import write_file
+from deadheat.core.text import say
 from deadheat.planning.plan import Plan
 from deadheat.planning.upkeep import forget
 from deadheat.store.homes import record_home
 from deadheat.terminal import announcements
 from deadheat.terminal.progress import Monitor
-from deadheat.core.text import say
 
 
 class Session:

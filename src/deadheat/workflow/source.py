@@ -1,4 +1,4 @@
-"""Which experiment a Snakefile is to run: a file that was named, or the `config` that it was given."""
+"""Which experiment a Snakefile is to run: the file that was named, or its `config`."""
 
 import os
 from collections.abc import Mapping

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.text import say
 from deadheat.experiment.model import Experiment
 from deadheat.planning import resources
 from deadheat.planning.plan import Plan
@@ -17,7 +18,6 @@ from deadheat.planning.upkeep import void_outputs
 from deadheat.resolving.archives import NotFetched
 from deadheat.running.cores import usable_cores
 from deadheat.store.layout import Layout
-from deadheat.core.text import say
 from deadheat.workflow.launch import TARGETS
 from deadheat.workflow.session import Session
 from deadheat.workflow.source import read_experiment
@@ -25,7 +25,12 @@ from deadheat.workflow.source import read_experiment
 PATTERNS = Layout.of("{experiment}")
 
 _TABLES = ("instances", "tuning", "runs", "summary", "pairwise", "over_time")
-_PUBLISHED = ("report.html", "protocol.json", "traces.parquet", *(f"tables/{t}.csv" for t in _TABLES))
+_PUBLISHED = (
+    "report.html",
+    "protocol.json",
+    "traces.parquet",
+    *(f"tables/{t}.csv" for t in _TABLES),
+)
 _WIRINGS: dict[int, dict[str, "Wiring"]] = {}
 """By workflow and experiment, since Snakemake reads a module again for each `use rule`."""
 
@@ -79,7 +84,9 @@ class Wiring:
         self._session = Session(snakemake, self._plans)
         self.constraints = {"experiment": re.escape(experiment.name), "job": "[^/]+"}
         self.report = Report.of(self._real)
-        self.pilot_report = Report.of(self._pilot) if self._pilot else Report.never(experiment.name, True)
+        self.pilot_report = (
+            Report.of(self._pilot) if self._pilot else Report.never(experiment.name, True)
+        )
         _keep_to_quota(snakemake)
         if not snakemake.output_settings.dryrun:
             self._repair()
@@ -130,7 +137,9 @@ class Wiring:
     @cached_property
     def _pending(self) -> Counter[str]:
         jobs = self._session.asked[0].jobs
-        return Counter(job.stage for path, job in jobs.items() if self._is_forced or not path.exists())
+        return Counter(
+            job.stage for path, job in jobs.items() if self._is_forced or not path.exists()
+        )
 
     def _job(self, output: str) -> Job:
         """Both plans have the tunings. They wait for the split of the plan that was asked for."""
@@ -163,6 +172,7 @@ def _keep_to_quota(snakemake: Any) -> None:
     """Snakemake's `--cores all` sees the affinity, but not the quota of a control group."""
     from snakemake.utils import available_cpu_count
 
-    if snakemake.resource_settings.cores == available_cpu_count() > usable_cores():
-        if not any(word.startswith(("--cores", "-c")) and word != "--configfile" for word in sys.argv):
-            snakemake.register_resource("_cores", usable_cores())
+    is_all = snakemake.resource_settings.cores == available_cpu_count()
+    is_typed = any(re.match(r"(-c|--cores|-j|--jobs)(=?\d+)?$", word) for word in sys.argv)
+    if is_all and not is_typed and available_cpu_count() > usable_cores():
+        snakemake.register_resource("_cores", usable_cores())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
-from deadheat.experiment.sources import sha256_of
+from deadheat.core.files import sha256_of
 from deadheat.formats.irace.draft import Draft
 from deadheat.formats.irace.instances import read_instance_list
 

@@ -24,8 +24,9 @@ from deadheat.report.figures.curves import (
     label_values,
     values_margin,
 )
-from deadheat.report.figures.scales import CLOCKS, AxisScale, cost_scale, effort_axis, effort_ticks
+from deadheat.report.figures.scales import AxisScale, cost_scale, effort_axis, effort_ticks
 from deadheat.report.view import ClassView, Row
+from deadheat.report.wording import CLOCKS
 from deadheat.stats.errors import Floats
 
 THIN: dict[str, Any] = {"color": INK, "linewidth": 0.7}

@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 from deadheat.report.escaping import labels, printable
 from deadheat.report.figures.canvas import CHARACTER, COLUMN, FAINT, GREY, PAGE, panel
 from deadheat.report.figures.diagram import BOLD, LEVEL, SHADE, THIN, key_of, stretches
-from deadheat.report.figures.scales import CLOCKS
 from deadheat.report.view import ClassView
-from deadheat.report.wording import amount
+from deadheat.report.wording import CLOCKS, amount
 from deadheat.stats.errors import Floats
 
 _FILL = 0.9

@@ -11,10 +11,9 @@ from numpy.typing import ArrayLike
 
 from deadheat.core.runs import Effort
 from deadheat.report.view import ClassView
-from deadheat.report.wording import amount, number
+from deadheat.report.wording import CLOCKS, amount, number
 from deadheat.stats.errors import Floats
 
-CLOCKS = {"cpu_seconds": "CPU time", "work": "work"}
 _WIDE_RATIO = 30
 
 

@@ -8,6 +8,19 @@ from deadheat.report.wording import count, listed
 
 def failures(view: ClassView) -> str:
     """For the first screen."""
+    return " ".join([_failed_runs(view), *late_costs(view)])
+
+
+def late_costs(view: ClassView) -> list[str]:
+    if "late" not in view.runs or not (late := view.runs["algorithm"][view.runs["late"]]).size:
+        return []
+    return [
+        f"In {_by_algorithm(Counter(late))}, the best cost came only after the deadline, and does "
+        "not count. A solver must report each improvement as it finds it."
+    ]
+
+
+def _failed_runs(view: ClassView) -> str:
     compared, others = _in_comparison(view), outside_comparison([view])
     if not compared and not others:
         return "No failed run was recorded."

@@ -68,6 +68,7 @@ def _experiment(views: list[ClassView], provenance: Provenance) -> list[str]:
         *([f"The test instances were draw {provenance.draw}."] * (provenance.draw > 1)),
         *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
         f"Every run had a budget of {budget}{memory}{models}.",
+        *_packages(provenance),
         *_restarts(provenance),
         *conditions(provenance),
         *_tuning(provenance),
@@ -77,6 +78,15 @@ def _experiment(views: list[ClassView], provenance: Provenance) -> list[str]:
         *(design(study, provenance) for study in provenance.studies),
         *filter(None, map(versions_sentence, provenance.classes)),
     ]
+
+
+def _packages(provenance: Provenance) -> list[str]:
+    users = defaultdict(list)
+    for each in provenance.algorithms:
+        users[listed(f"{name} {version}" for name, version in each.packages.items())].append(
+            each.name
+        )
+    return [f"For {listed(names)} we used {used}." for used, names in users.items() if used]
 
 
 def _restarts(provenance: Provenance) -> list[str]:

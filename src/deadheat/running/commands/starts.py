@@ -91,7 +91,7 @@ class CommandRun:
         self._verifier.judge(start.claims, self._request.instance, result)
         launcher.add_spending_to(result)
         if finished and not result.restarts:
-            result.cut_short = fairness.is_cut_short(budget, allowed, result)
+            fairness.note_first_start(budget, allowed, result)
         result.work = start.total_work()
         if result.status is not Status.INVALID:
             result.solved_at, result.answer = start.solved_at, start.answer

@@ -80,7 +80,7 @@ class TargetRunner:
         if launcher.exit_code and launcher.exit_code not in self.exit_codes:
             result.crash(launcher.exit_code)
         if result.status is Status.OK:
-            result.cut_short = fairness.is_cut_short(budget, budget.amount, result)
+            fairness.note_first_start(budget, budget.amount, result)
             _take(read_numbers(printed, launcher.stderr), equipment, request, result)
         if result.status is not Status.OK or output.echo:
             result.command, result.output = shlex.join(words), output.tail

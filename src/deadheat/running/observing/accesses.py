@@ -1,6 +1,7 @@
 """One run's use of files: what it reads is its input, and what it writes is its own."""
 
 import os
+import re
 import stat
 import tempfile
 from collections.abc import Container
@@ -12,17 +13,17 @@ from deadheat.core.used_files import UsedFile, is_users, source_of
 from deadheat.running.observing.reservations import Reservations
 
 _SYSTEM_PROGRAMS = ("/bin/", "/usr/bin/", "/sbin/", "/usr/sbin/")
-_UTILITIES = frozenset(
-    "[ awk basename bash bc bzip2 cat chmod cp cut dash date dirname echo egrep env expr false find "
-    "gawk grep gunzip gzip head hostname id kill ldconfig ln ls mawk mkdir mktemp mv nice nohup "
-    "printf ps pwd readlink realpath rm rmdir sed seq sh sleep sort stdbuf tail taskset tee test "
-    "time timeout touch tr true uname uniq wc which xargs xz zcat zsh".split()
+_UTILITIES = re.compile(
+    r".*/(\[|[gm]?awk|basename|(ba|da|z)?sh|bc|bzip2|z?cat|chmod|cp|cut|date|dirname|echo|e?grep"
+    r"|env|expr|false|find|g(un)?zip|head|hostname|id|kill|ldconfig|ln|ls|mkdir|mktemp|mv|nice|nohup"
+    r"|printf|ps|pwd|readlink|realpath|rm|rmdir|sed|seq|sleep|sort|stdbuf|tail|taskset|tee|test"
+    r"|time|timeout|touch|tr|true|uname|uniq|wc|which|xargs|xz)"
 )
 """The system's upgrades would void every wrapper's runs for the sake of these."""
 _ACCELERATORS = ("/dev/nvidia", "/dev/kfd")
 
 
-class Hidden(Exception):  # noqa: N818
+class Hidden(Exception):
     """The file is another run's, so this run is told that there is none."""
 
 
@@ -45,7 +46,7 @@ class Accesses:
         if not os.path.isfile(path):
             return
         self.is_privileged |= bool(Path(path).stat().st_mode & stat.S_ISUID)
-        if not (path.startswith(_SYSTEM_PROGRAMS) and path.rpartition("/")[2] in _UTILITIES):
+        if not (path.startswith(_SYSTEM_PROGRAMS) and _UTILITIES.fullmatch(path)):
             self._read(path, on_path=is_bare)
 
     def read(self, path: str, may_write: bool = False) -> None:

@@ -26,7 +26,7 @@ _LOCAL_FOLDERS = ("/tmp/", "/var/tmp/", "/dev/shm/")
 _NOTE = struct.Struct("20s8s20s?")
 
 
-class Taken(Exception):  # noqa: N818
+class Taken(Exception):
     """Another run has the file that the argument names."""
 
 

@@ -30,7 +30,7 @@ from deadheat.running.limits import RESTART_SHARE
 from deadheat.running.python.generators import Generators
 from deadheat.running.python.run_context import NO_WORK, RunContext, Stopped, process_clock
 from deadheat.running.python.solver_process import SolverProcess
-from deadheat.running.python.warm_up import WarmUp
+from deadheat.running.python.warm_up import Lesson, WarmUp
 from deadheat.running.result import Result
 
 if TYPE_CHECKING:
@@ -89,13 +89,15 @@ class ForkedRuns:
         if not (pid := os.fork()):
             self._run_in_fork(instance, request, offset)
         exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        self._process.shared_trace.started = 0.0
         if processes.has_children():
             processes.end_children()
         if not self._mailbox[0]:
-            result = Result(cpu_seconds=max(process_clock() - offset, 0))
-            result.crash(exit_code)
-            return result
-        result, lessons = pickle.loads(memoryview(self._mailbox)[1:])
+            crashed = Result(cpu_seconds=max(process_clock() - offset, 0))
+            crashed.crash(exit_code)
+            return crashed
+        letter: tuple[Result, list[Lesson]] = pickle.loads(memoryview(self._mailbox)[1:])
+        result, lessons = letter
         if lessons:
             self._warm_up.learn(lessons)
             self._take_stock()
@@ -135,7 +137,7 @@ class ForkedRuns:
             with self._noting_files(Path(request.instance)):
                 self._solve(first, self._solver.given(request.configuration), rng, run)
                 measure()
-                result.cut_short = fairness.is_cut_short(request.budget, run.budget, result)
+                fairness.note_first_start(request.budget, run.budget, result)
                 self._restart(instance, request, run, result)
         except Stopped:
             pass

@@ -194,13 +194,13 @@ class Supervisor:
 
     def _fork(self, files: dict[int, int]) -> int:
         """The built-in solvers need no new interpreter, and are spared importing numpy again."""
-        if pid := os.fork():
-            return pid
-        os.setsid()
-        for number, descriptor in files.items():
-            os.dup2(descriptor, number)
-        os.closerange(len(files) + 1, 4096)
-        solver_process.serve(self._terminal)
+        if not (pid := os.fork()):
+            os.setsid()
+            for number, descriptor in files.items():
+                os.dup2(descriptor, number)
+            os.closerange(len(files) + 1, 4096)
+            solver_process.serve(self._terminal)
+        return pid
 
     def _end(self, output: Output) -> None:
         self._equipment.lasting.remove(self._pid)

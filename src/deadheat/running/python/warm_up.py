@@ -51,7 +51,7 @@ class WarmUp:
                     self._is_importing = False
             return module
 
-        builtins.__import__ = import_off_the_clock  # type: ignore[assignment]
+        builtins.__import__ = import_off_the_clock
         self._listen_to_numba(run)
 
     def lessons(self) -> list[Lesson]:
@@ -59,7 +59,9 @@ class WarmUp:
             with suppress(pickle.PicklingError, TypeError, AttributeError):
                 name = dispatcher.py_func.__module__, dispatcher.py_func.__qualname__
                 self._lessons += [Lesson(*name, pickle.dumps(s)) for s in dispatcher.signatures]
-        return [each for each in self._lessons if each not in self._tried]
+        return [
+            each for each in self._lessons if each not in self._tried and "<" not in each.function
+        ]
 
     def learn(self, lessons: list[Lesson]) -> None:
         self._tried.update(lessons)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from deadheat.stats.design import permutations_needed
 from deadheat.stats.errors import Floats
 
 Weights = NDArray[np.float32]
@@ -17,7 +18,6 @@ Weights = NDArray[np.float32]
 TOLERANCE = 1e-4
 """Standardised scores this close are equal, whatever single precision made of them."""
 
-_FEWEST_DRAWS = 4096
 _VALUES_AT_ONCE = 2**21
 
 
@@ -36,7 +36,7 @@ class Family:
 
     @property
     def draws(self) -> int:
-        return max(_FEWEST_DRAWS, math.ceil(20 / self.level))
+        return permutations_needed(self.pairs, self.alpha)
 
 
 class Null(NamedTuple):

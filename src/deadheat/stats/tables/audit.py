@@ -15,7 +15,7 @@ OVERRUN_SECONDS = 0.0002
 def audit(found: Findings) -> pd.DataFrame:
     evidence = found.evidence
     spent, first = found.column(evidence.effort), found.traces.first_solutions()
-    grace = OVERRUN_SECONDS if evidence.effort == "cpu_seconds" else 0
+    grace = OVERRUN_SECONDS if evidence.effort != "work" else 0
     over = spent > evidence.budget + max(OVERRUN_SHARE * evidence.budget, grace)
     statuses = {
         status.name.lower(): (evidence.runs["status"] == status.value).to_numpy(dtype=bool)
@@ -36,7 +36,11 @@ def audit(found: Findings) -> pd.DataFrame:
 
 def work_per_second(found: Findings) -> Floats:
     """[algorithm], over the runs that know both clocks."""
-    work, seconds = found.column("work"), found.column("cpu_seconds")
+    effort = found.evidence.effort
+    work, seconds = (
+        found.column("work"),
+        found.column("cpu_seconds" if effort == "work" else effort),
+    )
     unknown = np.isnan(work + seconds)
     work, seconds = (_total(found, np.where(unknown, np.nan, each)) for each in (work, seconds))
     return work / np.where(seconds > 0, seconds, np.nan)
