@@ -147,7 +147,7 @@ def memory_rows():
     )
     with scratch({"idle.py": source}) as folder:
         solver, seen = PythonSolver(Plugin(folder / "idle.py", "solve", folder), False), []
-        with Pool(Rules("opaque"), [solver], Layout(folder / "results").site, 1) as pool:
+        with Pool(Rules("opaque"), [solver], Layout(folder / "results" / "memory").site, 1) as pool:
             for number in range(1, 100_001):
                 look = {"look": 1} if number in (1000, 100_000) else {}
                 pool.submit(

@@ -1,6 +1,7 @@
 import pytest
 
 from deadheat.commands.check import check
+from deadheat.core.errors import DeadheatError
 from tests.workflow.lab import Lab
 
 SOLVER = """
@@ -34,3 +35,32 @@ def test_check_states_the_direction_and_doubts_it(tmp_path, monkeypatch, value, 
     printed = "\n".join(check(lab.file))
     assert f"{'Higher' if maximize else 'Lower'} values are better" in printed
     assert advice in printed and ("mostly" in printed) == bool(advice)
+
+
+def test_with_no_training_instance_each_solver_is_tried_and_no_result_shown(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lab = Lab(tmp_path).furnish()
+    lab.write("b.txt", "b")
+    lab.write("own.py", SOLVER.format(4711))
+    lab.write("broken", "#!/bin/sh\necho cost 4711 work 1; exit 1")
+    lab.set("problem", "opaque")
+    lab.set("classes.small", {"test": "b.txt"})
+    lab.set(
+        "algorithms",
+        {"own": {"solver": "own.py:solve"}, "b": {"command": ["./broken", "{instance}"]}},
+    )
+    printed = []
+    with pytest.raises(DeadheatError, match="Mend b "):
+        printed.extend(check(lab.file))
+    assert "own on b: ok" in printed and "cost ####" in printed[-3]
+    assert "4711" not in "".join(printed).replace(str(tmp_path), "")
+    assert not [*lab.results.glob("t*ed-on/*"), *lab.results.glob("cache/journals/*/*.jsonl")]
+
+
+@pytest.mark.slow
+def test_check_says_what_it_is_waiting_for(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PAUSE", "4.5")
+    assert any(
+        "guesser is still running after" in line for line in check(Lab(tmp_path).furnish().file)
+    )

@@ -1,5 +1,6 @@
 # ruff: noqa: E501  # one refusal a line reads best
 
+import math
 import os
 import time
 
@@ -176,9 +177,11 @@ def test_values_stay_as_they_were_typed(lab):
     space = '{x: {range: [1e-3, 1_000]}, m: {choices: [off, 010, 1.10, "2", true, null]}}'
     lab.file.write_bytes(
         b"\xef\xbb\xbf"
-        + EXPERIMENT.replace("{x: {range: [0, 1]}}", space).replace("\n", "\r\n").encode()
+        + EXPERIMENT.replace('"{work}"]', f'"{{parameters}}"], space: {space}')
+        .replace("\n", "\r\n")
+        .encode()
     )
-    x, m = load(lab).algorithms[0].space.parameters
+    x, m = load(lab).algorithms[1].space.parameters
     assert x.domain == Range(0.001, 1000)
     assert m.domain.values == ("off", 10, 1.1, "2", True, "null")
     assert [m.spell(value) for value in m.domain.values] == [
@@ -256,3 +259,30 @@ def test_files_are_read_again_only_when_they_change_whatever_their_date(lab, mon
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
     load(lab)
     assert lab.calls() == {"read": 1}
+
+
+def test_a_python_solver_gets_what_no_and_null_mean(lab):
+    values = '{a: no, b: Off, c: yes, d: null, e: ~, f: None, g: .inf, h: "no", i: none}'
+    lab.file.write_text(EXPERIMENT.replace("space: {x: {range: [0, 1]}}", f"fixed: {values}"))
+    guesser = load(lab).algorithms[0]
+    given = guesser.solver.given(guesser.start[0])
+    assert list(given.values()) == [False, False, True, None, None, None, math.inf, "no", "none"]
+
+
+def test_off_among_names_is_asked_about(lab):
+    lab.file.write_text(EXPERIMENT.replace("range: [0, 1]", "choices: [off, light, heavy]"))
+    assert refusal(lab).endswith('Write "off" in quotes, or false.')
+
+
+def test_what_the_statistics_would_refuse_is_refused_before_any_run(lab):
+    lab.set("analysis.alpha", 0.001)
+    lab.set("algorithms", {f"a{n}": {"solver": "guesser.py:solve"} for n in range(11)})
+    assert refusal(lab).startswith("algorithms: 11 algorithms at alpha 0.001 need 1,100,000")
+
+
+def test_a_problems_own_worst_cost_is_used(lab):
+    methods = "read(s, path): 0", "evaluate(s, i, x): 0", "worst_cost(s, i): return 77"
+    lab.write("worst.py", "class P:" + "".join(f"\n  def {each}" for each in methods))
+    lab.set("problem", "worst.py:P")
+    lab.set("classes.small", {"files": "data", "train": 1, "test": 1})
+    assert load(lab).classes[0].test.members.read()[0].reference_costs.worst_cost == 77

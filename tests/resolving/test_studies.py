@@ -3,7 +3,7 @@ import pytest
 from deadheat.core.errors import DeadheatError
 from deadheat.planning.plan import Plan
 from deadheat.resolving.load import load_experiment
-from deadheat.store.layout import write_json
+from deadheat.store.tunings import Choice, Race, TuningRecord, write_tuning
 from tests.workflow.lab import Lab
 
 SPACE = {
@@ -72,8 +72,8 @@ def test_an_untuned_algorithm_is_swept_around_its_start(lab):
 def test_the_others_keep_each_repeats_own_values_unless_that_is_forbidden(lab):
     lab.set("tuning.repeats", 2)
     plan = plan_of(lab, **sweep("x", 1, 0), forbidden=["x > 0.9 and ants > 15"])
-    (tuned,) = plan.outputs("tune")
-    write_json(tuned, [GIVEN, GIVEN | {"ants": 20}])
+    for path, chosen in zip(settings(plan)[0].tunings, [GIVEN, GIVEN | {"ants": 20}], strict=True):
+        write_tuning(path, TuningRecord(Choice(chosen, 1, [], 0, 0), Race([], [], [], [], [], [])))
     low, high = settings(plan)
     assert low.configurations(2) == [GIVEN | {"x": 0}, GIVEN | {"x": 0, "ants": 20}]
     assert not low.obstacle

@@ -1,5 +1,6 @@
 """A folder with a small experiment, run by the real Snakemake, whose solvers log every call."""
 
+import contextlib
 import subprocess
 import sys
 from collections import Counter
@@ -8,8 +9,14 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from deadheat.planning.plan import Plan
+from deadheat.planning.upkeep import void_outputs
+from deadheat.resolving.load import load_experiment
+from deadheat.stages import job
+
 CHECKOUT = Path(__file__).parents[2]
 DEADHEAT = str(Path(sys.executable).with_name("deadheat"))
+STAGES = ("instances", "split", "tune", "first_runs", "test", "statistics", "report")
 
 GUESSER = """
 import time
@@ -85,6 +92,18 @@ class Lab:
 
     def run(self, *words, fails=False):
         return self.deadheat("run", self.file.name, *words, fails=fails)
+
+    def run_here(self, last_stage="test"):
+        """The same jobs without Snakemake, in this process, which is several times quicker."""
+        stages = STAGES[: STAGES.index(last_stage) + 1]
+        with contextlib.chdir(self.folder):
+            plan = Plan(load_experiment(Path(self.file.name)))
+            for path in void_outputs(plan):
+                path.unlink()
+            for each in plan.jobs.values():
+                if each.stage in stages and not each.output.exists():
+                    job.do(each, threads=1)
+        return self.calls()
 
     def start(self, *words):
         return subprocess.Popen(

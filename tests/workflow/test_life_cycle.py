@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 import pandas as pd
 import pytest
@@ -11,7 +12,7 @@ from deadheat.core.provenance import PILOT_NOTICE
 from deadheat.planning.plan import Plan
 from deadheat.resolving.load import load_experiment
 from tests.report.reading import page_in
-from tests.workflow.lab import FIRST_CALLS, SAYER
+from tests.workflow.lab import DEADHEAT, FIRST_CALLS, SAYER
 
 
 def versions(lab):
@@ -124,3 +125,16 @@ def test_a_misspelt_target_gets_a_suggestion(lab):
     printed = lab.run("-n", "pliot", fails=True)
     assert "There is no target 'pliot'. Did you mean 'pilot'?" in printed
     assert "Exception" not in printed
+
+
+@pytest.mark.parametrize("first", ["beside the file", "from elsewhere"])
+def test_the_guard_holds_from_whichever_folder_it_is_run(lab, tmp_path, monkeypatch, first):
+    for number in (1, 2):
+        lab.write(f"i{number}.dat", f"2\n0 {number} 1 0\n0 2 3 0\n")
+    lab.set("classes.small", {"train": "i1.dat", "test": "i2.dat"})
+    folders = [lab.folder, tmp_path][:: 1 if first == "beside the file" else -1]
+    subprocess.run([DEADHEAT, "run", lab.file, "tune"], cwd=folders[0], check=True)
+    lab.set("classes.small", {"train": "i2.dat", "test": "i1.dat"})
+    monkeypatch.chdir(folders[1])
+    with pytest.raises(deadheat.DeadheatError, match=r"has tuned on it.*results/trial"):
+        load_experiment(lab.file)

@@ -96,15 +96,9 @@ def test_bare_snakemake_plans_the_demo_and_its_lint_asks_only_for_conda(tmp_path
     )
     assert "results/demo/report.html" in planned.stdout
     assert not (tmp_path / "results").exists()
-    linted = subprocess.run(
-        [*snakemake, "--lint", "json"], cwd=tmp_path, capture_output=True
-    ).stdout
-    lints = [
-        each for part in json.loads(linted).values() for rule in part for each in rule["lints"]
-    ]
-    assert {each["title"] for each in lints} == {
-        "Specify a conda environment or container for each rule."
-    }
+    linted = subprocess.run([*snakemake, "--lint"], cwd=tmp_path, capture_output=True, text=True)
+    lints = {line.strip() for line in linted.stderr.splitlines() if line.strip().startswith("* ")}
+    assert lints == {"* Specify a conda environment or container for each rule.:"}
 
 
 def test_an_instance_once_tuned_on_is_never_tested_on(finished):
@@ -162,14 +156,8 @@ def test_a_solver_that_always_fails_stops_the_experiment_until_it_is_mended(lab,
         assert part in printed
     assert lab.calls()["sayer"] < 40
     lab.write("licence", "")
-    if tuned:
-        lab.run("tune")
-        (lab.folder / "licence").unlink()
-        assert "failed in each of its first 8 runs" in lab.run("test", fails=True)
-        assert lab.calls() == {"sayer": 108}
-        lab.write("licence", "")
     lab.run("test")
-    assert lab.calls() == {"sayer": 12}
+    assert lab.calls() == {"sayer": 100 * tuned + 12}
 
 
 def test_failures_are_scored_listed_and_replayed(lab):

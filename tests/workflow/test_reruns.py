@@ -27,19 +27,16 @@ def test_adding_an_algorithm_runs_no_other_and_removing_one_runs_none(finished):
     finished.set(
         "algorithms.third", {"solver": "third.py:solve", "space": {"x": {"range": [0, 1]}}}
     )
-    finished.run("test")
-    assert finished.calls() == {"third": 42}
+    assert finished.run_here() == {"third": 42}
     finished.set("algorithms.guesser", None)
-    finished.run("test")
-    assert finished.calls() == {}
+    assert finished.run_here() == {}
 
 
 def test_new_names_and_a_new_alpha_give_a_new_report_from_the_same_runs(finished, reference):
     finished.set("algorithms.renamed", finished.set("algorithms.guesser", None))
     finished.set("classes.little", finished.set("classes.small", None))
     finished.set("analysis.alpha", 0.01)
-    finished.run()
-    assert finished.calls() == {}
+    assert finished.run_here("report") == {}
     assert set(finished.table("runs").run_id) == set(reference.table("runs").run_id)
     assert list(finished.table("summary").algorithm) == ["sayer", "renamed"]
     assert list(reference.table("pairwise").winner) == ["guesser"]
@@ -55,30 +52,25 @@ def test_new_names_and_a_new_alpha_give_a_new_report_from_the_same_runs(finished
 def test_an_edit_reruns_that_solver_alone_even_with_an_older_date(finished, file, text, solver):
     finished.write(file, text)
     os.utime(finished.folder / file, (10**9, 10**9))
-    finished.run("test")
-    assert finished.calls() == {solver: FIRST_CALLS[solver]}
+    assert finished.run_here() == {solver: FIRST_CALLS[solver]}
 
 
 def test_more_test_runs_and_instances_add_only_the_new_ones(finished):
     finished.set("testing.runs", 3)
     finished.set("classes.small.test", 8)
-    finished.run("test")
-    assert finished.calls() == {"guesser": 24 - 12, "sayer": 24 - 12}
+    assert finished.run_here() == {"guesser": 24 - 12, "sayer": 24 - 12}
 
 
 def test_another_repeat_adds_one_tuning_and_its_test_runs(finished):
     finished.set("tuning.repeats", 2)
-    finished.run("test")
-    assert finished.calls() == FIRST_CALLS
+    assert finished.run_here() == FIRST_CALLS
 
 
 def test_a_tuning_that_is_made_again_reuses_the_runs_that_it_shares(finished):
     finished.set("analysis.statistic", "median")  # a race on ranks then asks for the same runs
-    finished.run("test")
-    assert finished.calls() == {}
+    assert finished.run_here() == {}
     finished.set("tuning.runs", 40)
-    finished.run("tune")
-    calls = finished.calls()
+    calls = finished.run_here("tune")
     assert list(calls) == ["guesser"]
     assert 10 <= calls["guesser"] < 40
 
@@ -150,12 +142,58 @@ def test_timed_runs_from_another_cpu_model_are_made_again_beside_a_newcomer(lab)
     lab.set("budget", {"cpu_seconds": 1})
     sayer = {"command": ["./sayer", "{instance}", "{seed}"], "restart": False}
     lab.set("algorithms", {"sayer": sayer})
-    lab.run("test")
+    lab.run_here()
     for journal in lab.results.glob("cache/journals/*/*.jsonl"):
         rows = [json.loads(line) for line in journal.read_text().splitlines()]
         journal.write_text("".join(json.dumps(r | {"cpu_model": "Z80"}) + "\n" for r in rows))
-    lab.calls()
     lab.write("other", SAYER.replace("sayer", "other"))
     lab.set("algorithms.other", sayer | {"command": ["./other", "{instance}", "{seed}"]})
-    lab.run("test")
-    assert lab.calls() == {"sayer": 12, "other": 12}
+    assert lab.run_here() == {"sayer": 12, "other": 12}
+
+
+def test_forceall_makes_every_run_anew(finished, reference):
+    finished.run("--forceall")
+    assert finished.calls() == FIRST_CALLS
+    assert finished.timeless_tables() == reference.timeless_tables()
+
+
+@pytest.mark.parametrize(
+    "part", ["generated", "generated/*/test-002.dat", "tunings", "shards", "analyses", "jobs"]
+)
+@pytest.mark.parametrize("harm", ["deleted", "emptied"])
+def test_a_damaged_cache_is_mended_without_a_run(finished, part, harm):
+    found = finished.results.glob(f"cache/{part}")
+    files = [p for each in found for p in (each, *each.rglob("*")) if p.is_file()]
+    contents = {path: sorted(path.read_bytes().splitlines()) for path in files}
+    for path in files:
+        path.unlink() if harm == "deleted" else path.write_bytes(b"")
+    assert finished.run_here("statistics") == {}
+    remade = [path for path in files if path.suffix in (".dat", ".jsonl", ".parquet")]
+    assert all(sorted(path.read_bytes().splitlines()) == contents[path] for path in remade)
+
+
+@pytest.mark.slow
+def test_snakemake_sees_the_damage_too(finished, reference):
+    shutil.rmtree(finished.results / "cache" / "generated")
+    (finished.results / "saved" / "record.json").unlink()
+    finished.set("testing.runs", 3)
+    finished.run()
+    assert finished.calls() == {"guesser": 6, "sayer": 6}
+    next(finished.results.glob("figures/*.png")).unlink()
+    assert "Writing the report" in finished.run()
+
+
+def test_runs_whose_listing_is_lost_are_not_trusted(finished):
+    shutil.rmtree(finished.results / "code")
+    finished.write("effort.py", "PAUSE = 0.0\n")
+    assert finished.run_here() == FIRST_CALLS
+
+
+def test_prune_keeps_the_runs_of_another_file_of_that_name(finished):
+    (finished.folder / "quick.yaml").write_text(finished.file.read_text().replace("30}", "2}"))
+    assert "experiment.yaml has the same name" in finished.deadheat("prune", "quick.yaml")
+    assert finished.run_here() == {}
+    finished.file.rename(finished.folder / "moved.yaml")
+    assert "add --all" in finished.deadheat("prune", "quick.yaml", fails=True)
+    finished.deadheat("prune", "quick.yaml", "--all")
+    assert not list(finished.results.glob("cache/journals/*/*.jsonl"))

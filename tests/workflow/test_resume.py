@@ -91,8 +91,7 @@ def test_torn_and_garbled_journal_lines_cost_those_runs_alone(finished):
     (journal,) = finished.results.glob("cache/journals/tuning/*")
     content = journal.read_bytes()
     journal.write_bytes(content[:10] + bytes(20) + content[30:-15])
-    finished.run("test")
-    assert finished.calls() == {"guesser": 2}
+    assert finished.run_here() == {"guesser": 2}
 
 
 def test_a_second_run_of_one_experiment_is_refused_and_another_experiment_is_not(lab):

@@ -10,6 +10,7 @@ import pandas as pd
 from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.measures import Analysis, Statistic
 from deadheat.report.record import Record
+from deadheat.report.tables.csv import tuning_table
 from deadheat.report.text.answer import verdict_text
 from deadheat.report.view import class_views
 from deadheat.results import saved
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Results:
-    """`comparison` has every table. `record` is None for logs from elsewhere."""
+    """An analysed experiment or comparison. `comparison` has every table. `record` is None for logs
+    from elsewhere."""
 
     evidence: Evidence
     comparison: Comparison
@@ -44,6 +46,11 @@ class Results:
     @property
     def runs(self) -> pd.DataFrame:
         return self.comparison.runs
+
+    @property
+    def tuning(self) -> pd.DataFrame:
+        """As `tables/tuning.csv`."""
+        return tuning_table(self.record) if self.record else pd.DataFrame()
 
     @property
     def sweeps(self) -> pd.DataFrame:

@@ -14,6 +14,7 @@ import sys
 import tempfile
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from multiprocessing.connection import Pipe
 from typing import Self
 
@@ -117,6 +118,9 @@ class Pool:
                     raise RunRefused(str(answer), pickle.loads(self._pending[ticket][0])[1])
                 raise answer
             self._pending.pop(ticket)[1](answer)
+            if answer.used:
+                with suppress(ConnectionError):
+                    self._workers[descriptor].connection.send("go on")
         self._dispatch()
 
     def _dispatch(self) -> None:

@@ -110,6 +110,8 @@ def serve(connection: Connection, queue: socket.socket, taken: int) -> None:
         connection.send_bytes(pickle.dumps((ticket, answer)))
         if isinstance(answer, DeadheatError):
             return
+        if answer.used:  # the job now reads those files, and a kill would lose what piled up
+            connection.recv()
 
 
 def main() -> None:

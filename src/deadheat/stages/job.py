@@ -28,7 +28,7 @@ def main(spec_file: Path, threads: int, snakemake: int) -> None:
     threading.Thread(target=_end_with, args=(snakemake,), daemon=True).start()
     job = pickle.loads(spec_file.read_bytes())
     try:
-        _do(job, threads)
+        do(job, threads)
     except KeyboardInterrupt:
         sys.exit(130)
     except (DeadheatError, OSError) as error:
@@ -42,7 +42,7 @@ def main(spec_file: Path, threads: int, snakemake: int) -> None:
         processes.end_children()
 
 
-def _do(job: "Job", threads: int) -> None:
+def do(job: "Job", threads: int) -> None:
     from deadheat.store.receipts import write_receipt
 
     _log(job, f"began on {os.uname().nodename}, with {threads} cores")

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from deadheat.core.errors import located
+from deadheat.experiment.instances import Drawn
 from deadheat.planning.specs import Job, SplitSpec
 from deadheat.stats.errors import check_error_is_defined
 from deadheat.store.tuned_on import check_separation
@@ -18,4 +19,6 @@ def run(job: Job, threads: int) -> list[Path]:
         for instance in each.train.members.read() + each.test.members.read():
             with located(f"analysis.error: on {instance.name} of {each.name}"):
                 check_error_is_defined(error, instance.reference_costs, maximize)
-    return []
+    sets = (part.members for each in spec.classes for part in (each.train, each.test))
+    drawn = [members for members in sets if isinstance(members, Drawn)]
+    return [path for each in drawn for path in (each.listing, *(Path(i.path) for i in each.read()))]

@@ -31,7 +31,7 @@ def record_home(layout: Layout, file: Path, folder: Path) -> None:
 
 def _register(layout: Layout, folder: Path) -> Path:
     if os.access(folder, os.W_OK):
-        return folder / ".deadheat" / f"{layout.root.name}.json"
+        return folder / ".deadheat" / "results" / f"{layout.root.name}.json"
     state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
     return state / "deadheat" / f"{digest(str(folder), layout.root.name)}.json"
 

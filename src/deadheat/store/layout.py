@@ -60,7 +60,7 @@ class Layout:
 
     @property
     def site(self) -> Site:
-        return Site(self.root.absolute(), self.root.parent.absolute() / ".locks")
+        return Site(self.root.absolute(), self.root.absolute().parents[1] / ".deadheat" / "locks")
 
     def published(self, pilot: bool) -> Path:
         return self.root / "pilot" if pilot else self.root

@@ -26,6 +26,7 @@ class Tally:
 
     def __init__(self, job: Job) -> None:
         self._path = job.file("count")
+        self._path.parent.mkdir(parents=True, exist_ok=True)
         self._made = self._found = 0
         self._next_write = 0.0
 

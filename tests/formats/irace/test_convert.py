@@ -38,6 +38,7 @@ def test_an_empty_scenario_gets_the_defaults_and_a_split(convert, write):
         "train": 3,
         "test": 2,
     }
+    assert experiment["algorithms"]["tuned"].pop("parallel") is False
     assert experiment["algorithms"] == {
         "tuned": {
             "target_runner": "../old/target-runner",

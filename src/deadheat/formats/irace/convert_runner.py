@@ -10,6 +10,7 @@ from deadheat.formats.irace.lines import read_lines, split_words
 from deadheat.formats.irace.parameters import read_parameters
 
 _USUAL_LINE = "{configurationID} {instanceID} {seed} {instance} {bound} {targetRunnerArgs}"
+_PARALLEL = ("parallel", "mpi", "batchmode", "sgeCluster")
 
 
 def algorithm_lines(draft: Draft, directory: Path, bound: float) -> list[str]:
@@ -20,6 +21,14 @@ def algorithm_lines(draft: Draft, directory: Path, bound: float) -> list[str]:
     lines = [f"target_runner: {quote_list(words) if words[1:] else quote(words[0])}"]
     if draft.relative(directory) != ".":
         lines.append(f"directory: {draft.refer(directory)}  # where the runner is started")
+    if scenario.left.get("parallel") == "1":
+        del scenario.left["parallel"]
+    if all(scenario.left.get(key, "") in ("", "0") for key in _PARALLEL):
+        lines.append("parallel: false  # as in the scenario; remove it to use all cores")
+        draft.notes.append(
+            "The scenario has no `parallel`, so runs are made one at a time. Remove `parallel: "
+            "false` if the runner shares nothing but files, which deadheat keeps apart."
+        )
     return lines + _space_lines(draft)
 
 

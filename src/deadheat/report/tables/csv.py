@@ -29,7 +29,7 @@ def csv_tables(comparison: Comparison, record: Record | None) -> dict[str, bytes
     if record:
         races = record.races.assign(cost=shown(record.races["cost"], comparison.maximize))
         tables |= {
-            "tuning": _tunings(record),
+            "tuning": tuning_table(record),
             "races": races,
             "versions": _versions(record),
             "failures": _frame(Failure, record.provenance.failures),
@@ -58,7 +58,7 @@ def _instances(comparison: Comparison, record: Record | None) -> pd.DataFrame:
     return both.sort_values("class", key=lambda names: names.map(places), kind="stable")
 
 
-def _tunings(record: Record) -> pd.DataFrame:
+def tuning_table(record: Record) -> pd.DataFrame:
     table = _frame(TuningDescription, record.provenance.tunings)
     return table.assign(
         parameters=[json.dumps(each, ensure_ascii=False) for each in table["configuration"]],

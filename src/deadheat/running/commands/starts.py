@@ -138,7 +138,7 @@ class CommandRun:
     def _read_ending(self, start: Transcript) -> None:
         code, allowed = self._launcher.exit_code or 0, self._solver.exit_codes
         if code and code not in allowed:
-            advice = f"; if that is no crash, say `exit_codes: [{code}]`" * (0 < code < 126)
+            advice = f"; if that is no crash, say `exit_codes: [{code}]`" * (1 < code < 126)
             if not start.late:
                 self._result.crash(code, advice)
             return

@@ -1,0 +1,190 @@
+"""Whatever a solver is seen to load or read reruns it when it changes, and nothing else does."""
+
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import deadheat
+from deadheat.running.observing.observer import UNOBSERVED_VARIABLE
+from tests.running.bench import observed
+from tests.workflow.lab import Lab
+
+PYTHON = """
+def solve(path, params, rng, run):
+    print('a', file=open('calls', 'a'))
+    {}
+    run.charge(1); run.report(cost)
+"""
+SHELL = "#!/bin/sh\necho a >> calls\n{}"
+RUNS = {"a": 2}
+
+
+@pytest.fixture
+def lab(tmp_path, monkeypatch):
+    (tmp_path / "outside").mkdir()
+    for variable in ("PATH", "PYTHONPATH"):
+        monkeypatch.setenv(variable, str(tmp_path / "outside"), prepend=":")
+    lab = Lab(tmp_path / "lab").furnish()
+    lab.write("i.txt", "1")
+    lab.set("problem", "opaque")
+    lab.set("classes.small", {"test": "i.txt"})
+    return lab
+
+
+def use(lab, code, **entry):
+    is_shell = "cost =" not in code and "import" not in code
+    lab.write("a" if is_shell else "a.py", (SHELL if is_shell else PYTHON).format(code))
+    command = {"command": ["./a", "{instance}", "{parameters}"]}
+    lab.set(
+        "algorithms",
+        {"a": (command if is_shell else {"solver": "a.py:solve"}) | entry | {"restart": False}},
+    )
+
+
+@observed
+@pytest.mark.parametrize(
+    ("code", "file", "content"),
+    [
+        ("from moves import cost", "../outside/moves.py", "cost = {}"),
+        ("cost = float(open('settings').read())", "settings", "{}"),
+        ("cost = __import__('numpy').fromfile('data', sep=' ')[0]", "data", "{}"),
+        ("cost = __import__('os').popen('inner').read()", "../outside/inner", "#!/bin/sh\necho {}"),
+        ("exec inner", "../outside/inner", "#!/bin/sh\necho cost {} work 1"),
+        (". ./settings.sh; echo cost $C work 1", "settings.sh", "C={}"),
+        ("echo cost $(cat override || echo 1) work 1", "override", None),
+    ],
+    ids=["module", "settings", "read by C", "child", "on the PATH", "sourced", "missing at first"],
+)
+def test_a_change_to_what_it_used_reruns_it_and_the_way_back_is_free(lab, code, file, content):
+    use(lab, code)
+    content and lab.write(file, content.format(900))
+    assert lab.run_here() == RUNS
+    lab.write("unrelated.py", "")
+    assert lab.run_here() == {}
+    lab.write(file, (content or "{}").format(100))
+    assert lab.run_here() == RUNS
+    lab.write(file, content.format(900)) if content else (lab.folder / file).unlink()
+    assert lab.run_here() == {}
+
+
+@observed
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_a_rebuilt_shared_library_reruns_it(lab):
+    def build(source, *words):
+        subprocess.run(
+            ["cc", "-xc", "-", *words], input=source, text=True, cwd=lab.folder, check=True
+        )
+
+    use(lab, "exec ./main")
+    build("int cost(void) { return 900; }", "-shared", "-fPIC", "-o", "libcost.so")
+    main = '#include <stdio.h>\nint cost(); int main() { printf("cost %d work 1\\n", cost()); }'
+    build(main, "-L.", "-lcost", "-Wl,-rpath,$ORIGIN", "-o", "main")
+    assert lab.run_here() == RUNS
+    build("int cost(void) { return 100; }", "-shared", "-fPIC", "-o", "libcost.so")
+    assert lab.run_here() == RUNS
+
+
+@observed
+def test_another_program_earlier_on_the_path_reruns_it(lab, monkeypatch):
+    use(lab, "exec inner")
+    lab.write("../outside/inner", "#!/bin/sh\necho cost 900 work 1")
+    assert lab.run_here() == RUNS
+    (lab.folder / "v2").mkdir()
+    lab.write("v2/inner", "#!/bin/sh\necho cost 100 work 1")
+    monkeypatch.setenv("PATH", str(lab.folder / "v2"), prepend=":")
+    assert lab.run_here() == RUNS
+
+
+@observed
+def test_a_file_that_only_some_configuration_reads_counts_too(lab):
+    use(lab, "echo cost $(cat $3) work 1", fixed={"weights": "one"})
+    for name in ("one", "two"):
+        lab.write(name, "900")
+    assert lab.run_here() == RUNS
+    lab.set("algorithms.a.fixed.weights", "two")
+    assert lab.run_here() == RUNS
+    lab.write("two", "100")
+    assert lab.run_here() == RUNS
+
+
+@observed
+def test_what_it_writes_reruns_nothing(lab):
+    use(lab, "echo x >> log; echo 1 > best.sol; echo 5 > tmp; echo cost $(cat tmp) work 1")
+    assert lab.run_here() == RUNS
+    for name in ("log", "best.sol", "tmp"):
+        lab.write(name, "other")
+    assert lab.run_here() == {}
+
+
+def test_sources_names_what_cannot_be_seen(lab):
+    use(lab, "echo cost $(ls flags | wc -l) work 1", sources=["flags"])
+    (lab.folder / "flags").mkdir()
+    for name in ("one", "two"):
+        lab.write(f"flags/{name}", name)
+        assert lab.run_here() == RUNS
+
+
+@pytest.mark.parametrize(
+    ("code", "file", "content"),
+    [
+        ("from moves import cost", "../outside/moves.py", "cost = {}"),
+        ("./in.sh", "in.sh", "#!/bin/sh\necho cost {} work 1"),
+    ],
+)
+def test_where_programs_cannot_be_observed_their_code_is_still_followed(
+    lab, monkeypatch, code, file, content
+):
+    monkeypatch.setenv(UNOBSERVED_VARIABLE, "1")
+    use(lab, code)
+    for cost in (900, 100):
+        lab.write(file, content.format(cost))
+        assert (lab.run_here(), lab.run_here()) == (RUNS, {})
+
+
+@pytest.mark.slow
+def test_an_installed_package_is_named_with_its_version_and_its_upgrade_reruns(lab, monkeypatch):
+    site = lab.folder.parent / "site-packages"
+    monkeypatch.setenv("PYTHONPATH", str(site))
+
+    def install(version):
+        shutil.rmtree(site, ignore_errors=True)
+        (info := site / f"fancy-{version}.dist-info").mkdir(parents=True)
+        (info / "METADATA").write_text(f"Name: fancy\nVersion: {version}\n")
+        (info / "RECORD").write_text("fancy.py,,\n")
+        (site / "fancy.py").write_text(f"cost = {version}")
+
+    use(lab, "from fancy import cost")
+    for version in ("1.5", "2.25"):
+        install(version)
+        lab.run()
+        assert lab.calls() == RUNS
+    (algorithm,) = json.loads((lab.results / "protocol.json").read_text())["algorithms"]
+    assert algorithm["packages"] == {"fancy": "2.25", "numpy": sys.modules["numpy"].__version__}
+    assert "For a we used fancy 2.25 and numpy" in (lab.results / "report.html").read_text()
+    assert set(deadheat.load(lab.results).runs.cost) == {2.25}
+
+
+@pytest.mark.slow
+def test_what_a_problem_or_a_generator_reads_counts_too(lab):
+    lab.write(
+        "p.py",
+        "class P:\n def read(s, path): return 1\n def evaluate(s, i, x): return "
+        "int(open('cost').read())",
+    )
+    lab.write(
+        "g.py",
+        "from stem import STEM\ndef draw(path, rng): path.write_text(f'{STEM}{rng.random()}')",
+    )
+    lab.write("a.py", PYTHON.replace("(cost)", "(5, [0])").format("pass"))
+    lab.set("algorithms", {"a": {"solver": "a.py:solve", "restart": False}})
+    lab.set("problem", "p.py:P")
+    lab.set("classes.small", {"generator": "g.py:draw", "test": 1})
+    for cost, stem in [("5", "1"), ("5\n", "1"), ("5\n", "2")]:
+        lab.write("cost", cost)
+        lab.write("stem.py", f"STEM = {stem}")
+        lab.run("test")
+        assert lab.calls() == RUNS
+    assert "Nothing to be done" in lab.run("test")
