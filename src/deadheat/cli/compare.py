@@ -1,12 +1,30 @@
 """`deadheat compare`: the report from logs that already exist."""
 
 import argparse
+import csv
+import io
+import shlex
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import ErrorKind
 from deadheat.core.runs import Effort
+
+
+class _Pairs(argparse.Action):
+    """A repeatable option NAME=VALUE, gathered as each name's values."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: Any, text: Any, option: str | None = None
+    ) -> None:
+        name, equals, value = text.partition("=")
+        if not equals:
+            parser.error(f"{option} is {text!r}. Write it as {self.metavar}.")
+        pairs = getattr(namespace, self.dest) or {}
+        setattr(namespace, self.dest, pairs | {name: [*pairs.get(name, []), value]})
+
 
 _SETTINGS: dict[str, dict[str, Any]] = {
     "budget": {
@@ -33,6 +51,31 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         "help": "the slow-down that a bold win survives (default: 2)",
     },
     "margin": {"type": float, "help": "the largest difference in error that is a dead heat"},
+    "column": {
+        "action": _Pairs,
+        "metavar": "ROLE=HEADING",
+        "help": "the column that is the algorithm, instance, run, cost, class, cpu_seconds, work, "
+        "status, repeat or best_known, or one to ignore; cost='z*' takes several as runs",
+    },
+    "algorithms": {
+        "type": lambda text: next(csv.reader([text], skipinitialspace=True)),
+        "action": "extend",
+        "metavar": "A,B",
+        "help": "the algorithms, or columns, to compare; GA=GA_mean gives a column a name",
+    },
+    "where": {"action": _Pairs, "metavar": "HEADING=VALUE", "help": "keep only these rows"},
+    "without": {"action": _Pairs, "metavar": "HEADING=VALUE", "help": "leave out these rows"},
+    "status": {
+        "action": _Pairs,
+        "metavar": "WORD=STATUS",
+        "help": "what a solver's own word means, such as GAP_LIMIT=ok or INFEASIBLE=invalid",
+    },
+    "sheet": {"action": "append", "metavar": "NAME", "help": "a workbook's sheet"},
+    "transpose": {"action": "store_true", "help": "rows are algorithms, and columns instances"},
+    "shared_instances": {
+        "action": "store_true",
+        "help": "compare only the instances on which every algorithm has its results",
+    },
 }
 
 
@@ -42,7 +85,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="LOG",
-        help="a CSV or Parquet table, an IOHprofiler folder, or a folder of deadheat's results",
+        help="a table (CSV, xlsx, ods, Parquet, ARFF), a folder or an archive of tables or of "
+        "IOHprofiler's or COCO's logs, or a folder of deadheat's results",
     )
     parser.add_argument(
         "--out", type=Path, required=True, metavar="DIR", help="the report's folder"
@@ -57,6 +101,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from deadheat.commands.compare import compare
+    from deadheat.formats.question import Question, amended
     from deadheat.results.results import holds_results, load
 
     logs: list[Path] = arguments.logs
@@ -70,12 +115,40 @@ def run(arguments: argparse.Namespace) -> None:
             "apply. To judge them anew, name its traces.parquet and tables/runs.csv."
         )
     _protect_inputs(logs, arguments.out, saved)
-    effort = given.pop("effort", None)
-    results = load(logs[0]) if saved else compare(logs, effort=effort, **given)
+    try:
+        results = load(logs[0]) if saved else compare(logs, **given)
+    except Question as question:
+        message = question.worded(lambda changes: _command(arguments, amended(given, changes)))
+        raise DeadheatError(message) from None
     if arguments.instance is not None:
         results = results.instance(arguments.instance, arguments.class_name)
     page = results.write_report(arguments.out)
-    print(results.verdict, f"Report: {page}", sep="\n\n")
+    print(results, f"Report: {page}", sep="\n\n")
+
+
+def _command(arguments: argparse.Namespace, settings: Mapping[str, Any]) -> str:
+    """The command that was typed, with these settings, ready to paste into a shell."""
+    words = [f"./{log}" if str(log).startswith("-") else str(log) for log in arguments.logs]
+    others = {"out": arguments.out, "instance": arguments.instance, "class": arguments.class_name}
+    for name, value in (others | dict(settings)).items():
+        if value is True:
+            words.append(_option(name))
+        elif value is not None and value is not False:
+            for text in _values(name, value):
+                words += [f"{_option(name)}={text}"] if text[:1] == "-" else [_option(name), text]
+    return shlex.join(["deadheat", "compare", *words])
+
+
+def _values(name: str, value: Any) -> Iterator[str]:
+    if name == "algorithms":
+        csv.writer(line := io.StringIO(), lineterminator="").writerow(value)
+        yield line.getvalue()
+    elif isinstance(value, Mapping):
+        yield from (f"{key}={text}" for key in value for text in _values("", value[key]))
+    elif isinstance(value, list):
+        yield from value
+    else:
+        yield str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _option(name: str) -> str:

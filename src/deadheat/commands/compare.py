@@ -1,7 +1,6 @@
 """The same analysis as an experiment gets, for logs from elsewhere."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,17 +9,14 @@ import pandas as pd
 from pydantic import ValidationError
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.measures import Analysis, ErrorKind, ReferenceCosts
+from deadheat.core.measures import Analysis, ErrorKind
 from deadheat.core.runs import Effort
-from deadheat.formats.logs.read import evidence_from_frame, read_logs
-from deadheat.formats.references import read_references
+from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.read import read_logs
 from deadheat.parsing.analysis import build_analysis
 from deadheat.parsing.schema import AnalysisEntry
-from deadheat.resolving.instance_files import without_suffixes
 from deadheat.results.results import Results
 from deadheat.stats.analyse import analyse
-from deadheat.stats.errors import shown
-from deadheat.stats.evidence import Evidence
 
 File = str | PathLike[str]
 
@@ -28,7 +24,7 @@ File = str | PathLike[str]
 def compare(
     traces: pd.DataFrame | File | Iterable[File],
     budget: float | None = None,
-    effort: Effort | None = "cpu_seconds",
+    effort: Effort | None = None,
     alpha: float = 0.05,
     speed_factor: float = 2,
     *,
@@ -37,23 +33,44 @@ def compare(
     statistic: str | Mapping[str, float] = "mean",
     margin: float | None = None,
     references: File | None = None,
+    column: Mapping[str, str | Iterable[str] | None] | None = None,
+    algorithms: Iterable[str] | None = None,
+    where: Mapping[str, object] | None = None,
+    without: Mapping[str, object] | None = None,
+    status: Mapping[str, str] | None = None,
+    sheet: str | Iterable[str] | None = None,
+    transpose: bool = False,
+    shared_instances: bool = False,
 ) -> Results:
     """Compare algorithms from a DataFrame, or from the paths of logs.
 
     The table has algorithm, instance, run, cost and the `effort` column, with a row for each
     improvement; or it has final results alone. With `effort=None` the logs choose the clock.
     `statistic` is "mean", "median", {"quantile": 0.75} or {"below": 0.01}.
+
+    The options from `column` on say what a table means. Where one is needed, the error names it.
     """
     analysis = _analysis(
         error=error, statistic=statistic, alpha=alpha, speed_factor=speed_factor, margin=margin
     )
-    if isinstance(traces, pd.DataFrame):
-        evidence = evidence_from_frame(traces, effort=effort, budget=budget, maximize=maximize)
-    else:
-        paths = [Path(traces)] if isinstance(traces, str | PathLike) else list(map(Path, traces))
-        evidence = read_logs(paths, effort=effort, budget=budget, maximize=maximize)
-    if references is not None:
-        evidence = _with_references(evidence, Path(references))
+    options = Options(
+        budget=budget,
+        effort=effort,
+        maximize=maximize,
+        references=None if references is None else Path(references),
+        column=_texts_by_name(column),
+        algorithms=_texts(() if algorithms is None else algorithms),
+        where=_texts_by_name(where),
+        without=_texts_by_name(without),
+        status={word: meanings[-1] for word, meanings in _texts_by_name(status).items()},
+        sheet=_texts(() if sheet is None else sheet),
+        transpose=transpose,
+        shared_instances=shared_instances,
+    )
+    if isinstance(traces, str | PathLike):
+        traces = [traces]
+    source = traces if isinstance(traces, pd.DataFrame) else list(map(Path, traces))
+    evidence = read_logs(source, options)
     return Results(evidence, analyse(evidence, analysis))
 
 
@@ -87,16 +104,13 @@ def _no_such_statistic(given: object) -> DeadheatError:
     )
 
 
-def _with_references(evidence: Evidence, path: Path) -> Evidence:
-    given = read_references(path)
-    alike = {without_suffixes(name).casefold(): row for name, row in given.items()}
-    names = evidence.instances["instance"]
-    rows = [given.get(name) or alike.get(without_suffixes(name).casefold()) for name in names]
-    if not any(rows):
-        raise DeadheatError(
-            f"{path} names none of the instances, such as {names.iloc[0]!r}. "
-            "Check its column `instance`."
-        )
-    known = pd.DataFrame(row or ReferenceCosts() for row in rows)
-    costs = shown(known[["reference", "worst_cost"]].astype(float), evidence.maximize)
-    return replace(evidence, instances=evidence.instances.assign(proven=known["proven"], **costs))
+def _texts(given: object) -> list[str]:
+    """One value or several, as text. None is the empty text."""
+    values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return ["" if each is None else str(each) for each in values]
+
+
+def _texts_by_name(given: Mapping[str, object] | None) -> dict[str, list[str]]:
+    if not isinstance(given, Mapping | None):
+        raise DeadheatError(f"{given!r} is no dict. Write it as in column={{'cost': 'makespan'}}.")
+    return {str(name): _texts(value) for name, value in (given or {}).items()}

@@ -3,74 +3,87 @@
 import math
 from pathlib import Path
 
-from deadheat.core.errors import DeadheatError, located
-from deadheat.core.measures import ReferenceCosts
-from deadheat.formats.spreadsheet import (
-    MISSING,
-    Sheet,
-    find_column,
-    keyword,
-    read_number,
-    read_sheet,
-)
+import numpy as np
 
-_COLUMNS = {
-    "instance": ("instance", "file", "name"),
-    "best_known": ("best_known", "bks", "reference"),
-    "proven_optimal": ("proven_optimal", "proven"),
-    "worst": ("worst",),
-}
+from deadheat.core.errors import DeadheatError
+from deadheat.core.measures import ReferenceCosts
+from deadheat.formats.files import Files
+from deadheat.formats.numbers import MISSING
+from deadheat.formats.question import Question
+from deadheat.formats.table import Table, keyword, quoted
+from deadheat.formats.table_files import read_tables
+
+BEST_KNOWN = (
+    *("best_known", "bks", "bkv", "best_known_value", "best_known_cost", "best_known_solution"),
+    *("reference", "optimum", "opt", "optimal", "optimal_value", "optimal_cost"),
+)
+LOWER, UPPER = ("lb", "lower_bound"), ("ub", "upper_bound")
+
+_NAMES = ("instance", "file", "name", "instance_name", "problem", "function", "dataset")
+_PROVEN = ("proven_optimal", "proven")
+_KEYWORDS = {keyword(name) for name in (*_NAMES, *BEST_KNOWN, *LOWER, *UPPER, *_PROVEN, "worst")}
 _YES = {"true", "t", "yes", "y", "1", "1.0", "x"}
 _NO = {"false", "f", "no", "n", "0", "0.0", *MISSING}
 
 
-def read_references(path: Path) -> dict[str, ReferenceCosts]:
-    """Each instance's reference costs, under its name as written and in the user's own sign."""
-    sheet = read_sheet(path, {keyword(name) for names in _COLUMNS.values() for name in names})
-    with located(path):
-        positions = _positions(sheet)
-    rows = [
-        (line, {column: "" if at is None else cells[at] for column, at in positions.items()})
-        for line, cells in sheet.rows()
-    ]
-    if not rows:
-        raise DeadheatError(f"{path}: there is no row under the header. Add the instances.")
-    mark = sheet.decimal_mark(row[column] for _, row in rows for column in ("best_known", "worst"))
+def read_references(
+    path: Path, maximize: bool = False, heading: str | None = None
+) -> dict[str, ReferenceCosts]:
+    """Each instance's reference costs, under its name as written and in the user's own sign.
+
+    Of two bounds, the one that a solution attains is the reference, proven if the other meets it.
+    """
+    try:
+        (table,) = read_tables(Files(), path, _KEYWORDS)
+    except Question as question:
+        raise DeadheatError(f"{question.doubt} Save the references on their own.") from None
+    attained, bound = (LOWER, UPPER) if maximize else (UPPER, LOWER)
+    best = table.find(heading) if heading else best_known_columns(table, (*attained, "best"))
+    if not best:
+        raise DeadheatError(
+            f"{path}: there is no column 'best_known' among {quoted(table.columns)}. Call the "
+            f"column of best-known values that, or {attained[0].upper()}."
+        )
+    names = table.text([*table.called(_NAMES), *table.columns][0])
+    table.refuse(names == "", "the instance has no name. Name it, or remove the row.")
+    headings = {"best": best, "bound": table.called(bound), "worst": table.called(["worst"])}
+    present = {role: found[0] for role, found in headings.items() if found}
+    costs = dict.fromkeys(headings, np.full(len(table), np.nan))
+    costs |= zip(present, table.numbers(list(present.values())), strict=True)
+    table.refuse(
+        np.isinf(costs["best"]) | np.isinf(costs["worst"]),
+        "the cost is not finite. Leave the cell empty if no cost is known.",
+    )
+    proven = (_proven(table) | (costs["best"] == costs["bound"])) & ~np.isnan(costs["best"])
     references: dict[str, ReferenceCosts] = {}
-    for line, row in rows:
-        with located(f"{path}, line {line}"):
-            name, reference_costs = row["instance"], _reference_costs(row, mark)
-            if not name:
-                raise DeadheatError("the instance has no name. Name it, or remove the row.")
-            if references.setdefault(name, reference_costs) != reference_costs:
-                raise DeadheatError(f"{name!r} is listed above with other values. Remove one row.")
+    for at, name in enumerate(names):
+        reference, worst = (_known(costs[role][at]) for role in ("best", "worst"))
+        row = ReferenceCosts(reference, bool(proven[at]), worst_cost=worst)
+        if references.setdefault(name, row) != row:
+            here = np.arange(len(table)) == at
+            table.refuse(here, f"{name!r} is listed above with other values. Remove one row.")
     return references
 
 
-def _positions(sheet: Sheet) -> dict[str, int | None]:
-    positions = {column: find_column(sheet.headings, names) for column, names in _COLUMNS.items()}
-    for column in ("instance", "best_known"):
-        if positions[column] is None:
-            raise DeadheatError(
-                f"there is no column {column!r} among {', '.join(sheet.headings)}. "
-                "The header needs instance and best_known, and may have proven_optimal and worst."
-            )
-    return positions
+def best_known_columns(table: Table, other_names: tuple[str, ...] = ()) -> list[str]:
+    """The headings of best-known values, the surest first. `optimal` may be a flag instead."""
+    return [
+        heading
+        for heading in table.called((*BEST_KNOWN, *other_names))
+        if keyword(heading) in ("bestknown", "bks") or table.is_numeric(heading)
+        if keyword(heading) not in ("opt", "optimal") or set(table.sample(heading)) - _YES - _NO
+    ]
 
 
-def _reference_costs(row: dict[str, str], mark: str) -> ReferenceCosts:
-    reference, proven = _cost(row["best_known"], mark), row["proven_optimal"].casefold()
-    if proven not in _YES | _NO:
-        raise DeadheatError(f"proven_optimal is {row['proven_optimal']!r}. Write true or false.")
-    return ReferenceCosts(
-        reference=reference,
-        proven=proven in _YES and reference is not None,
-        worst_cost=_cost(row["worst"], mark),
-    )
+def _proven(table: Table) -> np.ndarray:
+    if not (headings := table.called(_PROVEN)):
+        return np.zeros(len(table), bool)
+    cells = table.text(headings[0])
+    for cell in cells.categories:
+        if cell.casefold() not in _YES | _NO:
+            table.refuse(cells == cell, f"proven_optimal is {cell!r}. Write true or false.")
+    return np.array([cell.casefold() in _YES for cell in cells])
 
 
-def _cost(cell: str, mark: str) -> float | None:
-    cost = read_number(cell, mark)
-    if math.isinf(cost):
-        raise DeadheatError(f"{cell!r} is not finite. Leave the cell empty if no cost is known.")
-    return None if math.isnan(cost) else cost
+def _known(cost: float) -> float | None:
+    return None if math.isnan(cost) else float(cost)

@@ -1,148 +1,134 @@
-"""Tables as spreadsheets and people save them: where the header is, and how numbers are spelled."""
+"""Rows of cells as spreadsheets and people lay them out: where the header is, and what is data."""
 
 import csv
+import functools
 import io
 import itertools
-import math
-import re
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.text import read_text
+from deadheat.formats.numbers import is_number
+from deadheat.formats.table import TABLE_NUMBER, Table, headed, keyword
 
 HEADER_WITHIN = 100  # rows
-MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"})
-
-_DELIMITERS = "\t;,|"
-_NUMBERS = {
-    mark: re.compile(
-        rf"[+-]?((\d+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?"
-        r"|[+-]?inf(inity)?",
-        re.ASCII | re.IGNORECASE,
-    )
-    for mark, group in (".,", ",.")
-}
-_TYPOGRAPHY = str.maketrans("−\u00a0\u202f", "-  ")
+MOST_CELLS = 10**8
 
 Row = tuple[int, list[str]]
 """A row's last line in the file, and its cells."""
 
 
-def keyword(heading: str) -> str:
-    """`Best known`, `bestKnown` and `CPU (seconds)` as `bestknown` and `cpuseconds`."""
-    return re.sub(r"[\W_]+", "", heading).casefold()
+def text_table(name: str, label: str, text: str, expected: Collection[str]) -> Table:
+    """The delimiter is the one that gives the best header."""
+    tops = {each: _top(_split(name, text[: 2**20], each)) for each in "\t;,|"}
+    delimiter = min(tops, key=lambda each: _header(tops[each], expected)[0])
+    check_cells(name, text.count(delimiter) + text.count("\n"))
+    return grid_table(name, label, _split(name, text, delimiter), expected, delimiter)
 
 
-@dataclass(frozen=True)
-class Sheet:
-    path: Path
-    delimiter: str
-    header_line: int
-    headings: tuple[str, ...]
-
-    def rows(self) -> Iterator[Row]:
-        """The rows under the header that are not blank, each with a cell for every heading."""
-        width = len(self.headings)
-        for line, cells in _split(self.path, read_text(self.path), self.delimiter):
-            if line <= self.header_line or tuple(cells) == self.headings:  # as in joined files
-                continue
-            if any(cells[width:]):
-                raise DeadheatError(
-                    f"{self.path}, line {line}: {len(cells)} cells under {width} headings. "
-                    f"Put quotes around a cell that contains {self.delimiter!r}."
-                )
-            yield line, (cells + [""] * width)[:width]
-
-    def decimal_mark(self, cells: Iterable[str]) -> str:
-        """The mark that these numbers use. One cell that can be read in only one way settles it."""
-        doubtful = None
-        for cell in cells:
-            marks = [mark for mark in _NUMBERS if _NUMBERS[mark].fullmatch(_plain(cell))]
-            if len(marks) == 1:
-                return marks[0]
-            if marks and ("," in cell or ("." in cell and self.delimiter != ",")):
-                doubtful = doubtful or cell
-        if doubtful:
-            raise DeadheatError(
-                f"{self.path}: {doubtful!r} may be {read_number(doubtful, '.'):g} or "
-                f"{read_number(doubtful, ','):g}, and no other number in the table settles it. "
-                "Save it with commas between cells, decimal points and no thousands separators."
-            )
-        return "."
-
-
-def read_sheet(path: Path, expected: Collection[str]) -> Sheet:
-    """The header is the row with most `expected` keywords, or else the first that is full."""
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
-        raise DeadheatError(f"{path}: workbooks are not read. Save the sheet as CSV.")
-    start = read_text(path)[: 2**20]
-    candidates = []
-    for delimiter in _DELIMITERS:
-        rows = list(itertools.islice(_split(path, start, delimiter), HEADER_WITHIN))
-        widths = sorted(_width(cells) for _, cells in rows)
-        for line, cells in rows:
-            known = len({keyword(cell) for cell in cells}.intersection(expected))
-            filled, usual = sum(map(bool, cells)), widths[len(widths) // 2]
-            # A header may lack the heading of its first column, but a title lacks more.
-            full = _width(cells) >= usual > 1 and 2 * filled >= usual
-            if filled > 1 and (full or known):
-                sheet = Sheet(path, delimiter, line, tuple(cells))
-                candidates.append(((-known, not full, line), sheet))
-    if not candidates:
+def grid_table(
+    name: str, label: str, rows: Iterator[Row], expected: Collection[str], delimiter: str = ""
+) -> Table:
+    """The rows under the header, less blank ones and the header's repetitions."""
+    top = _top(rows)
+    if (at := _header(top, expected)[1]) is None:
         raise DeadheatError(
-            f"{path}: there is no table here. It needs a header and rows, with commas, "
+            f"{name}: there is no table here. It needs a header and rows, with commas, "
             "semicolons or tabs between the cells."
         )
-    return min(candidates, key=lambda candidate: candidate[0])[1]
+    header, (headings, first) = top[at][1], _headings(top, at)
+    lines, columns = _columns(name, itertools.chain(top[first:], rows), len(headings), delimiter)
+    filled, unlike_header = (
+        np.asarray(functools.reduce(pc.or_, map(pc.not_equal, columns, cells)))
+        for cells in ([""] * len(columns), header)
+    )
+    named = headed(headings, columns)
+    for heading, written in zip(list(named), headings, strict=True):
+        if not written and not pc.any(pc.not_equal(named[heading], "")).as_py():
+            del named[heading]
+    if not unlike_header.all():
+        named[TABLE_NUMBER] = pa.array(np.cumsum(~unlike_header) + 1)
+    table = Table(name, label, named, lines, delimiter)
+    return table if (data := filled & unlike_header).all() else table.rows(data)
 
 
-def find_column(headings: Iterable[str], names: Collection[str]) -> int | None:
-    """The position of the column with the first of `names` that is there."""
-    keywords = [keyword(heading) for heading in headings]
-    for name in names:
-        if keywords.count(keyword(name)) > 1:
-            raise DeadheatError(f"two columns are called {name!r}. Remove or rename one.")
-        if keyword(name) in keywords:
-            return keywords.index(keyword(name))
-    return None
-
-
-def is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(_plain(cell)) for pattern in _NUMBERS.values())
-
-
-def read_number(cell: str, mark: str) -> float:
-    """NaN where the cell is empty or says that there is no value."""
-    text = _plain(cell)
-    if text.casefold() in MISSING:
-        return math.nan
-    if _NUMBERS[mark].fullmatch(text):
-        return float(re.sub(rf"[^\w+{mark}-]", "", text).replace(mark, "."))
-    if is_number(cell):
+def check_cells(name: str, cells: int) -> None:
+    if cells > MOST_CELLS:
         raise DeadheatError(
-            f"{cell!r} does not go with the decimal mark {mark!r} of the table's other numbers. "
-            "Write them all alike."
+            f"{name}: it spans {cells:,} cells, and the limit is {MOST_CELLS:,}. "
+            "Give only the part to compare."
         )
-    raise DeadheatError(f"{cell!r} is not a number. Write it as 1234.5, with no unit or remark.")
 
 
-def _plain(cell: str) -> str:
-    return cell.translate(_TYPOGRAPHY).strip()
+def _top(rows: Iterable[Row]) -> list[Row]:
+    trimmed = ((line, [cell.strip() for cell in cells]) for line, cells in rows)
+    return list(itertools.islice((row for row in trimmed if any(row[1])), HEADER_WITHIN))
 
 
-def _width(cells: list[str]) -> int:
-    return max(position for position, cell in enumerate(cells, 1) if cell)
+def _header(top: list[Row], expected: Collection[str]) -> tuple[tuple[int, ...], int | None]:
+    """The row above the data with most `expected` keywords, or else the first that is full."""
+    widths = [max(at for at, cell in enumerate(cells, 1) if cell) for _, cells in top]
+    usual = sorted(widths)[len(widths) // 2] if top else 0
+    candidates: list[tuple[tuple[int, ...], int | None]] = [((1,), None)]
+    full_rows = 0
+    for at, (line, cells) in enumerate(top):
+        known = len({keyword(cell) for cell in cells}.intersection(expected))
+        # A header may lack the heading of its first column, but a title lacks more.
+        filled = sum(map(bool, cells))
+        full = widths[at] >= usual > 1 and 2 * filled >= usual
+        if filled > 1 and (full or known):
+            candidates.append(((-known, not full, line), at))
+        if (full_rows := full_rows + (full and any(map(is_number, cells)))) > 2:
+            break
+    return min(candidates, key=lambda candidate: candidate[0])
 
 
-def _split(path: Path, text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+def _headings(top: list[Row], at: int) -> tuple[list[str], int]:
+    """The headings, and where the data start. `GA` above `best, time` gives `GA best, GA time`."""
+    for lower in range(max(at, 1), min(at + 2, len(top))):
+        above, below = top[lower - 1][1], top[lower][1]
+        words = [cell for cell in below if cell]
+        is_grouped = sum(map(bool, above)) > 1 and len(set(words)) < len(words)
+        is_header = lower == at or ("" in above[1:] and not below[0])
+        if is_grouped and is_header and not any(map(is_number, words)):
+            groups = itertools.accumulate([*above, *[""] * len(below)], lambda a, b: b or a)
+            return [f"{a} {b}".strip() for a, b in zip(groups, below, strict=False)], lower + 1
+    return top[at][1], at + 1
+
+
+def _columns(
+    name: str, rows: Iterator[Row], width: int, delimiter: str
+) -> tuple[np.ndarray, list[pa.Array]]:
+    lines: list[int] = []
+    parts = [pa.array([], pa.string())]
+    while batch := list(itertools.islice(rows, 500)):
+        flat: list[str] = []
+        for line, cells in batch:
+            if len(cells) != width:
+                if any(cell.strip() for cell in cells[width:]):
+                    raise DeadheatError(
+                        f"{name}, line {line}: {len(cells)} cells under {width} headings. "
+                        f"Put quotes around a cell that contains {delimiter!r}."
+                    )
+                cells = (cells + [""] * width)[:width]
+            flat += cells
+            lines.append(line)
+        check_cells(name, len(lines) * width)
+        parts.append(pc.utf8_trim_whitespace(pa.array(flat, pa.string())))
+    grid = pa.concat_arrays(parts)
+    return np.array(lines), [grid.take(np.arange(at, len(grid), width)) for at in range(width)]
+
+
+def _split(name: str, text: str, delimiter: str) -> Iterator[Row]:
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # a quarter of a StringIO's size
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
-                yield reader.line_num, cells
+            yield reader.line_num, row
     except csv.Error as error:
         raise DeadheatError(
-            f"{path}, line {reader.line_num}: {error}. Look above it for an open quote."
+            f"{name}, line {reader.line_num}: {error}. Look above it for an open quote."
         ) from None

@@ -74,7 +74,7 @@ class ClassEntry(Entry):
     test: Annotated[_Count | _Paths, Discriminator(_shape_or_count)]
     """How many test instances, or which files."""
     references: Text | None = None
-    """A table of `instance` and `best_known`, and optionally `proven_optimal` and `worst`."""
+    """A [table](log-formats.md#references) of `instance` and `best_known`, or `LB` and `UB`."""
     url: Text | None = None
     """The address of an [archive](#public-instances) that holds the files."""
     sha256: Text | None = None

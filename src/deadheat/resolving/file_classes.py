@@ -10,14 +10,11 @@ from deadheat.core.ordering import natural
 from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Given, Instance, TestSet, TrainingSet
 from deadheat.experiment.model import InstanceClass
+from deadheat.formats.reference_names import match_references
 from deadheat.formats.references import read_references
 from deadheat.parsing.schema import ClassEntry, InstanceList
 from deadheat.resolving.context import Context
-from deadheat.resolving.instance_files import (
-    InstanceFiles,
-    with_distinct_names,
-    without_suffixes,
-)
+from deadheat.resolving.instance_files import InstanceFiles, with_distinct_names
 from deadheat.resolving.splits import check_draw, split
 
 
@@ -112,23 +109,11 @@ def _originals(instances: list[Instance], folder: Path) -> tuple[list[Instance],
 def _with_references(
     originals: list[Instance], everything: list[Instance], table: Path, sign: int
 ) -> list[Instance]:
-    rows = read_references(table)
-    rows = {without_suffixes(name).casefold(): row for name, row in rows.items()} | rows
-    # A copy's row will do, but a name that different instances share is nobody's.
-    owners: dict[str, set[str]] = {}
-    for instance in everything + originals:
-        owners.setdefault(instance.name, set()).add(instance.content)
-    given: dict[str, ReferenceCosts] = {}
-    for name, contents in owners.items():
-        if row := rows.get(name) or rows.get(without_suffixes(name).casefold()):
-            if len(contents) > 1:
-                raise DeadheatError(f"different instances are called {name}. Rename all but one.")
-            given.setdefault(next(iter(contents)), row)
-    if not given:
-        raise DeadheatError(
-            f"{table} names none of the instances, such as {originals[0].name}. "
-            "Check its instance column."
-        )
+    rows = read_references(table, maximize=sign < 0)
+    # A copy's row will do. Instances that share a file and differ in arguments go by name alone.
+    names = [(i.content, i.name, i.name if i.arguments else i.path) for i in originals + everything]
+    with located(table):
+        given = match_references(rows, names)
     return [_annotated(each, given.get(each.content), sign) for each in originals]
 
 

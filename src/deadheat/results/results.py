@@ -9,6 +9,7 @@ import pandas as pd
 
 from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.measures import Analysis, Statistic
+from deadheat.report.escaping import printable
 from deadheat.report.record import Record
 from deadheat.report.text.answer import verdict_text
 from deadheat.report.view import class_views
@@ -57,8 +58,13 @@ class Results:
     def verdict(self) -> str:
         return verdict_text(self.comparison, self.record)
 
+    @property
+    def reading(self) -> str:
+        """What was read from logs, and how. Empty for an experiment."""
+        return "\n".join(map(printable, self.comparison.reading.split("\n")))
+
     def __repr__(self) -> str:
-        return self.verdict
+        return f"{self.reading}\n\n{self.verdict}".lstrip()
 
     def instance(self, name: str, class_name: str | None = None) -> "Results":
         """The results on one instance alone, with the run as the unit."""

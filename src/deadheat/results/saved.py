@@ -1,7 +1,7 @@
 """Results on disk, as JSON and Parquet, and the folder that users get."""
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import MISSING, asdict, fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -105,7 +105,10 @@ def _traces(evidence: Evidence) -> pd.DataFrame:
     keys = runs[["class", "algorithm", "repeat", "instance", "run"]]
     keys = keys.astype(dict.fromkeys(("class", "algorithm", "instance"), "category"))
     traces = keys.take(steps["row"]).assign(**{name: steps[name].to_numpy() for name in measures})
-    return traces.assign(cost=shown(traces["cost"], evidence.maximize))
+    traces = traces.assign(cost=shown(traces["cost"], evidence.maximize))
+    limit = {"effort": evidence.effort, "budget": evidence.budget} if evidence.budget > 0 else {}
+    traces.attrs["deadheat"] = {"maximize": evidence.maximize, **limit}  # for `deadheat compare`
+    return traces
 
 
 def _analysis(comparison: Comparison) -> dict[str, Any]:
@@ -160,7 +163,7 @@ def _load(kind: type[Stored], folder: Path) -> Stored:
         tables = {
             field.name: pd.read_parquet(folder / f"{name}.{field.name}.parquet")
             for field in fields(kind)
-            if field.name not in facts
+            if field.name not in facts and field.default is MISSING
         }
     except (OSError, ValueError):
         raise DeadheatError(

@@ -54,6 +54,8 @@ def analyse(evidence: Evidence, analysis: Analysis, seed: int = 0) -> Comparison
         speed_factor=analysis.speed_factor,
         margin=analysis.margin,
         seed=seed,
+        reading=evidence.reading,
+        left_out=evidence.left_out,
         runs=shown_runs(evidence, errors),
         **{name: _joined(tables) for name, tables in parts.items()},
     )

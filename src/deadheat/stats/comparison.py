@@ -114,3 +114,7 @@ class Comparison:
     run, as a share of the budget), and a count for each bad status: crashed, timeout, memory,
     invalid, no_solution.
     """
+
+    reading: str = ""
+    left_out: str = ""
+    """As in the evidence."""

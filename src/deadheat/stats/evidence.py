@@ -26,6 +26,8 @@ class Evidence:
 
     `instances` has class, instance, reference, proven, random_cost, worst_cost; NaN is unknown.
     It may have the `EXTREMES` of a wider set of runs, against which these are then measured.
+
+    `reading` says how logs from elsewhere were read, and `left_out` which instances were not.
     """
 
     runs: pd.DataFrame
@@ -34,6 +36,8 @@ class Evidence:
     effort: Effort
     budget: float
     maximize: bool = False
+    reading: str = ""
+    left_out: str = ""
 
     def only(self, class_name: str, instance: str | None = None) -> "Evidence":
         """The evidence on one class, or on one of its instances."""

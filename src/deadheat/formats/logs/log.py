@@ -10,40 +10,43 @@ import pandas as pd
 from deadheat.core.runs import Effort, Status
 
 RUN_KEY = ["class", "algorithm", "repeat", "instance", "run"]
+NAMES = [*RUN_KEY, "logged_status"]
 CLOCKS: tuple[Effort, ...] = ("cpu_seconds", "work")
 STATUSES = list(Status)
 
 _DEFAULTS: dict[str, Any] = {
-    "class": "all",
-    "repeat": "1",
-    "instance": "instance",
-    "run": "1",
+    **{"class": "all", "repeat": "1", "instance": "instance", "run": "1", "logged_status": ""},
+    **dict.fromkeys((*CLOCKS, "best_known"), np.nan),
     "status": np.int8(STATUSES.index(Status.OK)),
-    "cpu_seconds": np.nan,
-    "work": np.nan,
+    "blank": False,
 }
 
 
 @dataclass(frozen=True)
 class Log:
-    """`rows` has RUN_KEY as categories, `status` as a position in STATUSES, cost and CLOCKS.
+    """The rows of one file, and a sentence on its `meaning`.
 
-    Where runs are not `numbered` by the user, their numbers mean nothing in another log. In a log
-    of `totals`, as deadheat's runs.csv is, the clocks say what a run spent, not when it improved.
+    `rows` has NAMES as categories, `status` as a position in STATUSES, cost, best_known, CLOCKS,
+    and `blank` for an empty cell that may be a run not made. Where runs are not `numbered` by the
+    user, their numbers mean nothing in another log. In a log of `totals`, as deadheat's runs.csv
+    is, the clocks say what a run spent. The last three fields are set where the file states them.
     """
 
     name: str
+    meaning: str
     rows: pd.DataFrame
     numbered: bool
     totals: bool = False
     maximize: bool | None = None
+    effort: Effort | None = None
+    budget: float | None = None
 
 
 def log_rows(columns: Mapping[str, Any]) -> pd.DataFrame:
     """A log's rows from the columns that it has. A single name stands for a column of it."""
     length = len(columns["cost"])
     rows = {**_DEFAULTS, **columns}
-    for key in RUN_KEY:
+    for key in NAMES:
         if isinstance(rows[key], str):
             rows[key] = pd.Categorical.from_codes(np.zeros(length, np.int8), [rows[key]])
     return pd.DataFrame(rows, copy=False)
@@ -53,9 +56,9 @@ def as_names(numbers: np.ndarray) -> pd.Categorical:
     return pd.Categorical(numbers).rename_categories(str)
 
 
-def run_positions(rows: pd.DataFrame) -> np.ndarray:
-    """Each row's run, counted from 0 in order of first appearance."""
-    return np.asarray(rows.groupby(RUN_KEY, observed=True, sort=False).ngroup())
+def positions(rows: pd.DataFrame, key: list[str] = RUN_KEY) -> np.ndarray:
+    """Each row's run, or other group, counted from 0 in order of first appearance."""
+    return np.asarray(rows.groupby(key, observed=True, sort=False).ngroup())
 
 
 def name_run(row: pd.Series) -> str:

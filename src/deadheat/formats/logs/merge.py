@@ -7,17 +7,17 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from deadheat.core.errors import DeadheatError
-from deadheat.formats.logs.log import RUN_KEY, Log, name_run, run_positions
+from deadheat.formats.logs.log import NAMES, Log, name_run, positions
 
 
 def merge(logs: Sequence[Log]) -> tuple[pd.DataFrame, np.ndarray]:
     """All rows, and the run that each belongs to."""
     if len(logs) == 1:
-        return logs[0].rows, run_positions(logs[0].rows)
+        return logs[0].rows, positions(logs[0].rows)
     _refuse_copies(logs)
     rows = pd.DataFrame(
         {
-            column: (union_categoricals if column in RUN_KEY else np.concatenate)(
+            column: (union_categoricals if column in NAMES else np.concatenate)(
                 [log.rows[column] for log in logs]
             )
             for column in logs[0].rows
@@ -25,7 +25,7 @@ def merge(logs: Sequence[Log]) -> tuple[pd.DataFrame, np.ndarray]:
     )
     source = np.repeat(np.arange(len(logs)), [len(log.rows) for log in logs])
     apart = np.array([0 if log.numbered else number for number, log in enumerate(logs, 1)])
-    runs = pd.factorize(run_positions(rows) * (len(logs) + 1) + apart[source])[0]
+    runs = pd.factorize(positions(rows) * (len(logs) + 1) + apart[source])[0]
     _refuse_shared_runs(logs, rows, runs, source)
     _require_traces(logs, rows, runs, source)
     return rows, runs

@@ -1,128 +1,109 @@
-"""Logs from elsewhere, as the evidence that the statistics start from."""
+"""Logs from elsewhere: finding them, reading them, and asking where their meaning is open."""
 
-import math
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.runs import Effort, Status
-from deadheat.formats.logs.budget import check_budget, choose_effort, common_end
-from deadheat.formats.logs.iohprofiler import index_files, read_iohprofiler
-from deadheat.formats.logs.layouts import KEYWORDS, log_of
-from deadheat.formats.logs.log import CLOCKS, RUN_KEY, STATUSES, Log
-from deadheat.formats.logs.merge import merge
-from deadheat.formats.logs.table import read_table, table_of
-from deadheat.formats.logs.traces import check_traces, improvements_of
+from deadheat.formats.files import Files, unpacked_name
+from deadheat.formats.logs.evidence import evidence_of
+from deadheat.formats.logs.headings import KEYWORDS
+from deadheat.formats.logs.info import read_info
+from deadheat.formats.logs.iohprofiler import read_index
+from deadheat.formats.logs.log import Log
+from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.profiles import logs_of
+from deadheat.formats.logs.selection import selected
+from deadheat.formats.logs.tables import log_of
+from deadheat.formats.question import Question, amended
+from deadheat.formats.table import Table, quoted, table_of
+from deadheat.formats.table_files import SUFFIXES, WORKBOOKS, read_tables
 from deadheat.stats.evidence import Evidence
 
-
-def read_logs(
-    paths: Sequence[Path], *, effort: Effort | None, budget: float | None, maximize: bool
-) -> Evidence:
-    """Each path is a table (CSV or Parquet), or a folder or json file of IOHprofiler's."""
-    files = [file for path in paths for file in (index_files(path) if path.is_dir() else [path])]
-    indexes = [file for file in files if file.suffix.lower() == ".json"]
-    logs = [log_of(read_table(file, KEYWORDS)) for file in files if file not in indexes]
-    logs += read_iohprofiler(indexes)
-    if not logs:
-        raise DeadheatError("there is no run to compare. Name a table or an IOHprofiler folder.")
-    return _evidence(logs, effort, budget, _direction(logs, maximize))
+Source = pd.DataFrame | Sequence[Path]
 
 
-def evidence_from_frame(
-    frame: pd.DataFrame, *, effort: Effort | None, budget: float | None, maximize: bool
-) -> Evidence:
-    return _evidence([log_of(table_of(frame, "the DataFrame"))], effort, budget, maximize)
+def read_logs(source: Source, options: Options) -> Evidence:
+    """Each path is a table, the index of a profiler's logs, or a folder or an archive of either."""
+    try:
+        return evidence_of(_chosen(_logs(source, options), options.algorithms), options)
+    except Question as question:
+        first = next(iter(question.answers.values()), {})
+        answered = Options(**amended(vars(options), first))
+        # What the first answer leaves open is asked now too, so that one command settles it all.
+        if answered != options and first.keys() - {"maximize", "budget", "effort"}:
+            try:
+                read_logs(source, answered)
+            except Question as further:
+                raise question.followed_by(further) from None
+            except DeadheatError:
+                pass
+        raise
 
 
-def _direction(logs: Sequence[Log], maximize: bool) -> bool:
-    stated = {log.maximize: log.name for log in logs if log.maximize is not None}
-    if False in stated and (maximize or True in stated):
-        raise DeadheatError(
-            f"{stated[False]} is of a problem to minimise, but "
-            + (
-                f"{stated[True]} is of one to maximise. Compare them separately."
-                if True in stated
-                else "--maximize was passed. Leave it out."
-            )
-        )
-    return maximize or True in stated
+def _logs(source: Source, options: Options) -> list[Log]:
+    files, tables, batches = Files(), [], []
+    if isinstance(source, pd.DataFrame):
+        tables, source = [table_of(source, "the DataFrame", "the DataFrame")], []
+    paths = [file for path in source for file in _logs_in(files, path, options)]
+    if options.sheet and not any(path.suffix.lower() in WORKBOOKS for path in paths):
+        raise DeadheatError("a sheet is named, but no log is a workbook. Leave it out.")
+    for path in paths:
+        if reader := {".json": read_index, ".info": read_info}.get(path.suffix.lower()):
+            batches += reader(files, path)
+        else:
+            tables += read_tables(files, path, KEYWORDS, options.sheet)
+    tables = [selected(table, options) for table in _labelled_apart(tables)]
+    logs = [log_of(t, options, [other for other in tables if other is not t]) for t in tables]
+    if logs := logs + logs_of(batches, options):
+        return logs
+    raise DeadheatError("there is no run to compare. Name a table or a folder of logs.")
 
 
-def _evidence(
-    logs: Sequence[Log], effort: Effort | None, budget: float | None, maximize: bool
-) -> Evidence:
-    pa.default_memory_pool().release_unused()  # the tables' text, which Arrow would hold on to
-    rows, run = merge(logs)
-    runs = _runs(rows, run)
-    _require_every_instance(runs)
-    steps = _steps(rows, run, runs, maximize)
-    timed = [log for log in logs if not log.totals]
-    clock = choose_effort(timed, effort)
-    if budget is not None:
-        check_budget(budget, has_traces=clock is not None)
-    if clock:
-        check_traces(steps, runs, clock, maximize)
-        if budget is None:
-            end = common_end(runs, clock)
-            budget = end if len(rows) > len(runs) else None
-    if clock and budget:
-        steps = improvements = improvements_of(steps, clock, budget)
-    else:
-        improvements = steps[:0]
-    runs = _with_results(runs, steps)
-    if np.isinf(runs["cost"]).all():
-        raise DeadheatError("no run has a solution in time. Check the costs and the budget.")
-    effort = clock or effort or "cpu_seconds"
-    return Evidence(runs, improvements, _instances(runs), effort, budget or math.nan, maximize)
+def _logs_in(files: Files, path: Path, options: Options) -> list[Path]:
+    if (found := files.below(path)) is None:
+        return [path]
+    reports = [file.parents[1] for file in found if file.match("saved/comparison.json")]
+    references = options.references and options.references.resolve()
+    found = [f for f in found if f.resolve() != references and not {*reports} & {*f.parents}]
+    for logs in (
+        [f for f in found if f.match("IOHprofiler_*.json") or f.suffix == ".info"],
+        [f for f in found if f.name == "algorithm_runs.arff"],
+        [f for f in found if unpacked_name(f).suffix.lower() in SUFFIXES],
+    ):
+        if logs:
+            return logs
+    raise DeadheatError(
+        f"{path}: it holds no IOHprofiler_*.json, no .info file and no table "
+        f"({', '.join(SUFFIXES)}). Name the files themselves."
+    )
 
 
-def _runs(rows: pd.DataFrame, run: np.ndarray) -> pd.DataFrame:
-    """One row per run, with its worst status and what it spent."""
-    runs = rows[RUN_KEY].iloc[np.unique(run, return_index=True)[1]].reset_index(drop=True)
-    spent = rows[["status", *CLOCKS]].groupby(run).max().reset_index(drop=True)
-    runs = runs.astype(str).join(spent)
-    runs["status"] = np.array([status.value for status in STATUSES])[runs["status"]]
-    if runs.duplicated(RUN_KEY).any() or not runs["run"].str.fullmatch(r"\d{1,18}").all():
-        runs["run"] = runs.groupby(RUN_KEY[:-1]).cumcount() + 1
-    if not runs["repeat"].str.fullmatch(r"\d{1,18}").all():
-        runs["repeat"] = pd.factorize(runs["repeat"])[0] + 1
-    return runs.astype({"repeat": int, "run": int})
+def _labelled_apart(tables: list[Table]) -> list[Table]:
+    """`ga/results.csv` and `sa/results.csv` are not one algorithm."""
+    uses = Counter(table.label for table in tables)
+    return [
+        replace(table, label=str(Path(table.name).parent / table.label))
+        if uses[table.label] > 1
+        else table
+        for table in tables
+    ]
 
 
-def _require_every_instance(runs: pd.DataFrame) -> None:
-    instances = pd.MultiIndex.from_frame(runs[["class", "instance"]]).unique()
-    for algorithm, own in runs.groupby("algorithm", sort=False):
-        missing = instances[~instances.isin(pd.MultiIndex.from_frame(own[["class", "instance"]]))]
-        if len(missing):
-            several = runs["class"].nunique() > 1
-            names = [f"{name!r} in {group}" if several else repr(name) for group, name in missing]
-            more = f" and {len(names) - 5} more" if names[5:] else ""
-            raise DeadheatError(
-                f"{algorithm!r} has no run on {', '.join(names[:5])}{more}. Add those runs (with "
-                "an empty cost if they failed), or remove the instances for every algorithm."
-            )
-
-
-def _steps(rows: pd.DataFrame, run: np.ndarray, runs: pd.DataFrame, maximize: bool) -> pd.DataFrame:
-    """Each row's cost as one to minimise. An invalid run loses its solutions."""
-    cost = rows["cost"].to_numpy()
-    counts = np.isfinite(cost) & (runs["status"] != Status.INVALID.value).to_numpy()[run]
-    cost = np.where(counts, 0.0 - cost if maximize else cost, np.inf)
-    return rows[list(CLOCKS)].assign(row=run, cost=cost)[["row", "cost", *CLOCKS]]
-
-
-def _with_results(runs: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
-    cost = steps.groupby("row")["cost"].min().reindex(runs.index, fill_value=np.inf)
-    unsolved = np.isinf(cost) & (runs["status"] == Status.OK.value)
-    status = runs["status"].mask(unsolved, Status.NO_SOLUTION.value)
-    return runs.assign(status=status, cost=cost)[[*RUN_KEY, "status", "cost", *CLOCKS]]
-
-
-def _instances(runs: pd.DataFrame) -> pd.DataFrame:
-    instances = runs[["class", "instance"]].drop_duplicates(ignore_index=True)
-    return instances.assign(reference=np.nan, proven=False, random_cost=np.nan, worst_cost=np.nan)
+def _chosen(logs: list[Log], algorithms: Sequence[str]) -> list[Log]:
+    """The logs of these algorithms. The columns of a wide table have been chosen already."""
+    if not algorithms:
+        return logs
+    names = list(dict.fromkeys(name for log in logs for name in log.rows["algorithm"].unique()))
+    wanted = set()
+    for entry in algorithms:
+        own = {entry} & {*names} or {entry.partition("=")[0]} & {*names}
+        if not (own := own or {name for name in names if fnmatchcase(name, entry)}):
+            raise DeadheatError(f"there is no algorithm {entry!r}. It has {quoted(names, 20)}.")
+        wanted |= own
+    parts = [replace(log, rows=log.rows[log.rows["algorithm"].isin(wanted)]) for log in logs]
+    return [log for log in parts if len(log.rows)]

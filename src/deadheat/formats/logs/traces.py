@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from deadheat.core.errors import DeadheatError
 from deadheat.core.runs import Effort
 from deadheat.formats.logs.log import name_run
+from deadheat.formats.question import Question
 
 
 def improvements_of(steps: pd.DataFrame, effort: Effort, budget: float) -> pd.DataFrame:
@@ -46,8 +47,8 @@ def check_traces(steps: pd.DataFrame, runs: pd.DataFrame, effort: Effort, maximi
 
 
 def _refuse_direction(maximize: bool) -> None:
-    trend, way_out = ("fall", "Leave out") if maximize else ("rise", "Pass")
-    raise DeadheatError(
-        f"the values only ever {trend} within a run, so no run would improve on its first. "
-        f"{way_out} --maximize."
+    trend, better = ("fall", "lower") if maximize else ("rise", "higher")
+    raise Question(
+        f"the values only ever {trend} within a run, so no run would improve on its first.",
+        {f"{better} is better": {"maximize": not maximize}},
     )

@@ -1,105 +1,165 @@
-"""Results with a column per algorithm, as papers print them."""
+"""The questions for a table with a column for each algorithm, whose columns may be other things."""
 
 import re
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
-from deadheat.core.errors import DeadheatError
-from deadheat.formats.logs.table import Table
-from deadheat.formats.spreadsheet import MISSING, is_number, keyword
+from deadheat.formats.logs import headings as known
+from deadheat.formats.logs.headings import direction, mentions
+from deadheat.formats.question import Changes, Question
+from deadheat.formats.table import Table, quoted
 
-MIN_BLOCK = 5
+OTHER_SCALE = 3
+"""Columns this many times apart in every row may hold different things. Its square, for a pair."""
 
-_DESCRIPTIONS = {"n", "size", "dim", "dimension"}
-_BYSTANDERS = {
-    *("unnamed0", "id", "index", "no", "seed", "runid"),
-    *("best", "bestknown", "bks", "opt", "optimum", "optimal", "reference", "lb", "ub"),
-    *("note", "notes", "comment", "comments", "remark", "remarks"),
+TRANSPOSED: dict[str, Changes] = {
+    "each row is an algorithm, and each column an instance": {"transpose": True}
 }
-_STARTS_AS_NUMBER = re.compile(r"\W*(\d|inf(inity)?$)", re.IGNORECASE)
-_SUMMARIES = {"mean", "average", "avg", "median", "total", "sum", "meanrank", "averagerank"}
+
+_MEASURES = (known.STATISTIC, known.EFFORT, known.COST, known.HIGHER_IS_BETTER, "igd")
+_SYMBOL = re.compile(r"[mkt]|\|.\||#.*|.*%.*|(.* )?column \d+|[tT] ?[(\[].*")
 
 
-def melt(table: Table, known: dict[str, Any], others: list[int]) -> dict[str, Any]:
-    """The `known` columns of a long table, with an algorithm and a cost from the `others`."""
-    labels, algorithms = _sort_columns(table, others, named="instance" in known)
-    headings = [table.headings[position] for position in algorithms]
-    if len(headings) < 2 or len(set(headings) - {""}) < len(headings):
-        raise DeadheatError(
-            f"{table.name}: the columns {', '.join(table.headings)} are neither algorithm, "
-            "instance and cost, nor the results of two or more algorithms under a name each. "
-            "Rename them."
-        )
-    instances = _instances(table, known, labels)
-    known = known | {"instance": instances}
-    summaries = [name for name in instances.categories if keyword(name) in _SUMMARIES]
-    table.refuse(instances.isin(summaries), "this row sums up the others. Remove it.")
-    costs = table.numbers(algorithms)
-    for heading, cost in zip(headings, costs, strict=True):
-        table.refuse(
-            np.isnan(cost),
-            f"{heading!r} has no result on {instances[np.isnan(cost).argmax()]!r}. "
-            "Write inf if it found no solution, or remove the row.",
-        )
-    algorithm, row = np.divmod(np.arange(len(costs) * len(table)), len(table))
-    return {key: column[row] for key, column in known.items()} | {
-        "algorithm": pd.Categorical.from_codes(algorithm, headings),
-        "cost": np.concatenate(costs),
+def check_algorithms(
+    table: Table, roles: dict[str, list[str]], columns: list[str], siblings: Sequence[Table]
+) -> None:
+    """Ask, unless nothing in the headings or the numbers speaks against taking `columns`."""
+    is_named = table.called(known.ROLES["instance"].split())
+    odd = [
+        heading
+        for heading in columns
+        if _SYMBOL.fullmatch(heading)
+        or mentions(heading, *_MEASURES, known.SIZE, known.RUN, "lb bound known optimal opt bks")
+    ]
+    plain = [heading for heading in columns if heading not in odd]
+    stem = numbered_stem(plain) if plain[2:] else None
+    answers: dict[str, Changes] = {}
+    if odd:
+        doubt = f"{quoted(odd)} may be a size, a time, a statistic or a run, and no algorithm"
+        answers = _by_shared_ending(columns) | _take(_on_one_scale(table, plain)[0] * (not stem))
+    elif stem is not None and not mentions(stem, known.ALGORITHM, "config"):
+        doubt = f"{quoted(columns, 4)} may be runs, instances or algorithms"
+    elif (groups := _on_one_scale(table, columns))[1]:
+        doubt = f"the numbers under {quoted(groups[1])} are unlike those under {quoted(groups[0])}"
+        answers = _take(groups[0]) | _take(groups[1])
+    elif not is_named and roles.get("instance") and _may_be_transposed(table, columns):
+        doubt = "nothing says whether the rows or the columns are the algorithms"
+        answers = dict(TRANSPOSED)
+    elif twin := _twin(table, roles, siblings):
+        doubt = f"it has the columns and instances of {twin.name}, so it may be one algorithm's"
+    else:
+        return
+    if not answers or siblings:
+        own = {}
+        for cost, text in cost_answers(columns + table.called(["best"])).items():
+            higher, options = direction(cost)
+            own[f"each file is an algorithm, and {text}{higher}"] = {
+                "column": {"cost": [cost]},
+                **options,
+            }
+        is_turned = stem is not None and not is_named and not mentions(stem, known.RUN)
+        answers = TRANSPOSED | own if is_turned else answers | own
+    answers[f"all of {quoted(columns, 4)} are algorithms"] = {"algorithms": columns}
+    raise Question(f"{table.name}: {doubt}.", answers)
+
+
+def numbered_stem(columns: list[str]) -> str | None:
+    """`z` for z0, z1 and so on."""
+    stems = {re.sub(r"\d+$", "*", heading) for heading in columns}
+    return stem[:-1] if len(stems) == 1 and (stem := stems.pop()).endswith("*") else None
+
+
+def cost_answers(columns: list[str]) -> dict[str, str]:
+    """The columns or patterns that may hold the costs, the likeliest first, each with its case."""
+    numbered = defaultdict(list)
+    for heading in columns:
+        numbered[numbered_stem([heading])].append(heading)
+    answers, singles = {}, []
+    for stem, group in numbered.items():
+        if stem is None or not group[1:]:
+            singles += [
+                heading for heading in group if not mentions(heading, known.SPREAD, known.RUN)
+            ]
+        else:
+            clashes = any(other.startswith(stem) for other in columns if other not in group)
+            pattern = f"{stem}[0-9]*" if clashes or not stem else f"{stem}*"
+            answers[pattern] = f"{group[0]!r} to {group[-1]!r} are runs"
+    singles.sort(key=_unlikeliness)
+    return answers | {heading: f"{heading!r} is the cost" for heading in singles[:4]}
+
+
+def _unlikeliness(heading: str) -> tuple[bool, ...]:
+    return (
+        mentions(heading, known.EFFORT, known.RUN, known.SIZE, known.SPREAD),
+        not mentions(heading, known.AVERAGE),
+        not mentions(heading, known.COST, "best accuracy"),
+    )
+
+
+def _take(columns: list[str]) -> dict[str, Changes]:
+    return {f"{quoted(columns)} are the algorithms": {"algorithms": columns}} if columns[1:] else {}
+
+
+def _by_shared_ending(columns: list[str]) -> dict[str, Changes]:
+    """For `GA_avg, GA_time, SA_avg, SA_time`, the averages under the names GA and SA."""
+    groups: dict[str, dict[str, str]] = defaultdict(dict)
+    for heading in columns:
+        parts = re.split(r"[\s_.:()]+", heading.strip(")"))
+        for measure, name in ((parts[-1], parts[:-1]), (parts[0], parts[1:])):
+            if name and mentions(measure, known.RUN):
+                groups["runs"][" ".join(name)] = re.sub(r"\d+(?=\D*$)", "*", heading)
+            elif name and mentions(measure, *_MEASURES) and not mentions(measure, known.SPREAD):
+                groups[measure][" ".join(name)] = heading
+    return {
+        f"the algorithms are compared by {measure!r}{direction(measure)[0]}": {
+            "algorithms": [f"{name}={heading}" for name, heading in groups[measure].items()],
+            **direction(measure)[1],
+        }
+        for measure in sorted(groups, key=_unlikeliness)
+        if len(groups[measure]) > 1 and not any(mentions(n, *_MEASURES) for n in groups[measure])
     }
 
 
-def _sort_columns(table: Table, others: list[int], named: bool) -> tuple[list[int], list[int]]:
-    """The columns that describe an instance, and those that hold an algorithm's results."""
-    labels: list[int] = []
-    algorithms: list[int] = []
-    remarks: list[int] = []
-    for position in others:
-        cells, heading = table.text(position), keyword(table.headings[position])
-        filled = [cell for cell in cells.categories if cell.casefold() not in MISSING]
-        unclaimed = not (named or algorithms)
-        if unclaimed and not labels:  # names may be numbers here and there, or look like 10x10
-            is_text = sum(map(is_number, filled)) < len(filled) / 2
-        else:
-            is_text = bool(filled) and not any(map(_STARTS_AS_NUMBER.match, filled))
-        if heading in _DESCRIPTIONS or (is_text and not algorithms):
-            labels.append(position)
-        elif heading in _BYSTANDERS or not (heading or (filled and algorithms)):
-            continue
-        elif unclaimed and _is_design_factor(cells):
-            labels.append(position)
-        elif is_text:
-            remarks.append(position)
-        elif remarks:  # text between numbers: this is a long table under names of its own
-            return labels, []
-        else:
-            algorithms.append(position)
-    return labels, algorithms
+def _on_one_scale(table: Table, columns: list[str]) -> tuple[list[str], list[str]]:
+    """The columns that look like results, and those whose numbers set them apart."""
+    if not columns[1:] or len(table) < 5:
+        return columns, []
+    values = np.abs(table.numbers(columns))
+    values = values[:, np.isfinite(values).all(axis=0)]
+    if values.shape[1] < 5:
+        return columns, []
+    order = np.argsort(np.median(values, axis=1))
+    below = np.maximum.accumulate(values[order])[:-1]
+    above = np.minimum.accumulate(values[order[::-1]])[::-1][1:]
+    factor = OTHER_SCALE if columns[2:] else OTHER_SCALE**2
+    for cut in np.flatnonzero(((factor * below < above) & (below > 0)).mean(axis=1) >= 0.9):
+        low, high = sorted(order[: cut + 1]), sorted(order[cut + 1 :])
+        is_weak_baseline = len(high) == 1 and high[0] > 0 and len(low) > 1
+        if not is_weak_baseline:
+            few, many = sorted((low, high), key=lambda group: (len(group), group[-1]))
+            return [columns[at] for at in many], [columns[at] for at in few]
+    variety = [len(np.unique(column)) for column in values]
+    counts_up = (np.diff(values[0]) == 1).all() and not (np.diff(values[-1]) == 1).all()
+    is_setting = variety[0] > 1 and 4 * variety[0] <= min(variety[1:]) and columns[2:]
+    return (columns[1:], columns[:1]) if counts_up or is_setting else (columns, [])
 
 
-def _is_design_factor(cells: pd.Categorical) -> bool:
-    """A setting of a generator holds for whole blocks of instances; results do not."""
-    changes = np.flatnonzero(np.diff(cells.codes)) + 1
-    return len(changes) > 0 and bool(np.gcd.reduce([*changes, len(cells)]) >= MIN_BLOCK)
+def _may_be_transposed(table: Table, columns: list[str]) -> bool:
+    """Instances are usually more than algorithms, and differ more."""
+    if not columns[2:]:
+        return False
+    values = np.nan_to_num(table.numbers(columns), posinf=0, neginf=0)
+    between_columns, between_rows = (np.ptp(np.median(values, axis=axis)) for axis in (1, 0))
+    return len(columns) > len(table) or bool(between_columns > OTHER_SCALE * between_rows)
 
 
-def _instances(table: Table, known: dict[str, Any], labels: list[int]) -> pd.Categorical:
-    """Rows on the same instance are its runs. Where no column names it, each row is another."""
-    parts = [pd.Series(known["instance"], dtype=str)] if "instance" in known else []
-    for position in labels:
-        cells = pd.Series(table.text(position), dtype=str)
-        if not parts or (cells.groupby(parts).nunique() > 1).any():
-            parts.append(f"{table.headings[position]}=" + cells if is_number(cells[0]) else cells)
-    if not parts:
-        parts.append(pd.Series("instance" if "run" in known else "row", index=range(len(table))))
-    names = parts[0].str.cat(parts[1:], sep=" ") if parts[1:] else parts[0]
-    if not {"instance", "run"} & known.keys() and names.duplicated().any():
-        if not all(is_number(table.text(position)[0]) for position in labels):
-            table.refuse(
-                names.duplicated().to_numpy(),
-                f"{names[names.duplicated()].iloc[0]!r} has a row above. Call its column "
-                "'instance' or 'algorithm', whichever it names.",
-            )
-        names += " #" + (names.groupby(names).cumcount() + 1).astype(str)
-    return pd.Categorical(names)
+def _twin(table: Table, roles: dict[str, list[str]], siblings: Sequence[Table]) -> Table | None:
+    keys = [*roles.get("class", []), *roles.get("instance", []), *roles.get("run", [])]
+    for other in siblings:
+        if other.columns.keys() == table.columns.keys() and all(
+            table.text(key).isin(other.text(key).categories).any() for key in keys
+        ):
+            return other
+    return None

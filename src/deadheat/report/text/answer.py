@@ -86,6 +86,16 @@ def direction(view: ClassView) -> list[str]:
     )
 
 
+def gaps(comparison: Comparison) -> str:
+    """The instances that were left out, and those that lack the reference that others have."""
+    found = comparison.instances["source"] == "found"
+    unknown = (
+        f"No reference was found for {found.sum():,} of {count(len(found), 'instance')} "
+        f"({listed(comparison.instances['instance'][found], 4)}): there, the best run sets it."
+    )
+    return f"{comparison.left_out} {unknown if 0 < found.sum() < len(found) else ''}".strip()
+
+
 def verdict_text(comparison: Comparison, record: Record | None) -> str:
     """The answer as lines for a terminal."""
     views, provenance = class_views(comparison, record), record.provenance if record else None
@@ -97,6 +107,7 @@ def verdict_text(comparison: Comparison, record: Record | None) -> str:
             lines.append(f"  {view.name}: {finding(view)}. {' '.join(brief)}")
         else:
             lines += [f"  {text}" for text in topics.values()]
+    lines.append(gaps(comparison))
     lines.append(" ".join(claim_sentences(views, provenance)))
     for view in views:
         where = f", on {view.name}" * (len(views) > 1)

@@ -41,6 +41,7 @@ def _logs(views: list[ClassView]) -> list[str]:
     classes = f", in {len(views)} classes" * (len(views) > 1)
     return [
         f"We analysed recorded runs of {listed(views[0].looks)} with deadheat{classes}: {sets}.",
+        *filter(None, [comparison.left_out]),
         budget,
         "The logs do not say how the algorithms were tuned.",
     ]

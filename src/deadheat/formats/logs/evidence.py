@@ -1,0 +1,129 @@
+"""From logs to the evidence that the statistics start from."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.errors import DeadheatError
+from deadheat.core.runs import Status
+from deadheat.formats.logs.budget import (
+    check_final_results,
+    check_last_rows,
+    choose_effort,
+    common_end,
+)
+from deadheat.formats.logs.instances import instances_of, shared_runs
+from deadheat.formats.logs.log import CLOCKS, NAMES, RUN_KEY, STATUSES, Log
+from deadheat.formats.logs.merge import merge
+from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.traces import check_traces, improvements_of
+from deadheat.report.wording import count, effort_phrase, listed
+from deadheat.stats.evidence import Evidence
+
+
+def evidence_of(logs: Sequence[Log], options: Options) -> Evidence:
+    maximize = _direction(logs, options.maximize)
+    rows, run = merge(logs)
+    runs = _runs(rows, run)
+    kept, left_out = shared_runs(runs, options.shared_instances)
+    if left_out:
+        rows, run = rows[kept[run]], (np.cumsum(kept) - 1)[run[kept[run]]]
+        runs = runs[kept].reset_index(drop=True)
+    steps = _steps(rows, run, runs, maximize)
+    timed = [log for log in logs if not log.totals]
+    has_clock = any(log.rows[clock].notna().any() for log in timed for clock in CLOCKS)
+    if has_clock and (len(rows) > len(runs) or any(log.budget for log in timed)):
+        effort = choose_effort(timed, options.effort)
+        check_traces(steps, runs, effort, maximize)
+        budget = options.budget or common_end(timed, runs, effort)
+        if options.budget and effort == "cpu_seconds" and not all(log.budget for log in timed):
+            check_last_rows(steps, runs, budget)
+        steps = improvements = improvements_of(steps, effort, budget)
+    else:
+        check_final_results(runs, options.effort, options.budget)
+        effort, budget, improvements = options.effort or "cpu_seconds", math.nan, steps[:0]
+    runs = _with_results(runs, steps)
+    if np.isinf(runs["cost"]).all():
+        raise DeadheatError("no run has a solution in time. Check the costs and the budget.")
+    instances = instances_of(runs, options, maximize)
+    words = ["logged_status"] * any(runs["logged_status"] != "")
+    runs = runs[[*RUN_KEY, "status", "cost", *CLOCKS, *words]]
+    evidence = Evidence(runs, improvements, instances, effort, budget, maximize, left_out=left_out)
+    return replace(evidence, reading=_reading(logs, evidence, options))
+
+
+def _direction(logs: Sequence[Log], maximize: bool) -> bool:
+    stated = {log.maximize: log.name for log in logs if log.maximize is not None}
+    if False in stated and (maximize or True in stated):
+        raise DeadheatError(
+            f"{stated[False]} is of a problem to minimise, but "
+            + (
+                f"{stated[True]} is of one to maximise. Compare them separately."
+                if True in stated
+                else "--maximize was passed. Leave it out."
+            )
+        )
+    return maximize or True in stated
+
+
+def _runs(rows: pd.DataFrame, run: np.ndarray) -> pd.DataFrame:
+    """One row per run, with its worst status, its last word on that, and what it spent."""
+    last = len(run) - 1 - np.unique(run[::-1], return_index=True)[1]
+    spent = rows[["status", "blank", "best_known", *CLOCKS]].groupby(run).max()
+    runs = rows[NAMES].iloc[last].reset_index(drop=True)
+    for key, first in (
+        ("run", runs.groupby(RUN_KEY[:-1], observed=True).cumcount()),
+        ("repeat", 0),
+    ):
+        labels = runs[key].cat.categories
+        if labels.str.fullmatch(r"\d{1,18}").all() and labels.astype(int).is_unique:
+            runs[key] = labels.astype(int)[runs[key].cat.codes]
+        else:
+            runs[key] = 1 + (first if key == "run" else pd.factorize(runs[key])[0])
+        if key == "run" and runs.duplicated(RUN_KEY).any():
+            runs[key] = 1 + first
+    runs = runs.astype({key: str for key in NAMES if key not in ("run", "repeat")})
+    names = np.array([status.value for status in STATUSES], object)
+    return runs.join(spent.assign(status=names[spent["status"]]).reset_index(drop=True))
+
+
+def _steps(rows: pd.DataFrame, run: np.ndarray, runs: pd.DataFrame, maximize: bool) -> pd.DataFrame:
+    """Each row's cost as one to minimise. An invalid run loses its solutions."""
+    cost = rows["cost"].to_numpy()
+    counts = np.isfinite(cost) & (runs["status"] != Status.INVALID.value).to_numpy()[run]
+    cost = np.where(counts, 0.0 - cost if maximize else cost, np.inf)
+    return rows[list(CLOCKS)].assign(row=run, cost=cost)[["row", "cost", *CLOCKS]]
+
+
+def _with_results(runs: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
+    cost = steps.groupby("row")["cost"].min().reindex(runs.index, fill_value=np.inf)
+    unsolved = np.isinf(cost) & (runs["status"] == Status.OK.value)
+    return runs.assign(status=runs["status"].mask(unsolved, Status.NO_SOLUTION.value), cost=cost)
+
+
+def _reading(logs: Sequence[Log], evidence: Evidence, options: Options) -> str:
+    """What was read, in a few lines."""
+    runs, instances = evidence.runs, evidence.instances
+    names, classes = runs["algorithm"].unique(), instances["class"].nunique()
+    each = runs.groupby(["class", "algorithm", "instance"]).size()
+    span = f"{each.min():,}" + f" to {each.max():,}" * int(each.max() > each.min())
+    conditions = [
+        f"{name} {verb} {listed(map(repr, values), last='or')}"
+        for verb, given in (("is", options.where), ("is not", options.without))
+        for name, values in given.items()
+    ]
+    extent = "These are final results."
+    if evidence.budget > 0:
+        extent = f"Runs are read up to {effort_phrase(evidence.budget, evidence.effort)}."
+    lines = [
+        f"Read {count(len(names), 'algorithm')} ({listed(names, 20)}) on "
+        f"{count(len(instances), 'instance')}{f' in {classes} classes' * (classes > 1)}: "
+        f"{count(len(runs), 'run')}, {span} for each algorithm and instance.",
+        *list(dict.fromkeys(log.meaning for log in logs))[:5],
+        *([f"Only rows where {listed(conditions)}."] if conditions else []),
+        f"{'Higher' if evidence.maximize else 'Lower'} is better. {extent}",
+    ]
+    return "\n".join(lines)

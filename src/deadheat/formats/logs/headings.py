@@ -1,0 +1,55 @@
+"""The vocabulary of headings.
+
+`ROLES` and `BYSTANDERS` settle what a column is. The other words only raise a question, or put
+its answers in order.
+"""
+
+import re
+
+from deadheat.formats.references import BEST_KNOWN
+from deadheat.formats.table import keyword
+
+ROLES = {
+    "class": "class",
+    "algorithm": "algorithm solver method algo alg",
+    "repeat": "repeat",
+    "instance": "instance dataset problem function benchmark file instance_id instance_name",
+    "run": "run trial replicate rep seed run_id repetition",
+    "status": "status runstatus",
+    "cost": "cost objective fitness value score result best_so_far",
+    "cpu_seconds": "cpu_seconds cpu_time seconds time_s time runtime",
+    "work": "work evaluations evals iterations iteration generation",
+}
+KEYWORDS = frozenset(map(keyword, [*" ".join(ROLES.values()).split(), *BEST_KNOWN]))
+REMARKS = "id index no note notes comment comments remark remarks"
+BYSTANDERS = f"{REMARKS} n size dim dimension seed run_id best lb ub {' '.join(BEST_KNOWN)}"
+"""These are never algorithms, unless the user says so."""
+
+ALGORITHM = f"{ROLES['algorithm']} heuristic metaheuristic optimizer classifier model approach"
+INSTANCE = "instance dataset problem function func benchmark file graph name"
+RUN = "run trial replicate rep repetition execution seed fold"
+SIZE = "n size dim dimension node vertex vertices edge job machine city cities customer item"
+SETTING = "config configuration variant batch experiment metric indicator measure statistic"
+TIME = "time runtime second sec ms cpu duration elapsed"
+EFFORT = f"{TIME} iter iteration eval evaluation nfe step epoch generation limit budget"
+SPREAD = "std stdev stddev sd dev deviation var variance iqr"
+AVERAGE = "mean avg average median"
+STATISTIC = f"{AVERAGE} {SPREAD} best worst min max total sum rank win count success hit"
+COST = f"{ROLES['cost']} obj makespan length distance weight gap rpd error loss ub par"
+HIGHER_IS_BETTER = "hv hypervolume accuracy acc precision recall auc profit reward"
+
+
+def words(heading: str) -> list[str]:
+    """`GA_bestTime2` as ga, best and time."""
+    return re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading).casefold())
+
+
+def mentions(heading: str, *vocabularies: str) -> bool:
+    known = " ".join(vocabularies).split()
+    return any(word in known or word.removesuffix("s") in known for word in words(heading))
+
+
+def direction(name: str) -> tuple[str, dict[str, bool]]:
+    """What to add to a case, and to its options, that take the measure `name` as the cost."""
+    higher = mentions(name, HIGHER_IS_BETTER)
+    return (", where higher is better", {"maximize": True}) if higher else ("", {})

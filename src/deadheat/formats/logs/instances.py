@@ -1,0 +1,82 @@
+"""The instances of a comparison: those that every algorithm has, and their references."""
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.errors import located
+from deadheat.core.measures import ReferenceCosts
+from deadheat.formats.logs.log import positions
+from deadheat.formats.logs.options import Options
+from deadheat.formats.question import Changes, Question
+from deadheat.formats.reference_names import match_references
+from deadheat.formats.references import read_references
+from deadheat.report.wording import count, listed
+from deadheat.stats.errors import shown
+
+_KEY = ["class", "instance"]
+_NO_COLUMN: dict[str, Changes] = {"it is not to be used": {"column": {"best_known": [""]}}}
+
+
+def shared_runs(runs: pd.DataFrame, allowed: bool) -> tuple[np.ndarray, str]:
+    """The runs on instances with no gap, and a sentence on the other instances."""
+    instance, (algorithm, names) = positions(runs, _KEY), pd.factorize(runs["algorithm"])
+    known = runs[_KEY].drop_duplicates()
+    whole = ~runs["blank"].groupby([instance, algorithm]).any()
+    is_shared = (whole.groupby(level=0).sum() == len(names)).to_numpy()
+    if is_shared.all():
+        return is_shared[instance], ""
+    several = known["class"].nunique() > 1
+    gaps = [f"{i!r} in {c}" if several else repr(i) for c, i in known[~is_shared].to_numpy()]
+    if not (allowed and is_shared.any()):
+        own = whole.loc[is_shared.argmin()].reindex(range(len(names)), fill_value=False)
+        others = f", and {count(len(gaps) - 1, 'other instance')} lack one too" * (len(gaps) > 1)
+        case = f"only the {count(is_shared.sum(), 'instance')} with no gap are to be compared"
+        raise Question(
+            f"{names[own.argmin()]!r} lacks a result on {gaps[0]}{others}. A run that found no "
+            "solution needs the cost inf."
+            + " No instance has a result of every algorithm."
+            * (not is_shared.any()),
+            {case: {"shared_instances": True}} if is_shared.any() else {},
+        )
+    return is_shared[instance], (
+        f"Only the {is_shared.sum():,} of {len(known):,} instances on which every algorithm has "
+        f"its results are compared. Left out: {listed(gaps, 6)}."
+    )
+
+
+def instances_of(runs: pd.DataFrame, options: Options, maximize: bool) -> pd.DataFrame:
+    """The evidence's instances. A file of references goes before the logs' own column."""
+    by_instance = runs.groupby(_KEY, sort=False)
+    own = by_instance["best_known"].agg(["min", "max"]).reset_index()
+    if len(differ := own[own["min"] < own["max"]]):
+        _, name, low, high = differ.iloc[0]
+        raise Question(
+            f"the column of best-known values has both {low:.12g} and {high:.12g} for {name!r}.",
+            _NO_COLUMN,
+        )
+    best = shown(own["min"].where(np.isfinite(own["min"])), maximize)
+    worst_found = runs["cost"].where(np.isfinite(runs["cost"])).groupby(by_instance.ngroup()).max()
+    if (
+        not (worst_found > best).any()
+        and (by_instance["cost"].min().to_numpy() < best).mean() > 0.5
+    ):
+        raise Question(
+            "the runs beat the column of best-known values on most instances, and are never worse.",
+            {f"{'lower' if maximize else 'higher'} is better": {"maximize": not maximize}}
+            | _NO_COLUMN,
+        )
+    instances = own[_KEY].assign(
+        reference=best, proven=False, random_cost=np.nan, worst_cost=np.nan
+    )
+    if not options.references:
+        return instances
+    heading = next(iter(options.column.get("best_known", ())), None)
+    rows = read_references(options.references, maximize, heading)
+    # The same name in two classes may be two instances, which a row tells apart as class/name.
+    names = instances["instance"]
+    paths = names.mask(names.duplicated(keep=False), instances["class"] + "/" + names)
+    with located(options.references):
+        matched = match_references(rows, zip(instances.index, names, paths, strict=True))
+    known = pd.DataFrame(vars(matched.get(at, ReferenceCosts())) for at in instances.index)
+    costs = shown(known[["reference", "worst_cost"]].astype(float), maximize)
+    return instances.assign(proven=known["proven"], **costs.fillna({"reference": best}))

@@ -1,0 +1,139 @@
+"""Which column of a table has which role: as the user says, or as its heading does."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deadheat.core.errors import DeadheatError
+from deadheat.formats.logs import headings as known
+from deadheat.formats.logs.headings import mentions
+from deadheat.formats.logs.log import CLOCKS
+from deadheat.formats.logs.long import require_roles
+from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.selection import refuse_summaries
+from deadheat.formats.logs.wide import check_algorithms
+from deadheat.formats.references import LOWER, UPPER, best_known_columns
+from deadheat.formats.table import TABLE_NUMBER, Table, keyword, quoted
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The headings that have each role, and those `unused`. A role with none is said to be absent.
+
+    In a wide table, `algorithms` has the algorithm of each column of costs.
+    """
+
+    roles: dict[str, list[str]]
+    algorithms: list[str]
+    unused: list[str]
+
+    @property
+    def meaning(self) -> str:
+        costs = self.roles["cost"]
+        kind = f"the column{'s' * (len(costs) > 1)} {quoted(costs, 6)}"
+        parts = [f"The cost is in {kind}" + ", one for each run" * (len(costs) > 1)]
+        if self.algorithms:
+            parts = [f"The costs are in {kind}"]
+        parts += [
+            f"{role} is {quoted(headings)}"
+            for role, headings in self.roles.items()
+            if role != "cost" and headings and list(map(keyword, headings)) != [keyword(role)]
+        ]
+        return "; ".join(parts) + (f". Not used: {quoted(self.unused)}." if self.unused else ".")
+
+
+def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own: bool) -> Layout:
+    """`siblings` are the other tables in the comparison, and `is_own` says deadheat wrote it."""
+    roles = {
+        role: [heading for name in names if name for heading in table.find(name)]
+        for role, names in options.column.items()
+        if not (role == "best_known" and options.references)
+    }
+    ignored = [*roles.get("ignore", [])]
+    ignored += [table.find(name)[0] for name, values in options.where.items() if not values[1:]]
+    for role in (*CLOCKS, "status", "best_known"):
+        if roles.get(role, [])[1:]:
+            raise DeadheatError(f"{table.name}: {quoted(roles[role])} are all {role}. Name one.")
+    has_names = table.called(known.ROLES["algorithm"].split()) and "algorithm" not in roles
+    is_long = has_names or roles.get("algorithm") or roles.get("cost")
+    named = {} if is_long else _named_columns(table, options.algorithms)
+    _add_known_roles(table, roles, {*roles.pop("ignore", []), *named})
+    unused = _unused(table, roles, {*ignored, *named})
+    if is_wide := bool(named) or not (is_long or _looks_long(table, roles, unused)):
+        roles.pop("cost", None)
+        if "instance" not in roles and (names := _names(table, unused)):
+            roles["instance"] = names
+        bounds = table.called(LOWER if options.maximize else UPPER)
+        roles.setdefault("best_known", [h for h in bounds if h in unused][:1])
+    for heading in [] if is_own else [*roles.get("instance", []), *roles.get("run", [])]:
+        refuse_summaries(table, heading, options)
+    unused = _unused(table, roles, {*ignored, *named})
+    if not is_wide:
+        require_roles(table, roles, unused, options, siblings)
+        return Layout(roles, [], unused)
+    if not named:
+        named = {heading: heading for heading in _candidates(table, unused)}
+        check_algorithms(table, roles, list(named), siblings)
+    unused = [heading for heading in unused if heading not in named]
+    return Layout(roles | {"cost": list(named)}, list(named.values()), unused)
+
+
+def _named_columns(table: Table, algorithms: Sequence[str]) -> dict[str, str]:
+    """The algorithm of each column. An entry is a heading, a pattern, or NAME=either."""
+    named = {}
+    for entry in algorithms:
+        name, _, pattern = ("", "", entry) if table.matching(entry) else entry.partition("=")
+        named |= {heading: name or heading for heading in pattern and table.matching(pattern)}
+    return named
+
+
+def _add_known_roles(table: Table, roles: dict[str, list[str]], taken: set[str]) -> None:
+    costs = roles.get("cost", [])
+    taken = taken.union(*roles.values())
+    for role, names in known.ROLES.items():
+        free = [
+            heading
+            for heading in table.called(names.split())
+            if heading not in taken or (role in CLOCKS and heading in costs)
+        ]
+        is_one_of_several = role == "cost" and free[1:] and keyword(free[0]) != "cost"
+        if free and not is_one_of_several:
+            roles.setdefault(role, free[:1])
+    if free := [heading for heading in best_known_columns(table) if heading not in taken]:
+        roles.setdefault("best_known", free[:1])
+
+
+def _unused(table: Table, roles: dict[str, list[str]], taken: set[str]) -> list[str]:
+    taken = taken.union(*roles.values())
+    return [heading for heading in table.columns if heading not in taken]
+
+
+def _names(table: Table, unused: list[str]) -> list[str]:
+    """The first column of text, if only counters come before it."""
+    for heading in unused:
+        if not table.is_numeric(heading):
+            return [] if heading in table.called(known.REMARKS.split()[3:]) else [heading]
+        if heading != "column 1" and heading not in table.called(known.REMARKS.split()):
+            break
+    return []
+
+
+def _candidates(table: Table, unused: list[str]) -> list[str]:
+    others = {TABLE_NUMBER, "column 1", *table.called(known.BYSTANDERS.split())}
+    return [heading for heading in unused if heading not in others and table.is_numeric(heading)]
+
+
+def _looks_long(table: Table, roles: dict[str, list[str]], unused: list[str]) -> bool:
+    """Whether to ask for the columns of a long table, rather than look for those of a wide one."""
+    text = [heading for heading in unused if not table.is_numeric(heading)]
+    names = text[:1] if "instance" not in roles and "run" not in roles else []
+    return bool(
+        table.called(known.ROLES["cost"].split())
+        or len(_candidates(table, unused)) < 2
+        or any(mentions(heading, known.ALGORITHM) for heading in text)
+        or (TABLE_NUMBER not in table.columns and any(_repeats(table, h) for h in names))
+    )
+
+
+def _repeats(table: Table, heading: str) -> bool:
+    is_remark = heading in table.called(known.REMARKS.split())
+    return not is_remark and len(table.text(heading).categories) < len(table)

@@ -1,0 +1,39 @@
+"""What the user says that their logs mean."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from deadheat.core.errors import DeadheatError, suggest
+from deadheat.core.runs import Effort, Status
+from deadheat.formats.logs.headings import ROLES
+from deadheat.formats.logs.log import CLOCKS
+
+
+@dataclass(frozen=True)
+class Options:
+    """The options of `deadheat.compare` that bear on reading. `column` maps roles to headings."""
+
+    budget: float | None = None
+    effort: Effort | None = None
+    maximize: bool = False
+    references: Path | None = None
+    column: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    algorithms: Sequence[str] = ()
+    where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    without: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    status: Mapping[str, str] = field(default_factory=dict)
+    sheet: Sequence[str] = ()
+    transpose: bool = False
+    shared_instances: bool = False
+
+    def __post_init__(self) -> None:
+        if self.budget is not None and not 0 < self.budget < float("inf"):
+            raise DeadheatError(f"the budget is {self.budget:g}. Give a finite number above 0.")
+        for what, given, known in (
+            ("effort", [self.effort or CLOCKS[0]], list(CLOCKS)),
+            ("role of a column", self.column, [*ROLES, "best_known", "ignore"]),
+            ("status", self.status.values(), [status.value for status in Status]),
+        ):
+            if wrong := [name for name in given if name not in known]:
+                raise DeadheatError(f"{wrong[0]!r} is no {what}. {suggest(str(wrong[0]), known)}")

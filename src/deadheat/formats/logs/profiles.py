@@ -1,0 +1,117 @@
+"""What the logs of IOHprofiler and COCO share: batches of runs, in .dat files.
+
+As in IOHanalyzer, a function's numbered variants are pooled: a function is an instance here, and
+a dimension is a class.
+"""
+
+import io
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from deadheat.core.errors import DeadheatError, suggest
+from deadheat.formats.logs.log import Log, as_names, log_rows
+from deadheat.formats.logs.options import Options
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The runs of one algorithm on one function in one dimension: rows of evaluations and value."""
+
+    path: Path
+    meaning: str
+    algorithm: str
+    details: str
+    function: str
+    dimension: int
+    maximize: bool | None
+    variants: frozenset[int]
+    traces: list[np.ndarray]
+    optimum: float = np.nan
+
+
+def read_runs(path: Path, text: str, header: str, count: int) -> list[tuple[list[str], np.ndarray]]:
+    """Each run's headings and numbers. A run starts with a line that matches `header`."""
+    parts = re.split(f"^({header}.*)$", text, flags=re.MULTILINE)[1:]
+    if len(parts) != 2 * count:
+        raise DeadheatError(
+            f"{path}: {len(parts) // 2} runs start with a header, but its index lists {count}. "
+            "Was its logger closed?"
+        )
+    runs = []
+    for number, (line, block) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
+        headings = line.split("|") if "|" in line else re.findall(r'"[^"]*"|\S+', line)
+        wanted = [at for at, name in enumerate(headings) if at < 3 or name in CONSTRAINTS]
+        closed = f"{block.replace('None', 'nan')}\n{'nan ' * len(headings)}"
+        try:
+            rows = np.loadtxt(io.StringIO(closed), comments="%", usecols=wanted, ndmin=2)
+        except ValueError as error:
+            raise DeadheatError(f"{path}, run {number}: {error} Is it cut short?") from None
+        if others := [name for name in headings[2:] if _OBJECTIVE.fullmatch(name.strip('"'))]:
+            raise several_objectives(path, f"the column {others[0]!r}")
+        runs.append(([headings[at] for at in wanted], rows[:-1]))
+    return runs
+
+
+CONSTRAINTS = ("penalty", "violation")
+_OBJECTIVE = re.compile(r"(raw_)?(f|y|obj|objective)_?\d", re.IGNORECASE)
+
+
+def several_objectives(path: Path, sign: str) -> DeadheatError:
+    return DeadheatError(
+        f"{path}: {sign} shows a second objective, and runs are compared by one cost. "
+        "Give a table of an indicator, such as the hypervolume."
+    )
+
+
+def logs_of(batches: list[Batch], options: Options) -> list[Log]:
+    batches = [batch for batch in batches if _is_chosen(batch, options)]
+    details = defaultdict(set)
+    for batch in batches:
+        details[batch.algorithm].add(batch.details)
+    names = [
+        f"{batch.algorithm} ({batch.details})"
+        if details[batch.algorithm] - {batch.details}
+        else batch.algorithm
+        for batch in batches
+    ]
+    _check_same_variants(batches, names)
+    return [_log(batch, name) for batch, name in zip(batches, names, strict=True)]
+
+
+def _is_chosen(batch: Batch, options: Options) -> bool:
+    number = batch.function.split()[0]
+    own = {
+        "dimension": {str(batch.dimension), f"{batch.dimension}D"},
+        "function": {batch.function, number, number[1:]},
+    }
+    for name in {*options.where, *options.without} - own.keys():
+        raise DeadheatError(f"{batch.path}: these logs have no {name!r}. {suggest(name, own)}")
+    return all(own[name] & {*values} for name, values in options.where.items()) and not any(
+        own[name] & {*values} for name, values in options.without.items()
+    )
+
+
+def _check_same_variants(batches: list[Batch], names: list[str]) -> None:
+    variants: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for batch, name in zip(batches, names, strict=True):
+        variants[f"{batch.function} in {batch.dimension}D"][name] |= batch.variants
+    for function, by_algorithm in variants.items():
+        for name, own in by_algorithm.items():
+            if missing := set().union(*by_algorithm.values()) - own:
+                raise DeadheatError(
+                    f"{name!r} has no run on the numbered instance {min(missing)} of {function}, "
+                    "as others have. Run every algorithm on the same instances."
+                )
+
+
+def _log(batch: Batch, algorithm: str) -> Log:
+    work, cost = np.concatenate(batch.traces).T
+    runs = np.repeat(np.arange(len(batch.traces)) + 1, [len(trace) for trace in batch.traces])
+    names = {"class": f"{batch.dimension}D", "algorithm": algorithm, "instance": batch.function}
+    numbers = {"run": as_names(runs), "cost": cost, "work": work, "best_known": batch.optimum}
+    rows = log_rows(names | numbers)
+    return Log(str(batch.path), batch.meaning, rows, numbered=False, maximize=batch.maximize)

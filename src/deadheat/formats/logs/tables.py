@@ -1,0 +1,96 @@
+"""From a table to a log."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from deadheat.core.runs import Status
+from deadheat.formats.logs.headings import TIME, mentions
+from deadheat.formats.logs.layout import Layout, layout_of
+from deadheat.formats.logs.log import CLOCKS, RUN_KEY, STATUSES, Log, as_names, log_rows, positions
+from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.repeats import check_repeats
+from deadheat.formats.logs.statuses import statuses
+from deadheat.formats.table import Table, keyword
+
+
+def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
+    totals = {"run_id", "status", "error", "cost", *RUN_KEY[1::2]} <= table.columns.keys()
+    layout = layout_of(table, options, siblings, is_own=totals or bool(table.facts))
+    roles, meaning = layout.roles, layout.meaning
+    columns: dict[str, Any] = {"algorithm": table.label}
+    columns |= {key: _names(table, key, roles[key]) for key in RUN_KEY if roles.get(key)}
+    measures = [key for key in (*CLOCKS, "best_known") if roles.get(key)]
+    numbers = table.numbers([*roles["cost"], *(roles[key][0] for key in measures)])
+    costs = np.array(numbers[: len(roles["cost"])])
+    columns |= zip(measures, numbers[len(costs) :], strict=True)
+    for clock in columns.keys() & CLOCKS:
+        table.refuse(
+            (columns[clock] < 0) | np.isinf(columns[clock]),
+            f"{roles[clock][0]} is negative or infinite. Start each run at 0.",
+        )
+    if roles.get("status"):
+        words = columns["logged_status"] = table.text(roles["status"][0])
+        columns["status"] = statuses(table, words, np.isfinite(costs).any(axis=0), options.status)
+        if not layout.algorithms and mentions(roles["cost"][0], TIME):
+            costs[:, columns["status"] != STATUSES.index(Status.OK)] = np.inf
+            meaning += " A failed run's time counts as infinite."
+    if layout.algorithms and not {"instance", "run", *CLOCKS} & roles.keys():
+        columns["instance"] = as_names(np.arange(len(table)) + 1).rename_categories("row {}".format)
+        meaning += " Each row is an instance."
+    rows = log_rows(columns | {"cost": costs[0]})
+    if not totals:
+        check_repeats(table, layout, rows, options)
+    is_trace = "run" not in roles and columns.keys() & CLOCKS
+    if not roles.get("run") and not is_trace:
+        rows["run"] = as_names(rows.groupby(RUN_KEY, observed=True).cumcount().to_numpy() + 1)
+    if layout.algorithms or len(costs) > 1:
+        rows = _melted(rows, costs, layout)
+    facts = dict(table.facts)
+    if totals:
+        facts["maximize"] = _error_falls_with_cost(rows, table)
+        for key in RUN_KEY:  # deadheat's own CSV guards such names from spreadsheets
+            rows[key] = rows[key].cat.rename_categories(lambda n: re.sub("^'(?=[-=+@])", "", n))
+    stated = facts.get("maximize") or None, facts.get("effort"), facts.get("budget")
+    return Log(table.name, meaning, rows, bool(roles.get("run")), totals, *stated)
+
+
+def _names(table: Table, role: str, headings: list[str]) -> pd.Categorical:
+    """The names in these columns, joined. A number that needs it gets its heading: `dim=10`."""
+    parts = []
+    for heading in headings:
+        cells = table.text(heading)
+        table.refuse(cells == "", f"{heading!r} is empty. Fill in every row.")
+        needs_heading = headings[1:] or (role == "class" and keyword(heading) != "class")
+        if needs_heading and heading in table.columns and table.is_numeric(heading):
+            cells = cells.rename_categories(f"{heading}=" + cells.categories)
+        parts.append(cells)
+    if not parts[1:]:
+        return parts[0]
+    codes, combinations = pd.MultiIndex.from_arrays(parts).factorize()
+    return pd.Categorical([" ".join(names) for names in combinations]).take(codes)
+
+
+def _melted(rows: pd.DataFrame, costs: np.ndarray, layout: Layout) -> pd.DataFrame:
+    """A row for each cell of `costs`. Several columns of one algorithm are its runs."""
+    column, row = np.divmod(np.arange(costs.size), len(rows))
+    melted = rows.take(row).reset_index(drop=True)
+    owners = pd.Series(layout.algorithms or [""] * len(costs))
+    if layout.algorithms:
+        melted["algorithm"] = pd.Categorical(owners).take(column)
+    if (turn := owners.groupby(owners).cumcount().to_numpy()).any():
+        melted["run"] = as_names(
+            positions(rows, ["run"])[row] * (turn.max() + 1) + turn[column] + 1
+        )
+    return melted.assign(cost=costs.ravel(), blank=np.isnan(costs.ravel()))
+
+
+def _error_falls_with_cost(rows: pd.DataFrame, table: Table) -> bool:
+    """Whether the runs in deadheat's own runs.csv were maximising."""
+    pairs = pd.DataFrame({"cost": rows["cost"], "error": table.numbers(["error"])[0]})
+    pairs = pairs.where(np.isfinite(pairs))
+    offsets = pairs - pairs.groupby(positions(rows, ["class", "instance"])).transform("first")
+    return bool(np.sign(offsets["cost"] * offsets["error"]).sum() < 0)
