@@ -93,6 +93,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     for name, details in _SETTINGS.items():
         parser.add_argument(_option(name), default=None, **details)
+    parser.add_argument(
+        "--minimize",
+        action="store_false",
+        dest="maximize",
+        default=None,
+        help="lower values are better, even under a heading such as profit",
+    )
     parser.add_argument("--instance", metavar="NAME", help="report on this instance alone")
     parser.add_argument(
         "--class", dest="class_name", metavar="NAME", help="the class of --instance, if ambiguous"
@@ -133,7 +140,9 @@ def _command(arguments: argparse.Namespace, settings: Mapping[str, Any]) -> str:
     for name, value in (others | dict(settings)).items():
         if value is True:
             words.append(_option(name))
-        elif value is not None and value is not False:
+        elif value is False:
+            words.append("--minimize")
+        elif value is not None:
             for text in _values(name, value):
                 words += [f"{_option(name)}={text}"] if text[:1] == "-" else [_option(name), text]
     return shlex.join(["deadheat", "compare", *words])

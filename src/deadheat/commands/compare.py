@@ -28,7 +28,7 @@ def compare(
     alpha: float = 0.05,
     speed_factor: float = 2,
     *,
-    maximize: bool = False,
+    maximize: bool | None = None,
     error: ErrorKind | None = None,
     statistic: str | Mapping[str, float] = "mean",
     margin: float | None = None,
@@ -56,7 +56,7 @@ def compare(
     options = Options(
         budget=budget,
         effort=effort,
-        maximize=maximize,
+        maximize=None if maximize is None else bool(maximize),
         references=None if references is None else Path(references),
         column=_texts_by_name(column),
         algorithms=_texts(() if algorithms is None else algorithms),

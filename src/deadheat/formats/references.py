@@ -1,6 +1,7 @@
 """The table of best-known costs that a class of instances may come with."""
 
 import math
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -27,16 +28,23 @@ _NO = {"false", "f", "no", "n", "0", "0.0", *MISSING}
 
 
 def read_references(
-    path: Path, maximize: bool = False, heading: str | None = None
+    path: Path,
+    maximize: bool = False,
+    heading: str | None = None,
+    where: Mapping[str, Sequence[str]] | None = None,
 ) -> dict[str, ReferenceCosts]:
     """Each instance's reference costs, under its name as written and in the user's own sign.
 
     Of two bounds, the one that a solution attains is the reference, proven if the other meets it.
+    `heading` names the column of references, and `where` the rows, by the columns that are there.
     """
     try:
         (table,) = read_tables(Files(), path, _KEYWORDS)
     except Question as question:
         raise DeadheatError(f"{question.doubt} Save the references on their own.") from None
+    for name, values in (where or {}).items():
+        for found in table.matching(name):
+            table = table.rows(table.text(found).isin(values))
     attained, bound = (LOWER, UPPER) if maximize else (UPPER, LOWER)
     best = table.find(heading) if heading else best_known_columns(table, (*attained, "best"))
     if not best:

@@ -26,7 +26,7 @@ def text_table(name: str, label: str, text: str, expected: Collection[str]) -> T
     tops = {each: _top(_split(name, text[: 2**20], each)) for each in "\t;,|"}
     delimiter = min(tops, key=lambda each: _header(tops[each], expected)[0])
     check_cells(name, text.count(delimiter) + text.count("\n"))
-    return grid_table(name, label, _split(name, text, delimiter), expected, delimiter)
+    return grid_table(name, label, _split(name, text, delimiter, whole=True), expected, delimiter)
 
 
 def grid_table(
@@ -108,6 +108,8 @@ def _columns(
         flat: list[str] = []
         for line, cells in batch:
             if len(cells) != width:
+                if not cells:
+                    continue
                 if any(cell.strip() for cell in cells[width:]):
                     raise DeadheatError(
                         f"{name}, line {line}: {len(cells)} cells under {width} headings. "
@@ -122,12 +124,14 @@ def _columns(
     return np.array(lines), [grid.take(np.arange(at, len(grid), width)) for at in range(width)]
 
 
-def _split(name: str, text: str, delimiter: str) -> Iterator[Row]:
+def _split(name: str, text: str, delimiter: str, whole: bool = False) -> Iterator[Row]:
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # a quarter of a StringIO's size
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    reader = csv.reader(itertools.chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
             yield reader.line_num, row
+        if whole and row:  # the blank line that was added went into a cell
+            raise csv.Error("the file ends inside a cell")
     except csv.Error as error:
         raise DeadheatError(
             f"{name}, line {reader.line_num}: {error}. Look above it for an open quote."

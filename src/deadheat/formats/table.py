@@ -4,7 +4,7 @@ import contextlib
 import fnmatch
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -33,11 +33,20 @@ def quoted(names: Iterable[str], most: int = 8) -> str:
     return listed(map(repr, names), most)
 
 
+class NotANumber(DeadheatError):
+    """A cell under `heading` that had to be a number."""
+
+    def __init__(self, message: str, heading: str = "") -> None:
+        super().__init__(message)
+        self.heading = heading
+
+
 @dataclass(frozen=True)
 class Table:
     """Columns by heading. `name` is its place in messages, and `label` its file's or sheet's name.
 
     `lines` has each row's number in the file. `facts` is what the file says about itself.
+    The words in `infinite` are read as that number.
     """
 
     name: str
@@ -46,6 +55,7 @@ class Table:
     lines: np.ndarray
     delimiter: str = ""
     facts: Mapping[str, Any] = field(default_factory=dict)
+    infinite: Collection[str] = ()
 
     def __post_init__(self) -> None:
         if not self.columns or not len(self):
@@ -137,12 +147,15 @@ class Table:
             if not (np.abs(plain[np.isfinite(plain)]) >= EXACT_UP_TO).any():
                 return plain
         cells = self.text(heading)
-        numbers = np.empty(len(cells.categories))
+        numbers, faults = np.empty(len(cells.categories)), {}
         for code, cell in enumerate(cells.categories):
             try:
-                numbers[code] = read_number(cell, mark)
+                numbers[code] = np.inf if cell in self.infinite else read_number(cell, mark)
             except DeadheatError as error:
-                self.refuse(cells.codes == code, f"{heading}: {error}")
+                faults[code] = error
+        if (faulty := np.isin(cells.codes, list(faults))).any():
+            cause = faults[cells.codes[faulty.argmax()]]
+            raise NotANumber(f"{self.place(faulty)}: {heading}: {cause}", heading)
         return np.asarray(numbers[cells.codes])
 
 

@@ -25,7 +25,7 @@ from deadheat.stats.evidence import Evidence
 
 
 def evidence_of(logs: Sequence[Log], options: Options) -> Evidence:
-    maximize = _direction(logs, options.maximize)
+    maximize = _direction(logs, bool(options.maximize))
     rows, run = merge(logs)
     runs = _runs(rows, run)
     kept, left_out = shared_runs(runs, options.shared_instances)
@@ -118,12 +118,14 @@ def _reading(logs: Sequence[Log], evidence: Evidence, options: Options) -> str:
     extent = "These are final results."
     if evidence.budget > 0:
         extent = f"Runs are read up to {effort_phrase(evidence.budget, evidence.effort)}."
+    is_default = options.maximize is None and all(log.maximize is None for log in logs)
+    better = "Higher is better" if evidence.maximize else "Lower is better"
     lines = [
         f"Read {count(len(names), 'algorithm')} ({listed(names, 20)}) on "
         f"{count(len(instances), 'instance')}{f' in {classes} classes' * (classes > 1)}: "
         f"{count(len(runs), 'run')}, {span} for each algorithm and instance.",
         *list(dict.fromkeys(log.meaning for log in logs))[:5],
         *([f"Only rows where {listed(conditions)}."] if conditions else []),
-        f"{'Higher' if evidence.maximize else 'Lower'} is better. {extent}",
+        f"{better}{' (if not, pass --maximize)' * is_default}. {extent}",
     ]
     return "\n".join(lines)

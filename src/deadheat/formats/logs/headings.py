@@ -21,15 +21,17 @@ ROLES = {
     "work": "work evaluations evals iterations iteration generation",
 }
 KEYWORDS = frozenset(map(keyword, [*" ".join(ROLES.values()).split(), *BEST_KNOWN]))
-REMARKS = "id index no note notes comment comments remark remarks"
-BYSTANDERS = f"{REMARKS} n size dim dimension seed run_id best lb ub {' '.join(BEST_KNOWN)}"
+REMARKS = "note notes comment comments remark remarks"
+LABELS = f"id index no {REMARKS}"
+BYSTANDERS = f"{LABELS} n size dim dimension seed run_id best lb ub {' '.join(BEST_KNOWN)}"
 """These are never algorithms, unless the user says so."""
 
 ALGORITHM = f"{ROLES['algorithm']} heuristic metaheuristic optimizer classifier model approach"
 INSTANCE = "instance dataset problem function func benchmark file graph name"
 RUN = "run trial replicate rep repetition execution seed fold"
 SIZE = "n size dim dimension node vertex vertices edge job machine city cities customer item"
-SETTING = "config configuration variant batch experiment metric indicator measure statistic"
+METRIC = "metric indicator measure statistic stat"
+SETTING = f"config configuration variant batch experiment {METRIC}"
 TIME = "time runtime second sec ms cpu duration elapsed"
 EFFORT = f"{TIME} iter iteration eval evaluation nfe step epoch generation limit budget"
 SPREAD = "std stdev stddev sd dev deviation var variance iqr"

@@ -70,7 +70,7 @@ def _batch(
         parts.append(read_runs(timed, files.text(timed), header, len(runs)))
     traces = []
     for (_, evaluations), *blocks in zip(runs, *parts, strict=True):
-        steps = np.vstack([rows[:, [0, 2 if "best" in names[-1] else 1]] for names, rows in blocks])
+        steps = np.vstack([rows[:, [0, 1 + ("best" in "".join(n))]] for n, rows in blocks])
         traces.append(np.vstack([steps[np.argsort(steps[:, 0])], [evaluations, np.nan]]))
     maximize = False if is_coco else _direction(settings, traces)
     for trace in traces if is_coco else ():  # runs stop at the target, and how far past it is luck

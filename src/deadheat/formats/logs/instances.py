@@ -71,7 +71,7 @@ def instances_of(runs: pd.DataFrame, options: Options, maximize: bool) -> pd.Dat
     if not options.references:
         return instances
     heading = next(iter(options.column.get("best_known", ())), None)
-    rows = read_references(options.references, maximize, heading)
+    rows = read_references(options.references, maximize, heading, options.where)
     # The same name in two classes may be two instances, which a row tells apart as class/name.
     names = instances["instance"]
     paths = names.mask(names.duplicated(keep=False), instances["class"] + "/" + names)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from deadheat.core.errors import DeadheatError
 from deadheat.formats.logs import headings as known
@@ -11,6 +12,7 @@ from deadheat.formats.logs.long import require_roles
 from deadheat.formats.logs.options import Options
 from deadheat.formats.logs.selection import refuse_summaries
 from deadheat.formats.logs.wide import check_algorithms
+from deadheat.formats.numbers import is_number
 from deadheat.formats.references import LOWER, UPPER, best_known_columns
 from deadheat.formats.table import TABLE_NUMBER, Table, keyword, quoted
 
@@ -38,7 +40,8 @@ class Layout:
             for role, headings in self.roles.items()
             if role != "cost" and headings and list(map(keyword, headings)) != [keyword(role)]
         ]
-        return "; ".join(parts) + (f". Not used: {quoted(self.unused)}." if self.unused else ".")
+        unused = [heading for heading in self.unused if heading != TABLE_NUMBER]
+        return "; ".join(parts) + (f". Not used: {quoted(unused)}." if unused else ".")
 
 
 def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own: bool) -> Layout:
@@ -55,7 +58,7 @@ def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own:
             raise DeadheatError(f"{table.name}: {quoted(roles[role])} are all {role}. Name one.")
     has_names = table.called(known.ROLES["algorithm"].split()) and "algorithm" not in roles
     is_long = has_names or roles.get("algorithm") or roles.get("cost")
-    named = {} if is_long else _named_columns(table, options.algorithms)
+    named = {} if is_long else _named_columns(table, options.algorithms, bool(siblings))
     _add_known_roles(table, roles, {*roles.pop("ignore", []), *named})
     unused = _unused(table, roles, {*ignored, *named})
     if is_wide := bool(named) or not (is_long or _looks_long(table, roles, unused)):
@@ -77,12 +80,15 @@ def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own:
     return Layout(roles | {"cost": list(named)}, list(named.values()), unused)
 
 
-def _named_columns(table: Table, algorithms: Sequence[str]) -> dict[str, str]:
+def _named_columns(table: Table, algorithms: Sequence[str], several: bool) -> dict[str, str]:
     """The algorithm of each column. An entry is a heading, a pattern, or NAME=either."""
     named = {}
     for entry in algorithms:
-        name, _, pattern = ("", "", entry) if table.matching(entry) else entry.partition("=")
-        named |= {heading: name or heading for heading in pattern and table.matching(pattern)}
+        name, _, pattern = entry.partition("=")
+        if table.matching(entry) or not pattern:
+            name, pattern = "", entry
+        found = table.matching(pattern) if several else table.find(pattern)
+        named |= {heading: name or heading for heading in found}
     return named
 
 
@@ -108,32 +114,35 @@ def _unused(table: Table, roles: dict[str, list[str]], taken: set[str]) -> list[
 
 
 def _names(table: Table, unused: list[str]) -> list[str]:
-    """The first column of text, if only counters come before it."""
-    for heading in unused:
-        if not table.is_numeric(heading):
-            return [] if heading in table.called(known.REMARKS.split()[3:]) else [heading]
-        if heading != "column 1" and heading not in table.called(known.REMARKS.split()):
-            break
-    return []
+    """The column of text before the results that tells rows apart, or else the first."""
+    others = ["column 1", *table.called(known.BYSTANDERS.split())]
+    leading = takewhile(lambda heading: heading in others or not table.is_numeric(heading), unused)
+    text = [h for h in leading if not (table.is_numeric(h) or mentions(h, known.REMARKS))]
+    return sorted(text, key=lambda heading: _repeats(table, heading))[:1]
 
 
 def _candidates(table: Table, unused: list[str]) -> list[str]:
     others = {TABLE_NUMBER, "column 1", *table.called(known.BYSTANDERS.split())}
-    return [heading for heading in unused if heading not in others and table.is_numeric(heading)]
+    return [
+        heading
+        for heading in unused
+        if heading not in others
+        and (table.is_numeric(heading) or any(map(is_number, table.sample(heading)[:50])))
+    ]
 
 
 def _looks_long(table: Table, roles: dict[str, list[str]], unused: list[str]) -> bool:
     """Whether to ask for the columns of a long table, rather than look for those of a wide one."""
     text = [heading for heading in unused if not table.is_numeric(heading)]
-    names = text[:1] if "instance" not in roles and "run" not in roles else []
+    names = [] if {"instance", "run"} & roles.keys() else _names(table, unused)
+    is_explained = TABLE_NUMBER in unused or any(mentions(h, known.METRIC) for h in text)
     return bool(
         table.called(known.ROLES["cost"].split())
         or len(_candidates(table, unused)) < 2
         or any(mentions(heading, known.ALGORITHM) for heading in text)
-        or (TABLE_NUMBER not in table.columns and any(_repeats(table, h) for h in names))
+        or (names and _repeats(table, names[0]) and not is_explained)
     )
 
 
 def _repeats(table: Table, heading: str) -> bool:
-    is_remark = heading in table.called(known.REMARKS.split())
-    return not is_remark and len(table.text(heading).categories) < len(table)
+    return len(table.text(heading).categories) < len(table)

@@ -47,12 +47,13 @@ def require_roles(
             }
     names = roles.get("algorithm", [proposed.get("algorithm")])
     if names == list(table.columns)[:1] and numeric[1:] and "instance" in missing:
-        is_likely = len(table.sample(names[0])) == len(table) and not (
-            mentions(numbered_stem(numeric) or "", known.RUN) or roles.get("cost")
-        )
-        answers = TRANSPOSED | answers if is_likely else answers | TRANSPOSED
-    if not any(names) and (wide := numeric + roles.get("cost", []))[1:]:
-        answers[f"{quoted(wide)} are algorithms"] = {"algorithms": wide}
+        are_runs = mentions(numbered_stem(numeric) or "", known.RUN)
+        if len(table.sample(names[0])) == len(table) and not (are_runs or roles.get("cost")):
+            answers = TRANSPOSED | answers
+    wide = numeric + roles.get("cost", [])
+    if wide[1:] and "algorithm" not in roles and "cost" not in options.column:
+        as_wide = {f"{quoted(wide)} are algorithms": {"algorithms": wide}}
+        answers = answers | as_wide if any(names) or siblings else as_wide | answers
     raise Question(
         f"{table.name}: there is no column {listed(map(repr, missing), last='or')} among "
         f"{quoted(table.columns, 12)}. Say which is which.",
@@ -77,12 +78,16 @@ def _proposed_names(
             free = [h for h in free if table.sample(h)[1:] and not mentions(h, known.INSTANCE)]
         else:
             hinted = [heading for heading in free[::-1] if mentions(heading, known.INSTANCE)]
-            free.reverse()
+            free = [heading for heading in free[::-1] if table.sample(heading)[1:]]
         text = [heading for heading in free if not table.is_numeric(heading)]
         is_file = role == "instance" and several and _has_rivals(table, roles)
-        leading = [h for h in free if role == "instance" and h == next(iter(table.columns))]
-        leading = [h for h in leading if len(table.sample(h)) < len(table) and proposed]
-        proposed[role] = [*hinted, *text, *leading, FILE_NAME if is_file else ""][0]
+        numbers = [
+            heading
+            for heading in (free if role == "instance" else [])
+            if mentions(heading, known.SIZE) or heading == next(iter(table.columns))
+            if 2 * len(table.sample(heading)) <= len(table)
+        ]
+        proposed[role] = [*hinted, *text, *numbers, FILE_NAME if is_file else ""][0]
     return proposed
 
 

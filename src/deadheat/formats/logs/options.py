@@ -8,6 +8,7 @@ from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.runs import Effort, Status
 from deadheat.formats.logs.headings import ROLES
 from deadheat.formats.logs.log import CLOCKS
+from deadheat.formats.question import Changes
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Options:
 
     budget: float | None = None
     effort: Effort | None = None
-    maximize: bool = False
+    maximize: bool | None = None
     references: Path | None = None
     column: Mapping[str, Sequence[str]] = field(default_factory=dict)
     algorithms: Sequence[str] = ()
@@ -37,3 +38,6 @@ class Options:
         ):
             if wrong := [name for name in given if name not in known]:
                 raise DeadheatError(f"{wrong[0]!r} is no {what}. {suggest(str(wrong[0]), known)}")
+
+    def ignoring(self, heading: str) -> Changes:
+        return {"column": {"ignore": [*self.column.get("ignore", []), heading]}}

@@ -16,6 +16,9 @@ from deadheat.core.errors import DeadheatError, suggest
 from deadheat.formats.logs.log import Log, as_names, log_rows
 from deadheat.formats.logs.options import Options
 
+CONSTRAINTS = ("penalty", "violation")
+_OBJECTIVE = re.compile(r"(raw_)?(f|y|obj|objective)_?\d", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -34,7 +37,10 @@ class Batch:
 
 
 def read_runs(path: Path, text: str, header: str, count: int) -> list[tuple[list[str], np.ndarray]]:
-    """Each run's headings and numbers. A run starts with a line that matches `header`."""
+    """Each run's headings and numbers: evaluations, value, and any best value and CONSTRAINTS.
+
+    A run starts with a line that matches `header`.
+    """
     parts = re.split(f"^({header}.*)$", text, flags=re.MULTILINE)[1:]
     if len(parts) != 2 * count:
         raise DeadheatError(
@@ -44,7 +50,8 @@ def read_runs(path: Path, text: str, header: str, count: int) -> list[tuple[list
     runs = []
     for number, (line, block) in enumerate(zip(parts[::2], parts[1::2], strict=True), 1):
         headings = line.split("|") if "|" in line else re.findall(r'"[^"]*"|\S+', line)
-        wanted = [at for at, name in enumerate(headings) if at < 3 or name in CONSTRAINTS]
+        wanted = [0, 1, *([2] if "best" in "".join(headings[2:3]) else [])]
+        wanted += [at for at, name in enumerate(headings) if name in CONSTRAINTS]
         closed = f"{block.replace('None', 'nan')}\n{'nan ' * len(headings)}"
         try:
             rows = np.loadtxt(io.StringIO(closed), comments="%", usecols=wanted, ndmin=2)
@@ -54,10 +61,6 @@ def read_runs(path: Path, text: str, header: str, count: int) -> list[tuple[list
             raise several_objectives(path, f"the column {others[0]!r}")
         runs.append(([headings[at] for at in wanted], rows[:-1]))
     return runs
-
-
-CONSTRAINTS = ("penalty", "violation")
-_OBJECTIVE = re.compile(r"(raw_)?(f|y|obj|objective)_?\d", re.IGNORECASE)
 
 
 def several_objectives(path: Path, sign: str) -> DeadheatError:

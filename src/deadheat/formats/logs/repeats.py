@@ -24,7 +24,7 @@ def check_repeats(table: Table, layout: Layout, rows: pd.DataFrame, options: Opt
         return
     again = pd.Series(run).duplicated().to_numpy()
     clocks = [layout.roles[clock][0] for clock in CLOCKS if rows[clock].notna().any()]
-    unused = [h for h in layout.unused if h not in table.called(known.REMARKS.split())]
+    unused = [h for h in layout.unused if h not in table.called(known.LABELS.split())]
     is_numbered = "run" in layout.roles
     for heading in unused:
         if heading == TABLE_NUMBER and is_numbered and (clocks or not again.any()):
@@ -65,7 +65,7 @@ def _is_setting(table: Table, heading: str, cell: np.ndarray, run: np.ndarray | 
     is_crossed = (
         1 < levels <= MOST_LEVELS and ((values == levels) & (rows % levels == 0)).mean() > 0.5
     )
-    if not is_crossed or not table.is_numeric(heading):
+    if not is_crossed or not table.is_numeric(heading) or mentions(heading, known.SIZE):
         return bool(is_crossed)
     return bool(
         np.median(rows) > levels if run is None else np.median(_values_in(cell, run)) != levels
@@ -92,14 +92,12 @@ def _setting_question(table: Table, layout: Layout, heading: str, options: Optio
         for role, case in cases.items()
         if not (role == "algorithm" and layout.algorithms)
     }
-    every[f"{heading!r} does not matter"] = {
-        "column": {"ignore": [*options.column.get("ignore", []), heading]}
-    }
+    every[f"{heading!r} does not matter"] = options.ignoring(heading)
     doubt = f"an algorithm has rows on one instance with {quoted(values, 5)} under {heading!r}"
     if heading == TABLE_NUMBER:
         doubt = "the header comes again, and so do the instances, as in a second table"
         answers = one | {"both hold runs of the same kind": every[cases["run"]]}
-    elif mentions(heading, "metric indicator measure statistic"):
+    elif mentions(heading, known.METRIC):
         answers = one
     else:
         likely = "run" if mentions(heading, known.RUN) else "class"

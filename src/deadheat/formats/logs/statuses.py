@@ -7,9 +7,13 @@ import numpy as np
 import pandas as pd
 
 from deadheat.core.runs import Status
+from deadheat.formats.logs.headings import ROLES, mentions
 from deadheat.formats.logs.log import STATUSES
-from deadheat.formats.question import Question
-from deadheat.formats.table import Table, keyword, quoted
+from deadheat.formats.logs.options import Options
+from deadheat.formats.numbers import MISSING, is_number
+from deadheat.formats.question import Changes, Question
+from deadheat.formats.references import BEST_KNOWN
+from deadheat.formats.table import NotANumber, Table, keyword, quoted
 
 _OK = ("", "success", "done", "finished", "solved", "optimal", "feasible", "timelimit")
 _WORDS = {keyword(status): status for status in Status} | {
@@ -40,3 +44,45 @@ def statuses(
         )
     codes = [STATUSES.index(Status(meaning or Status.OK)) for meaning in meanings.values()]
     return np.asarray(np.array(codes, np.int8)[words.codes])
+
+
+def words_for_numbers(table: Table, error: NotANumber, options: Options) -> Question:
+    """The question for a column of numbers that has other things in it."""
+    heading, cells = error.heading, table.text(error.heading).categories
+    words = [cell for cell in cells if not (is_number(cell) or cell.casefold() in MISSING)]
+    answers: dict[str, Changes] = {}
+    if heading in table.called(
+        [*ROLES["cpu_seconds"].split(), *ROLES["work"].split(), *BEST_KNOWN]
+    ):
+        answers[f"{heading!r} is not to be used"] = options.ignoring(heading)
+    elif len(words) < min(6, len(cells)) and not re.search(r"\d|=", "".join(words)):
+        case = f"{quoted(words)} stands for no solution"
+        answers[case] = {"status": dict.fromkeys(words, Status.NO_SOLUTION.value)}
+    return Question(str(error), answers)
+
+
+def check_feasibility(table: Table, unused: list[str], options: Options) -> None:
+    """A column such as `feasible` may say that some costs are of no solution."""
+    for heading in unused:
+        is_bad = mentions(heading, "infeasible invalid violation violated")
+        if not (is_bad or mentions(heading, "feasible feasibility valid status")):
+            continue
+        words = list(table.text(heading).categories)
+        no = [w for w in words if w.casefold() in ("false", "f", "no", "n", "0", "0.0")]
+        yes = [w for w in words if w and w not in no]
+        is_flag = no and (is_bad or not yes[1:])
+        if not (yes and no if is_flag else words[1:] and mentions(heading, "status")):
+            continue
+        answers: dict[str, Changes] = {}
+        if is_flag and not words[9:]:
+            ok, invalid = (no, yes) if is_bad else (yes, no)
+            answers[f"a run with {quoted(invalid)} there has no solution"] = {
+                "column": {"status": [heading]},
+                "status": dict.fromkeys(ok, "ok") | dict.fromkeys(invalid, "invalid"),
+            }
+        elif not is_flag:
+            answers[f"{heading!r} is the status"] = {"column": {"status": [heading]}}
+        raise Question(
+            f"{table.name}: {heading!r} may say which costs are those of a solution.",
+            answers | {"every cost counts": options.ignoring(heading)},
+        )

@@ -2,22 +2,32 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from deadheat.core.runs import Status
-from deadheat.formats.logs.headings import TIME, mentions
+from deadheat.formats.logs.headings import HIGHER_IS_BETTER, TIME, mentions
 from deadheat.formats.logs.layout import Layout, layout_of
 from deadheat.formats.logs.log import CLOCKS, RUN_KEY, STATUSES, Log, as_names, log_rows, positions
 from deadheat.formats.logs.options import Options
 from deadheat.formats.logs.repeats import check_repeats
-from deadheat.formats.logs.statuses import statuses
-from deadheat.formats.table import Table, keyword
+from deadheat.formats.logs.statuses import check_feasibility, statuses, words_for_numbers
+from deadheat.formats.question import Question
+from deadheat.formats.table import NotANumber, Table, keyword
 
 
 def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
+    """`siblings` are the other tables in the comparison."""
+    try:
+        return _log(replace(table, infinite=options.status), options, siblings)
+    except NotANumber as error:
+        raise words_for_numbers(table, error, options) from None
+
+
+def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
     totals = {"run_id", "status", "error", "cost", *RUN_KEY[1::2]} <= table.columns.keys()
     layout = layout_of(table, options, siblings, is_own=totals or bool(table.facts))
     roles, meaning = layout.roles, layout.meaning
@@ -43,6 +53,7 @@ def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
         meaning += " Each row is an instance."
     rows = log_rows(columns | {"cost": costs[0]})
     if not totals:
+        check_feasibility(table, layout.unused, options)
         check_repeats(table, layout, rows, options)
     is_trace = "run" not in roles and columns.keys() & CLOCKS
     if not roles.get("run") and not is_trace:
@@ -54,8 +65,20 @@ def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
         facts["maximize"] = _error_falls_with_cost(rows, table)
         for key in RUN_KEY:  # deadheat's own CSV guards such names from spreadsheets
             rows[key] = rows[key].cat.rename_categories(lambda n: re.sub("^'(?=[-=+@])", "", n))
+    elif not facts and options.maximize is None:
+        _check_direction(table, layout, options)
     stated = facts.get("maximize") or None, facts.get("effort"), facts.get("budget")
     return Log(table.name, meaning, rows, bool(roles.get("run")), totals, *stated)
+
+
+def _check_direction(table: Table, layout: Layout, options: Options) -> None:
+    kept = [value for values in options.where.values() for value in values]
+    for name in (*layout.roles["cost"], *kept, table.label):
+        if mentions(name, HIGHER_IS_BETTER):
+            raise Question(
+                f"{table.name}: {name!r} sounds like something to maximise.",
+                {"higher is better": {"maximize": True}, "lower is better": {"maximize": False}},
+            )
 
 
 def _names(table: Table, role: str, headings: list[str]) -> pd.Categorical:

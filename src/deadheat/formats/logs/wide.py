@@ -31,6 +31,7 @@ def check_algorithms(
         heading
         for heading in columns
         if _SYMBOL.fullmatch(heading)
+        or _counts_rows(table, roles, heading)
         or mentions(heading, *_MEASURES, known.SIZE, known.RUN, "lb bound known optimal opt bks")
     ]
     plain = [heading for heading in columns if heading not in odd]
@@ -51,7 +52,7 @@ def check_algorithms(
         doubt = f"it has the columns and instances of {twin.name}, so it may be one algorithm's"
     else:
         return
-    if not answers or siblings:
+    if siblings or stem is not None:
         own = {}
         for cost, text in cost_answers(columns + table.called(["best"])).items():
             higher, options = direction(cost)
@@ -63,6 +64,13 @@ def check_algorithms(
         answers = TRANSPOSED | own if is_turned else answers | own
     answers[f"all of {quoted(columns, 4)} are algorithms"] = {"algorithms": columns}
     raise Question(f"{table.name}: {doubt}.", answers)
+
+
+def _counts_rows(table: Table, roles: dict[str, list[str]], heading: str) -> bool:
+    headings, cells = list(table.columns), table.sample(heading)
+    follows_names = {*roles.get("instance", [])} & {*headings[: headings.index(heading)]}
+    counts = ([str(start + at) for at in range(max(len(cells), 5))] for start in (0, 1))
+    return not follows_names and cells in counts
 
 
 def numbered_stem(columns: list[str]) -> str | None:
@@ -141,9 +149,8 @@ def _on_one_scale(table: Table, columns: list[str]) -> tuple[list[str], list[str
             few, many = sorted((low, high), key=lambda group: (len(group), group[-1]))
             return [columns[at] for at in many], [columns[at] for at in few]
     variety = [len(np.unique(column)) for column in values]
-    counts_up = (np.diff(values[0]) == 1).all() and not (np.diff(values[-1]) == 1).all()
     is_setting = variety[0] > 1 and 4 * variety[0] <= min(variety[1:]) and columns[2:]
-    return (columns[1:], columns[:1]) if counts_up or is_setting else (columns, [])
+    return (columns[1:], columns[:1]) if is_setting else (columns, [])
 
 
 def _may_be_transposed(table: Table, columns: list[str]) -> bool:
