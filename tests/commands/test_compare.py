@@ -1,5 +1,6 @@
 import argparse
 import json
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -72,6 +73,8 @@ def test_maximised_values_keep_their_sign(tmp_path):
     assert sorted(pd.read_parquet(tmp_path / "traces.parquet")["cost"]) == sorted(log["cost"])
     assert min(float(row["cost"]) for row in table_in(tmp_path, "runs")) > 880
     assert json.loads((tmp_path / "protocol.json").read_text())["maximize"] is True
+    for own in "traces.parquet", "tables/runs.csv":
+        assert deadheat.compare(tmp_path / own).pairwise["winner"].tolist() == ["NA"]
 
 
 @pytest.mark.parametrize(("maximize", "best"), [(False, 50), (True, 200)])
@@ -81,6 +84,52 @@ def test_references_set_the_errors(tmp_path, maximize, best):
     given, others = runs[runs["instance"] == "i0"], runs[runs["instance"] == "i1"]
     assert np.allclose(given["error"], abs(given["cost"] - best) / best)
     assert others["error"].min() == 0
+
+
+def test_instances_without_a_reference_are_counted(tmp_path):
+    (tmp_path / "best.csv").write_text("instance,best_known\ni0,50\n")
+    verdict = deadheat.compare(finals(), references=tmp_path / "best.csv").verdict
+    assert "No reference was found for 7 of 8 instances" in verdict
+
+
+def test_one_name_in_two_classes_needs_a_reference_for_each(tmp_path):
+    log = pd.DataFrame({"class": ["x", "y"], "instance": "p", "A": [5, 50], "B": [6, 60]})
+    (best := tmp_path / "best.csv").write_text("instance,best_known\np,4\n")
+    with pytest.raises(DeadheatError, match="fits both 'x/p' and 'y/p'"):
+        deadheat.compare(log, references=best)
+    best.write_text("instance,best_known\nx/p,4\ny/p,40\n")
+    assert deadheat.compare(log, references=best).evidence.instances["reference"].tolist() == [
+        4,
+        40,
+    ]
+
+
+def test_python_says_what_a_table_means_as_the_command_does():
+    log = finals().rename(columns={"algorithm": "who", "cost": "z"})
+    with pytest.raises(DeadheatError, match=r"column={'algorithm': \['who'\], 'cost': \['z'\]}"):
+        deadheat.compare(log)
+    results = deadheat.compare(log, column={"algorithm": "who", "cost": "z"}, where={"run": [0, 1]})
+    assert (len(results.runs), results.pairwise["winner"][0]) == (32, "NA")
+    assert "algorithm is 'who'" in results.reading
+
+
+def test_the_command_in_a_question_can_be_pasted(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names = ["-(1,λ) $(touch x)", "<b>it's</b>"]
+    log = finals().query("run == 0").pivot(index="instance", columns="algorithm", values="cost")
+    log.loc["i3", "fast"] = None
+    log.set_axis(names, axis=1).assign(seconds_used=1).to_csv("my runs.csv")
+    with pytest.raises(DeadheatError) as asked:
+        run("my runs.csv", "--out", "the report", "--alpha", 0.1, "--minimize")
+    line = next(line for line in str(asked.value).splitlines() if "deadheat compare" in line)
+    words = subprocess.check_output(["sh", "-c", f"printf '%s\\n' {line}"], text=True).splitlines()
+    assert words == shlex.split(line)
+    run(*words[2:])
+    assert f"{names[0]} beats {names[1]}" in capsys.readouterr().out
+    assert deadheat.load("the report").comparison.alpha == 0.1
+    page = page_in(Path("the report")).text
+    assert "Only the 7 of 8 instances" in page
+    assert f"Read 2 algorithms ({names[0]} and {names[1]})" in page
 
 
 def test_references_for_other_instances_are_refused(tmp_path):
@@ -114,7 +163,11 @@ def test_the_command_is_safe_in_a_folder_of_other_files(tmp_path, monkeypatch, c
     traces().to_csv("traces.csv", index=False)
     finals().to_csv("finals.csv", index=False)
     run("traces.csv", "--out", ".")
-    assert capsys.readouterr().out.startswith("As configured, NA beats fast.")
+    reading, verdict, _ = capsys.readouterr().out.split("\n\n")
+    assert reading.startswith("Read 2 algorithms (fast and NA) on 8 instances: 96 runs")
+    assert "the column 'cost'" in reading
+    assert "Lower is better" in reading
+    assert verdict.startswith("As configured, NA beats fast.")
     assert "knows nothing of their tuning" in page_in(tmp_path).text
     assert Path("figures/diagram--all--na--fast.pdf").exists()
 
@@ -149,7 +202,8 @@ def test_load_gives_back_what_was_published(experiment):
 
 def test_published_traces_can_be_judged_anew_with_no_run_lost(experiment):
     folder, comparison, _ = experiment
-    again = deadheat.compare(folder / "traces.parquet", budget=1)
+    again = deadheat.compare(folder / "traces.parquet")
+    assert again.comparison.budget == comparison.budget
     assert again.summary["failed"].tolist() == comparison.summary["failed"].tolist() != [0, 0]
     pd.testing.assert_series_equal(again.pairwise["p_a_better"], comparison.pairwise["p_a_better"])
 
@@ -175,6 +229,14 @@ def test_what_cannot_be_drawn_is_explained(experiment):
         run(experiment[0], "--alpha", 0.1, "--out", "unused")
 
 
+def test_results_saved_without_a_reading_load(experiment, tmp_path):
+    saving.save_comparison(experiment[1], tmp_path)
+    facts = json.loads((tmp_path / "comparison.json").read_text())
+    del facts["reading"], facts["left_out"]
+    (tmp_path / "comparison.json").write_text(json.dumps(facts))
+    assert saving.load_comparison(tmp_path).summary.equals(experiment[1].summary)
+
+
 def test_missing_damaged_or_newer_results_are_refused(experiment, tmp_path):
     with pytest.raises(DeadheatError, match="there are no results here"):
         deadheat.load(tmp_path)
@@ -195,7 +257,11 @@ def test_missing_damaged_or_newer_results_are_refused(experiment, tmp_path):
             {"effort": "work", "budget": 2e7},
             "1FlipHCrs, 2FlipHCrs and mFlipHCrs beat the other 3 algorithms",
         ),
-        ("data_blum_2015.csv", {"maximize": True}, "FrogCOL beats the other 7 algorithms"),
+        (
+            "data_blum_2015.csv",
+            {"maximize": True, "algorithms": ["F*", "Shukla", "Ikeda", "Turau", "Rand?"]},
+            "FrogCOL beats the other 7 algorithms",
+        ),
         ("ioh_json", {"effort": None}, "HillClimber beats RandomSearch on each of 2 instances"),
     ],
 )

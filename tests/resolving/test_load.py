@@ -233,6 +233,17 @@ def test_copies_count_once_and_lend_their_references(lab):
     assert known == {f"i{n}": 5 if n == 1 else None for n in range(6)}
 
 
+def test_a_reference_goes_to_no_other_instance(lab):
+    (lab.folder / "more").mkdir()
+    for name, size in ("C101.n25", 5), ("C101.n50", 6):
+        lab.write(f"more/{name}", f"1\n{size}\n5\n")
+    lab.write("known.csv", "instance,LB,UB\nmore/C101.n25,25,25\n")
+    lab.set("classes.small", {"train": "more/*50", "test": "more/*25", "references": "known.csv"})
+    (only,) = load(lab).classes
+    assert only.test.members.read()[0].reference_costs.reference == 25
+    assert only.train.members.read()[0].reference_costs.reference is None
+
+
 def test_different_instances_of_one_name_are_told_apart(lab):
     (lab.folder / "more").mkdir()
     lab.write("more/i0.dat", "1\n5\n5\n")

@@ -46,7 +46,8 @@ def match_references(
     """
     by_stem = defaultdict(list)
     for row in rows:
-        by_stem[(parsed := _Name.of(row)).stem].append((row, parsed))
+        parsed = _Name.of(row)
+        by_stem[parsed.stem].append((row, parsed))
     fits: dict[str, list[tuple[tuple[int, ...], Key, str]]] = defaultdict(list)
     example = ""
     for key, name, path in instances:

@@ -45,6 +45,9 @@ def read_references(
     for name, values in (where or {}).items():
         for found in table.matching(name):
             table = table.rows(table.text(found).isin(values))
+    for name in ("instance", "best_known", "proven_optimal", "worst"):
+        if table.called([name])[1:]:
+            raise DeadheatError(f"{path}: two columns are called {name!r}. Remove or rename one.")
     attained, bound = (LOWER, UPPER) if maximize else (UPPER, LOWER)
     best = table.find(heading) if heading else best_known_columns(table, (*attained, "best"))
     if not best:

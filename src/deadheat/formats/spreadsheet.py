@@ -39,7 +39,8 @@ def grid_table(
             f"{name}: there is no table here. It needs a header and rows, with commas, "
             "semicolons or tabs between the cells."
         )
-    header, (headings, first) = top[at][1], _headings(top, at)
+    headings, first = _headings(top, at)
+    header = (top[at][1] + [""] * len(headings))[: len(headings)]
     lines, columns = _columns(name, itertools.chain(top[first:], rows), len(headings), delimiter)
     filled, unlike_header = (
         np.asarray(functools.reduce(pc.or_, map(pc.not_equal, columns, cells)))
@@ -94,8 +95,11 @@ def _headings(top: list[Row], at: int) -> tuple[list[str], int]:
         is_grouped = sum(map(bool, above)) > 1 and len(set(words)) < len(words)
         is_header = lower == at or ("" in above[1:] and not below[0])
         if is_grouped and is_header and not any(map(is_number, words)):
-            groups = itertools.accumulate([*above, *[""] * len(below)], lambda a, b: b or a)
-            return [f"{a} {b}".strip() for a, b in zip(groups, below, strict=False)], lower + 1
+            group, headings = "", []
+            for upper, cell in itertools.zip_longest(above, below, fillvalue=""):
+                group = upper or group
+                headings.append(f"{group} {cell}".strip() if cell else upper)
+            return headings, lower + 1
     return top[at][1], at + 1
 
 

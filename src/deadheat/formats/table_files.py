@@ -13,8 +13,9 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTyp
 
 from deadheat.core.errors import DeadheatError
 from deadheat.formats.files import Files, check_sizes, reading, unpacked_name
+from deadheat.formats.numbers import is_number
 from deadheat.formats.question import Question
-from deadheat.formats.spreadsheet import check_cells, grid_table, text_table
+from deadheat.formats.spreadsheet import Row, check_cells, grid_table, text_table
 from deadheat.formats.table import Table, quoted, table_of
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -54,7 +55,8 @@ def read_tables(
             headings = [heading for heading, _ in content["attributes"]]
             return [table_of(pd.DataFrame(content["data"], columns=headings), name, label)]
     except (OSError, ValueError, pa.ArrowException, CalamineError, arff.ArffException) as error:
-        cause = error.message.replace("%d", str(error.line)) if hasattr(error, "line") else error  # type: ignore[union-attr]
+        # liac-arff fails to word an error whose line has a percent sign.
+        cause = f"line {error.line}" if isinstance(error, arff.ArffException) else error
         raise DeadheatError(
             f"{path}: cannot be read as {suffix[1:]} ({cause}). Save it again, or as CSV."
         ) from None
@@ -72,23 +74,30 @@ def _sheets(
     names = [each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
     if unknown := [name for name in wanted if name not in names]:
         raise DeadheatError(f"{path}: there is no sheet {unknown[0]!r}. It has {quoted(names)}.")
-    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted or names]
-    sheets = [sheet for sheet in sheets if wanted or sheet.height] or sheets[:1]
-    if sheets[1:] and not wanted:
-        names = [sheet.name for sheet in sheets]
+    sheets = {name: _rows(path, book, name) for name in wanted or names}
+    filled = [n for n in sheets if any(is_number(c) for _, cells in sheets[n] for c in cells)]
+    if filled[1:] and not wanted:
         raise Question(
-            f"{path} has the sheets {quoted(names)}.",
-            {f"the results are in {name!r}": {"sheet": [name]} for name in names[:6]}
-            | {"all hold results, such as one algorithm's each": {"sheet": names}},
+            f"{path} has numbers in the sheets {quoted(filled)}.",
+            {f"the results are in {name!r}": {"sheet": [name]} for name in filled[:6]}
+            | {"all hold results, such as one algorithm's each": {"sheet": filled}},
         )
-    tables = []
-    for sheet in sheets:
-        name = f"{path}, sheet {sheet.name!r}" if wanted else str(path)
-        check_cells(name, sheet.height * sheet.width)
-        cells = sheet.to_python(preserve_errors=True)
-        rows = enumerate(([*map(_text, row)] for row in cells), (sheet.start or (0, 0))[0] + 1)
-        tables.append(grid_table(name, sheet.name if wanted[1:] else path.stem, rows, expected))
-    return tables
+    return [
+        grid_table(
+            f"{path}, sheet {name!r}" if names[1:] else str(path),
+            name if wanted[1:] else path.stem,
+            iter(sheets.get(name, [])),
+            expected,
+        )
+        for name in wanted or filled or [""]
+    ]
+
+
+def _rows(path: Path, book: CalamineWorkbook, name: str) -> list[Row]:
+    sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    check_cells(str(path), sheet.height * sheet.width)
+    rows = ([*map(_text, row)] for row in sheet.to_python(preserve_errors=True))
+    return list(enumerate(rows, (sheet.start or (0, 0))[0] + 1))
 
 
 def _text(cell: object) -> str:

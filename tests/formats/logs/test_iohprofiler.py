@@ -66,7 +66,7 @@ def test_a_copied_folder_does_not_count_twice(log, read, tmp_path):
 
 
 def test_algorithms_must_have_met_the_same_instances(log, read):
-    with pytest.raises(DeadheatError, match="'A' has no run on IOHprofiler's instance 2 of f1"):
+    with pytest.raises(DeadheatError, match="'A' has no run on the numbered instance 2 of f1"):
         read(log("a", "A", 1), log("b", "B", 1, instance=2))
 
 
@@ -78,7 +78,10 @@ def test_algorithms_must_have_met_the_same_instances(log, read):
         ("data/f1.dat", "", "0 runs start with"),
         ("data/f1.dat", "evaluations raw_y\n1 x\n", r"f1\.dat, run 1"),
         ("data/f1.dat", "evaluations raw_y\n1 6\n", "run 1: the rows stop before evaluation 7"),
-        ("data/f1.dat", "evaluations raw_y\n7 1\n100 0", "a later row is better than evaluation 7"),
+        ("data/f1.dat", "evaluations raw_y\n7 1\n100 0", "another row is better than evaluation 7"),
+        ("data/f1.dat", "evaluations raw_y\n1 0\n7 1", "If the problem has constraints"),
+        ("data/f1.dat", "evaluations raw_y penalty\n1 6 0\n7 1 2", "violates the constraints"),
+        ("data/f1.dat", "evaluations raw_y F2\n7 1 3", "'F2' shows a second objective"),
     ],
 )
 def test_a_damaged_file_is_named(log, read, name, text, message):
@@ -86,6 +89,20 @@ def test_a_damaged_file_is_named(log, read, name, text, message):
     (folder / name).write_text(text)
     with pytest.raises(DeadheatError, match=message):
         read(folder)
+
+
+def test_points_that_violate_a_constraint_are_no_solutions(log, read):
+    folder = log("a", "A", 1)
+    (folder / "data/f1.dat").write_text("evaluations raw_y violation\n1 -5 2\n3 4 0\n7 1 0\n")
+    assert read(folder).improvements["cost"].tolist() == [4, 1]
+
+
+@pytest.mark.parametrize("form", ["zip", "gztar"])
+def test_an_archive_reads_as_its_folder_does(log, read, tmp_path, form):
+    log("logs/a", "A", 1)
+    log("logs/b", "B", 2)
+    archive = shutil.make_archive(tmp_path / "packed", form, tmp_path / "logs")
+    assert read(tmp_path / archive).runs.equals(read(tmp_path / "logs").runs)
 
 
 @pytest.mark.parametrize("spell", [float, str])

@@ -9,7 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deadheat.core.errors import DeadheatError
-from deadheat.formats.logs.read import evidence_from_frame
+from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.read import read_logs
 
 HEADER = "algorithm,instance,run,cpu_seconds,cost\n"
 CLEAN = HEADER + "NA,007,1,0.5,1200.5\nNA,007,1,2,7\nNA,007,1,10,7\nb,007,1,1,9\nb,007,1,10,8\n"
@@ -61,7 +62,7 @@ def test_parquet_and_frames_read_alike(read, tmp_path):
     frame.to_parquet(tmp_path / "log.parquet")
     assert_same(read(tmp_path / "log.parquet"), read(CLEAN))
     indexed = frame.astype({"algorithm": "category", "run": float}).set_index("instance")
-    assert_same(evidence_from_frame(indexed, effort=None, budget=None, maximize=False), read(CLEAN))
+    assert_same(read(indexed), read(CLEAN))
 
 
 @given(
@@ -72,7 +73,7 @@ def test_parquet_and_frames_read_alike(read, tmp_path):
 def test_improvements_give_the_best_so_far_in_any_order(rows, budget, maximize):
     rows = [(0, 0, 0), (0, 1, 1), (0, 2, -1), *rows]
     frame = pd.DataFrame(rows, columns=["run", "work", "cost"]).assign(algorithm="a", instance="i")
-    evidence = evidence_from_frame(frame, effort=None, budget=budget, maximize=maximize)
+    evidence = read_logs(frame, Options(budget=budget, maximize=maximize))
     sign = -1 if maximize else 1
     for row, run in evidence.runs.iterrows():
         trace = evidence.improvements[evidence.improvements["row"] == row]
@@ -113,6 +114,34 @@ def test_a_file_per_algorithm_needs_no_column_for_it(read):
     assert read(*logs).runs["algorithm"].tolist() == ["log0", "log1"]
 
 
+def start_and_end(good_ends, bad_ends):
+    rows = [
+        f"{name},i,{run},0.01,{start}\n{name},i,{run},{end},{result}\n"
+        for name, start, result, ends in (("good", 30, 10, good_ends), ("bad", 20, 12, bad_ends))
+        for run, end in enumerate(ends)
+    ]
+    return HEADER + "".join(rows)
+
+
+def test_no_last_result_is_lost_to_a_clock_that_ran_a_little_over(read, answer):
+    text = start_and_end([60.03, 60.05], [59.99, 60.01])
+    for evidence in read(text), answer(text, budget=60):
+        assert evidence.runs["cost"].tolist() == [10, 10, 12, 12]
+        assert evidence.budget == 60.05
+    assert read(text, budget=30).runs["cost"].tolist() == [30, 30, 20, 20]
+
+
+def test_each_instance_may_have_its_own_limit(read):
+    rows = [f"{a},{i},1,1,9\n{a},{i},1,{end},5\n" for a in "ab" for i, end in (("p", 5), ("q", 50))]
+    assert read(HEADER + "".join(rows)).runs["cost"].tolist() == [5] * 4
+
+
+def test_runs_may_be_the_columns_of_a_trace(read):
+    evidence = read("iteration,r1,r2\n1,9,8\n2,5,8\n", column={"cost": ["r*"]})
+    assert evidence.runs["cost"].tolist() == [5, 8]
+    assert evidence.improvements["cost"].tolist() == [9, 5, 8]
+
+
 TOTALS = "run_id,algorithm,instance,run,seed,status,cost,error,cpu_seconds\n"
 
 
@@ -131,8 +160,8 @@ def test_runs_csv_is_no_copy_of_traces_that_have_one_step(read):
 @pytest.mark.parametrize(
     ("logs", "options", "message"),
     [
-        ([CLEAN + "b,007,1,20,1\n"], {}, r"different cpu_seconds \(NA 10; b 20\).* --budget"),
-        ([CLEAN + "b,x,1,10,1\n"], {}, "'NA' has no run on 'x'"),
+        ([CLEAN + "b,007,1,20,1\n"], {}, r"different cpu_seconds \(NA 10; b 20\).* as the budget"),
+        ([CLEAN + "b,x,1,10,1\n"], {}, "'NA' lacks a result on 'x'"),
         ([CLEAN + "\nb,007,1,3,fast\n"], {}, "line 8: cost: 'fast' is not a number"),
         ([CLEAN + "b,007,1,-3,1\n"], {}, "line 7: cpu_seconds is negative"),
         ([CLEAN + "b,007,1,,1\n"], {}, "run 1 of 'b' on '007' has a cost with no cpu_seconds"),
@@ -143,16 +172,16 @@ def test_runs_csv_is_no_copy_of_traces_that_have_one_step(read):
         ([CLEAN, CLEAN], {}, "would count twice"),
         ([CLEAN, HEADER + "b,007,1,10,1\n"], {}, "both have run 1 of 'b' on '007'"),
         ([CLEAN, "algorithm,instance,cost\nc,007,1\n"], {}, "log1.csv: there is no cpu_seconds"),
-        ([CLEAN], {"effort": "work"}, "there is no work in it. Pass --effort cpu_seconds"),
-        ([CLEAN], {"maximize": True}, "only ever fall .* Leave out --maximize"),
-        ([HEADER + "a,i,1,1,1\na,i,1,2,5\n"], {}, "only ever rise .* Pass --maximize"),
+        ([CLEAN], {"effort": "work"}, "(?s)there is no work in it.*effort='cpu_seconds'"),
+        ([CLEAN], {"maximize": True}, "(?s)only ever fall .*maximize=False"),
+        ([HEADER + "a,i,1,1,1\na,i,1,2,5\n"], {}, "(?s)only ever rise .*maximize=True"),
         ([CLEAN], {"budget": 0}, "the budget is 0"),
         ([CLEAN], {"budget": 0.1}, "no run has a solution"),
         ([CLEAN.replace("cost", "price")], {}, "no column 'cost' among"),
         ([CLEAN.replace("instance", "graph")], {}, "no column 'instance' among"),
-        ([CLEAN.replace(",run", "").replace(",1,", ",", 4)[:-13]], {}, "Add a column 'run'"),
-        ([CLEAN.replace("cpu_seconds", "ms")], {}, "line 3: .* call their clock cpu_seconds"),
-        (["dim," + HEADER + "2,a,i,1,1,1\n5,a,i,1,2,1\n"], {}, "line 3: 'dim' changes within"),
+        ([CLEAN.replace(",run", "").replace(",1,", ",", 4)[:-13]], {}, "has a row above"),
+        ([CLEAN.replace("cpu_seconds", "ms")], {}, "(?s)line 3: .*'cpu_seconds': ..ms"),
+        (["dim," + HEADER + "2,a,i,1,1,1\n5,a,i,1,2,1\n"], {}, "'2' and '5' under 'dim'"),
         (["status," + HEADER + "odd,a,i,1,1,1\n"], {}, "line 2: the status 'odd'"),
         (["algorithm;instance;cost\na;i;1.234\n"], {}, "may be 1.234 or 1234"),
         ([HEADER], {}, "there is no row"),
@@ -170,5 +199,5 @@ def test_weises_runs_have_the_published_means(read, public_data):
     assert runs.groupby("algorithm", sort=False)["cost"].mean().tolist() == pytest.approx(
         [1.135, 0.065, 1.11, 0.02, 0.94, 0.02]
     )
-    with pytest.raises(DeadheatError, match="--effort work --budget 20000000"):
+    with pytest.raises(DeadheatError, match="effort='work', budget=20000000"):
         read(path)

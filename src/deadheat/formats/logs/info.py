@@ -32,9 +32,7 @@ def read_info(files: Files, path: Path) -> list[Batch]:
             continue
         name, *entries = (cell.strip() for cell in line.split(","))
         runs = [_RUN.fullmatch(entry) for entry in entries if entry]
-        if not (
-            all(runs) and {"funcid", "algid"} <= {*settings} and settings.get("dim", "").isdecimal()
-        ):
+        if not (all(runs) and _is_whole(settings)):
             raise DeadheatError(
                 f"{path}, line {number}: this is not a list of finished runs under funcId, DIM "
                 "and algId, as COCO and IOHprofiler write it. Was its logger closed?"
@@ -43,6 +41,13 @@ def read_info(files: Files, path: Path) -> list[Batch]:
         listed[data] += [(int(run[1]), int(run[2])) for run in runs if run and int(run[2])]
         settings_of[data] = settings
     return [_batch(files, data, settings_of[data], runs) for data, runs in listed.items() if runs]
+
+
+def _is_whole(settings: dict[str, str]) -> bool:
+    precision = re.fullmatch(r"\d+(\.\d*)?([eE][+-]?\d+)?", settings.get("precision", "0"))
+    return bool(
+        {"funcid", "algid"} <= {*settings} and settings.get("dim", "").isdecimal() and precision
+    )
 
 
 def _check_kind(path: Path, settings: dict[str, str]) -> None:

@@ -82,7 +82,7 @@ def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own:
 
 def _named_columns(table: Table, algorithms: Sequence[str], several: bool) -> dict[str, str]:
     """The algorithm of each column. An entry is a heading, a pattern, or NAME=either."""
-    named = {}
+    named: dict[str, str] = {}
     for entry in algorithms:
         name, _, pattern = entry.partition("=")
         if table.matching(entry) or not pattern:
@@ -101,7 +101,8 @@ def _add_known_roles(table: Table, roles: dict[str, list[str]], taken: set[str])
             for heading in table.called(names.split())
             if heading not in taken or (role in CLOCKS and heading in costs)
         ]
-        is_one_of_several = role == "cost" and free[1:] and keyword(free[0]) != "cost"
+        alike = [heading for heading in free[1:] if keyword(heading) == keyword(free[0])]
+        is_one_of_several = alike or (role == "cost" and free[1:] and keyword(free[0]) != "cost")
         if free and not is_one_of_several:
             roles.setdefault(role, free[:1])
     if free := [heading for heading in best_known_columns(table) if heading not in taken]:
@@ -133,8 +134,8 @@ def _candidates(table: Table, unused: list[str]) -> list[str]:
 
 def _looks_long(table: Table, roles: dict[str, list[str]], unused: list[str]) -> bool:
     """Whether to ask for the columns of a long table, rather than look for those of a wide one."""
-    text = [heading for heading in unused if not table.is_numeric(heading)]
-    names = [] if {"instance", "run"} & roles.keys() else _names(table, unused)
+    text = [h for h in unused if not (table.is_numeric(h) or mentions(h, known.REMARKS))]
+    names = [] if {"instance", "run"} & roles.keys() else _names(table, unused) or text[:1]
     is_explained = TABLE_NUMBER in unused or any(mentions(h, known.METRIC) for h in text)
     return bool(
         table.called(known.ROLES["cost"].split())

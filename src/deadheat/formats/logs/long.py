@@ -45,7 +45,7 @@ def require_roles(
                 "column": column,
                 **options_for_it,
             }
-    names = roles.get("algorithm", [proposed.get("algorithm")])
+    names = roles.get("algorithm", [proposed.get("algorithm", "")])
     if names == list(table.columns)[:1] and numeric[1:] and "instance" in missing:
         are_runs = mentions(numbered_stem(numeric) or "", known.RUN)
         if len(table.sample(names[0])) == len(table) and not (are_runs or roles.get("cost")):

@@ -24,10 +24,8 @@ from deadheat.formats.table import Table, quoted, table_of
 from deadheat.formats.table_files import SUFFIXES, WORKBOOKS, read_tables
 from deadheat.stats.evidence import Evidence
 
-Source = pd.DataFrame | Sequence[Path]
 
-
-def read_logs(source: Source, options: Options) -> Evidence:
+def read_logs(source: pd.DataFrame | Sequence[Path], options: Options) -> Evidence:
     """Each path is a table, the index of a profiler's logs, or a folder or an archive of either."""
     try:
         return evidence_of(_chosen(_logs(source, options), options.algorithms), options)
@@ -45,7 +43,7 @@ def read_logs(source: Source, options: Options) -> Evidence:
         raise
 
 
-def _logs(source: Source, options: Options) -> list[Log]:
+def _logs(source: pd.DataFrame | Sequence[Path], options: Options) -> list[Log]:
     files, tables, batches = Files(), [], []
     if isinstance(source, pd.DataFrame):
         tables, source = [table_of(source, "the DataFrame", "the DataFrame")], []

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from deadheat.formats.logs import headings as known
+from deadheat.formats.logs.budget import SAME_END
 from deadheat.formats.logs.headings import direction, mentions
 from deadheat.formats.logs.layout import Layout
 from deadheat.formats.logs.log import CLOCKS, RUN_KEY, positions
@@ -26,6 +27,9 @@ def check_repeats(table: Table, layout: Layout, rows: pd.DataFrame, options: Opt
     clocks = [layout.roles[clock][0] for clock in CLOCKS if rows[clock].notna().any()]
     unused = [h for h in layout.unused if h not in table.called(known.LABELS.split())]
     is_numbered = "run" in layout.roles
+    ends = rows[list(CLOCKS)]
+    if is_numbered and not (ends.min() < (1 - SAME_END) * ends.max()).any():
+        clocks = []  # total times, which cannot tell the rows of one run apart
     for heading in unused:
         if heading == TABLE_NUMBER and is_numbered and (clocks or not again.any()):
             continue  # files that were joined

@@ -63,7 +63,7 @@ def check_algorithms(
         is_turned = stem is not None and not is_named and not mentions(stem, known.RUN)
         answers = TRANSPOSED | own if is_turned else answers | own
     answers[f"all of {quoted(columns, 4)} are algorithms"] = {"algorithms": columns}
-    raise Question(f"{table.name}: {doubt}.", answers)
+    raise Question(f"{table.name}: {doubt}. Name the columns to compare.", answers)
 
 
 def _counts_rows(table: Table, roles: dict[str, list[str]], heading: str) -> bool:
