@@ -90,7 +90,9 @@ def _unpack(path: Path) -> list[tuple[str, bytes]]:
     if path.suffix.lower() == ".zip":
         with zipfile.ZipFile(path) as archive:
             check_sizes(path, (member.file_size for member in archive.filelist))
-            return [(name, archive.read(name)) for name in archive.namelist() if name[-1:] != "/"]
+            members = [member for member in archive.filelist if not member.is_dir()]
+            # No more is unpacked than a member admits to.
+            return [(m.filename, archive.open(m).read(m.file_size)) for m in members]
     with tarfile.open(path) as tar:
         check_sizes(path, (member.size for member in tar))
         return [(m.name, file.read()) for m in tar if m.isfile() and (file := tar.extractfile(m))]

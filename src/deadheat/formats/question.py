@@ -50,4 +50,4 @@ def amended(options: Changes, changes: Changes) -> dict[str, Any]:
 
 
 def _keywords(changes: Changes) -> str:
-    return "pass " + ", ".join(f"{name}={value!r}" for name, value in changes.items())
+    return "add " + ", ".join(f"{name}={value!r}" for name, value in changes.items())

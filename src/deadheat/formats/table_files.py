@@ -9,6 +9,7 @@ from pathlib import Path
 import arff
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
 from deadheat.core.errors import DeadheatError
@@ -48,7 +49,9 @@ def read_tables(
         if suffix in WORKBOOKS:
             return _sheets(path, io.BytesIO(files.read(path)), expected, sheets)
         if suffix in (".parquet", ".pq"):
-            frame = pd.read_parquet(io.BytesIO(files.read(path)))
+            shape = pq.read_metadata(buffer := io.BytesIO(files.read(path)))
+            check_cells(name, shape.num_rows * shape.num_columns)
+            frame = pd.read_parquet(buffer)
             return [replace(table_of(frame, name, label), facts=frame.attrs.get("deadheat", {}))]
         if suffix == ".arff":
             content = arff.load(io.StringIO(files.text(path), newline=None))

@@ -11,7 +11,6 @@ from deadheat.core.seeds import digest
 from deadheat.experiment.instances import Given, Instance, TestSet, TrainingSet
 from deadheat.experiment.model import InstanceClass
 from deadheat.formats.reference_names import match_references
-from deadheat.formats.references import read_references
 from deadheat.parsing.schema import ClassEntry, InstanceList
 from deadheat.resolving.context import Context
 from deadheat.resolving.instance_files import InstanceFiles, with_distinct_names
@@ -109,6 +108,8 @@ def _originals(instances: list[Instance], folder: Path) -> tuple[list[Instance],
 def _with_references(
     originals: list[Instance], everything: list[Instance], table: Path, sign: int
 ) -> list[Instance]:
+    from deadheat.formats.references import read_references  # pandas is slow to import
+
     rows = read_references(table, maximize=sign < 0)
     # A copy's row will do. Instances that share a file and differ in arguments go by name alone.
     names = [(i.content, i.name, i.name if i.arguments else i.path) for i in originals + everything]

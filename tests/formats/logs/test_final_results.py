@@ -138,6 +138,7 @@ def test_runs_that_all_beat_the_best_known_values_put_the_direction_in_doubt(ans
         ("instance,A,B\np,1,2\nq,3*,3\n", r"line 3: A: '3\*' is not a number"),
         ("instance,A,B,C\np,1*,2,3\nq,3*,3,4\n", r"line 2: A: '1\*' is not a number"),
         ("instance,A,B,C\np,1,2,3 (1)\nq,3,3,4 (2)\n", r"line 2: C: '3 \(1\)' is not a number"),
+        ("p,1.5,2\nq,2,3\n", "as if the header were missing"),
         ("instance,A,A\np,1,2\n", "'A column 2' and 'A column 3' may be"),
         ("instance,A,B,\np,1,2,3\n", "'column 4' may be"),
         ("judge,grass,mark\n1,x,4\n1,y,3\n2,x,1\n", "no column 'algorithm', 'instance' or 'cost'"),

@@ -46,6 +46,10 @@ def pair(n):
             lambda n: f"p{n},{cost(n)},30,{cost(n) + 9},3",
         ),
         table("function,stat,GA,SA", lambda n: f"p{n},Std,5,1\np{n},Mean,{pair(n)}"),
+        table("function,GA,SA", lambda n: f"F{n} mean,{pair(n)}\nF{n} std,5,1"),
+        table(
+            "solver,file,cost", lambda n: f"GA,p{n},{cost(n)}\nSA,p{n},{cost(n) + 9}\nBKS,p{n},1"
+        ),
         table("graph,metric,GA,SA", lambda n: f"p{n},Mean,{pair(n)}\np{n},Std,5,1"),
         table("instance,GA,SA", lambda n: f"p{n},{pair(n)}") + "Average,1,2\nWins,6,0\n",
         table("instance,GA,SA", lambda n: f"p{n},{pair(n)}")

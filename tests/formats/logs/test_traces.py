@@ -163,6 +163,7 @@ def test_runs_csv_is_no_copy_of_traces_that_have_one_step(read):
         ([CLEAN + "b,007,1,20,1\n"], {}, r"different cpu_seconds \(NA 10; b 20\).* as the budget"),
         ([CLEAN + "b,x,1,10,1\n"], {}, "'NA' lacks a result on 'x'"),
         ([CLEAN + "\nb,007,1,3,fast\n"], {}, "line 8: cost: 'fast' is not a number"),
+        ([CLEAN + "b,007,1,#REF!,1\n"], {}, "line 7: cpu_seconds: '#REF!' is not a number"),
         ([CLEAN + "b,007,1,-3,1\n"], {}, "line 7: cpu_seconds is negative"),
         ([CLEAN + "b,007,1,,1\n"], {}, "run 1 of 'b' on '007' has a cost with no cpu_seconds"),
         ([CLEAN + ",007,1,3,1\n"], {}, "line 7: 'algorithm' is empty"),

@@ -25,7 +25,7 @@ from deadheat.stats.evidence import Evidence
 
 
 def evidence_of(logs: Sequence[Log], options: Options) -> Evidence:
-    maximize = _direction(logs, bool(options.maximize))
+    maximize = _direction(logs, options.maximize)
     rows, run = merge(logs)
     runs = _runs(rows, run)
     kept, left_out = shared_runs(runs, options.shared_instances)
@@ -55,18 +55,19 @@ def evidence_of(logs: Sequence[Log], options: Options) -> Evidence:
     return replace(evidence, reading=_reading(logs, evidence, options))
 
 
-def _direction(logs: Sequence[Log], maximize: bool) -> bool:
+def _direction(logs: Sequence[Log], given: bool | None) -> bool:
     stated = {log.maximize: log.name for log in logs if log.maximize is not None}
-    if False in stated and (maximize or True in stated):
+    if len(stated) > 1:
         raise DeadheatError(
-            f"{stated[False]} is of a problem to minimise, but "
-            + (
-                f"{stated[True]} is of one to maximise. Compare them separately."
-                if True in stated
-                else "--maximize was passed. Leave it out."
-            )
+            f"{stated[False]} is of a problem to minimise, but {stated[True]} is of one to "
+            "maximise. Compare them separately."
         )
-    return maximize or True in stated
+    if given is not None and (not given) in stated:
+        aim, option = ("minimise", "--maximize") if given else ("maximise", "--minimize")
+        raise DeadheatError(
+            f"{stated[not given]} is of a problem to {aim}, but {option} was passed. Leave it out."
+        )
+    return bool(given) or True in stated
 
 
 def _runs(rows: pd.DataFrame, run: np.ndarray) -> pd.DataFrame:

@@ -67,8 +67,9 @@ def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own:
             roles["instance"] = names
         bounds = table.called(LOWER if options.maximize else UPPER)
         roles.setdefault("best_known", [h for h in bounds if h in unused][:1])
-    for heading in [] if is_own else [*roles.get("instance", []), *roles.get("run", [])]:
-        refuse_summaries(table, heading, options)
+    for role in () if is_own else ("instance", "run", "algorithm"):
+        for heading in roles.get(role, []):
+            refuse_summaries(table, role, heading, options)
     unused = _unused(table, roles, {*ignored, *named})
     if not is_wide:
         require_roles(table, roles, unused, options, siblings)

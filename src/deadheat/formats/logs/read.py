@@ -25,17 +25,23 @@ from deadheat.formats.table_files import SUFFIXES, WORKBOOKS, read_tables
 from deadheat.stats.evidence import Evidence
 
 
-def read_logs(source: pd.DataFrame | Sequence[Path], options: Options) -> Evidence:
-    """Each path is a table, the index of a profiler's logs, or a folder or an archive of either."""
+def read_logs(source: pd.DataFrame | Sequence[Path], options: Options, ahead: int = 4) -> Evidence:
+    """Each path is a table, the index of a profiler's logs, or a folder or an archive of either.
+
+    A question includes up to `ahead` more that its first answer leads to, so that one command
+    settles them all.
+    """
     try:
         return evidence_of(_chosen(_logs(source, options), options.algorithms), options)
     except Question as question:
         first = next(iter(question.answers.values()), {})
-        answered = Options(**amended(vars(options), first))
-        # What the first answer leaves open is asked now too, so that one command settles it all.
-        if answered != options and first.keys() - {"maximize", "budget", "effort"}:
+        if (
+            ahead
+            and first.keys() - {"budget", "effort"}
+            and "ignore" not in first.get("column", ())
+        ):
             try:
-                read_logs(source, answered)
+                read_logs(source, Options(**amended(vars(options), first)), ahead - 1)
             except Question as further:
                 raise question.followed_by(further) from None
             except DeadheatError:

@@ -33,6 +33,8 @@ def check_repeats(table: Table, layout: Layout, rows: pd.DataFrame, options: Opt
     for heading in unused:
         if heading == TABLE_NUMBER and is_numbered and (clocks or not again.any()):
             continue  # files that were joined
+        if layout.roles.get("run") == [] and mentions(heading, known.RUN):
+            continue
         if _is_setting(table, heading, cell, run if is_numbered else None):
             raise _setting_question(table, layout, heading, options)
     unused = [heading for heading in unused if heading not in ("column 1", TABLE_NUMBER)]

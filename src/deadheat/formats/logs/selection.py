@@ -15,6 +15,8 @@ _SUMMARY = re.compile(
     "(overall|grand|geo|geometric|arithmetic)?(mean|average|avg|median|total|sum|std|stdev|stddev"
     "|best|worst|min|max|wins|rank|ranking|overall)(rank|ranking|gap|time|value|error|rpd)?"
 )
+_MEAN = r"(?i)[\W_](?:mean|avg)\)?$"
+_BESIDE_MEAN = r"(?i)[\W_](?:std|sd|stdev|best|worst|median|time)\)?$"
 
 
 def selected(table: Table, options: Options) -> Table:
@@ -36,13 +38,20 @@ def selected(table: Table, options: Options) -> Table:
     return table
 
 
-def refuse_summaries(table: Table, heading: str, options: Options) -> None:
+def refuse_summaries(table: Table, role: str, heading: str, options: Options) -> None:
+    """Rows of means, spreads or best-known values are no instances, runs or algorithms."""
     cells = table.text(heading)
-    names = cells.categories[~cells.categories.str.contains(r"\d")]
-    if found := [name for name in names if _SUMMARY.fullmatch(keyword(name))]:
+    names = cells.categories
+    if role == "algorithm":
+        found = [name for name in names if keyword(name) in ("bks", "bestknown")]
+    else:
+        found = [n for n in names[~names.str.contains(r"\d")] if _SUMMARY.fullmatch(keyword(n))]
+        if names.str.contains(_MEAN).any():
+            found += [name for name in names[names.str.contains(_BESIDE_MEAN)] if name not in found]
+    if found:
         raise Question(
-            f"{table.place(cells.isin(found))}: {quoted(found)} under {heading!r} may sum up the "
-            "other rows. If not, give it another name.",
+            f"{table.place(cells.isin(found))}: {quoted(found)} under {heading!r} may sum up "
+            f"other rows. If it is a real {role}, give it another name.",
             {
                 "it is to be left out": {
                     "without": {heading: [*options.without.get(heading, ()), *found]}

@@ -51,11 +51,11 @@ def words_for_numbers(table: Table, error: NotANumber, options: Options) -> Ques
     heading, cells = error.heading, table.text(error.heading).categories
     words = [cell for cell in cells if not (is_number(cell) or cell.casefold() in MISSING)]
     answers: dict[str, Changes] = {}
-    if heading in table.called(
-        [*ROLES["cpu_seconds"].split(), *ROLES["work"].split(), *BEST_KNOWN]
-    ):
+    optional = [*ROLES["cpu_seconds"].split(), *ROLES["work"].split(), *BEST_KNOWN]
+    is_given = any(heading in table.matching(n) for names in options.column.values() for n in names)
+    if heading in table.called(optional) and not is_given:
         answers[f"{heading!r} is not to be used"] = options.ignoring(heading)
-    elif len(words) < min(6, len(cells)) and not re.search(r"\d|=", "".join(words)):
+    elif 0 < len(words) < min(6, len(cells)) and not re.search(r"\d|=", "".join(words)):
         case = f"{quoted(words)} stands for no solution"
         answers[case] = {"status": dict.fromkeys(words, Status.NO_SOLUTION.value)}
     return Question(str(error), answers)

@@ -28,7 +28,7 @@ def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
 
 
 def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
-    totals = {"run_id", "status", "error", "cost", *RUN_KEY[1::2]} <= table.columns.keys()
+    totals = {"run_id", "algorithm", "instance", "status", "cost", "error"} <= table.columns.keys()
     layout = layout_of(table, options, siblings, is_own=totals or bool(table.facts))
     roles, meaning = layout.roles, layout.meaning
     columns: dict[str, Any] = {"algorithm": table.label}
@@ -67,7 +67,8 @@ def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
             rows[key] = rows[key].cat.rename_categories(lambda n: re.sub("^'(?=[-=+@])", "", n))
     elif not facts and options.maximize is None:
         _check_direction(table, layout, options)
-    stated = facts.get("maximize") or None, facts.get("effort"), facts.get("budget")
+    maximize = facts.get("maximize") if options.maximize is None else None
+    stated = maximize or None, facts.get("effort"), facts.get("budget")
     return Log(table.name, meaning, rows, bool(roles.get("run")), totals, *stated)
 
 

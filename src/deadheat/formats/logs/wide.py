@@ -8,6 +8,7 @@ import numpy as np
 
 from deadheat.formats.logs import headings as known
 from deadheat.formats.logs.headings import direction, mentions
+from deadheat.formats.numbers import is_number
 from deadheat.formats.question import Changes, Question
 from deadheat.formats.table import Table, quoted
 
@@ -42,6 +43,8 @@ def check_algorithms(
         answers = _by_shared_ending(columns) | _take(_on_one_scale(table, plain)[0] * (not stem))
     elif stem is not None and not mentions(stem, known.ALGORITHM, "config"):
         doubt = f"{quoted(columns, 4)} may be runs, instances or algorithms"
+    elif all(map(is_number, columns)):
+        doubt = f"{quoted(columns, 4)} are numbers, as if the header were missing"
     elif (groups := _on_one_scale(table, columns))[1]:
         doubt = f"the numbers under {quoted(groups[1])} are unlike those under {quoted(groups[0])}"
         answers = _take(groups[0]) | _take(groups[1])
