@@ -95,6 +95,12 @@ def test_a_plain_table_raises_no_question(read, text):
     assert read(text).runs.groupby("algorithm")["instance"].nunique().tolist() == [6, 6, 6]
 
 
+def test_numbered_columns_may_be_algorithms_or_runs(answer):
+    text = table("instance,v1,v2,v3", lambda n: f"p{n},{pair(n)},{cost(n)}")
+    assert list(costs(answer(text))) == ["v1", "v2", "v3"]
+    assert len(costs(answer(text, case="are runs"))["log0"]) == 18
+
+
 def test_a_file_for_each_algorithm(answer):
     files = [
         table("instance,best,worst,mean,std", lambda n, a=a: f"p{n},1,9999,{PLAIN[a][n]},2")

@@ -35,11 +35,8 @@ def read_logs(source: pd.DataFrame | Sequence[Path], options: Options, ahead: in
         return evidence_of(_chosen(_logs(source, options), options.algorithms), options)
     except Question as question:
         first = next(iter(question.answers.values()), {})
-        if (
-            ahead
-            and first.keys() - {"budget", "effort"}
-            and "ignore" not in first.get("column", ())
-        ):
+        is_final = not first.keys() - {"budget", "effort"} or "ignore" in first.get("column", ())
+        if ahead and not is_final:
             try:
                 read_logs(source, Options(**amended(vars(options), first)), ahead - 1)
             except Question as further:

@@ -55,18 +55,18 @@ def check_algorithms(
         doubt = f"it has the columns and instances of {twin.name}, so it may be one algorithm's"
     else:
         return
+    everything = {f"all of {quoted(columns, 4)} are algorithms": {"algorithms": columns}}
+    if stem is not None and not mentions(stem, known.RUN):
+        if not is_named and len(columns) > len(table):
+            answers |= TRANSPOSED
+        elif not (siblings or odd):
+            answers |= everything | ({} if is_named else TRANSPOSED)
     if siblings or stem is not None:
-        own = {}
         for cost, text in cost_answers(columns + table.called(["best"])).items():
             higher, options = direction(cost)
-            own[f"each file is an algorithm, and {text}{higher}"] = {
-                "column": {"cost": [cost]},
-                **options,
-            }
-        is_turned = stem is not None and not is_named and not mentions(stem, known.RUN)
-        answers = TRANSPOSED | own if is_turned else answers | own
-    answers[f"all of {quoted(columns, 4)} are algorithms"] = {"algorithms": columns}
-    raise Question(f"{table.name}: {doubt}. Name the columns to compare.", answers)
+            case = f"each file is an algorithm, and {text}{higher}"
+            answers[case] = {"column": {"cost": [cost]}, **options}
+    raise Question(f"{table.name}: {doubt}. Name the columns to compare.", answers | everything)
 
 
 def _counts_rows(table: Table, roles: dict[str, list[str]], heading: str) -> bool:

@@ -91,7 +91,7 @@ def gaps(comparison: Comparison) -> str:
     found = comparison.instances["source"] == "found"
     unknown = (
         f"No reference was found for {found.sum():,} of {count(len(found), 'instance')} "
-        f"({listed(comparison.instances['instance'][found], 4)}): there, the best run sets it."
+        f"({listed(comparison.instances['instance'][found], 4)}), so the best run stands in."
     )
     return f"{comparison.left_out} {unknown if 0 < found.sum() < len(found) else ''}".strip()
 
