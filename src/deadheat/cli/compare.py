@@ -4,6 +4,7 @@ import argparse
 import csv
 import io
 import shlex
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, get_args
@@ -130,6 +131,8 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.instance is not None:
         results = results.instance(arguments.instance, arguments.class_name)
     page = results.write_report(arguments.out)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names that the terminal cannot show
     print(results, f"Report: {page}", sep="\n\n")
 
 
