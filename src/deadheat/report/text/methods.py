@@ -42,6 +42,7 @@ def _logs(views: list[ClassView]) -> list[str]:
     return [
         f"We analysed recorded runs of {listed(views[0].algorithms)} "
         f"with deadheat{classes}: {sets}.",
+        *filter(None, [comparison.left_out]),
         budget,
         "The logs do not say how the algorithms were tuned.",
     ]
