@@ -9,26 +9,44 @@ from deadheat.core.parameters import Choices
 
 
 @contextmanager
-def irace(rscript, space):
-    """Gives a function (instances, cost, allowance, seed) -> the configuration that irace picks."""
+def irace(rscript, space, start):
+    """Gives a function (task, run) -> the configuration that irace picks, or None if it refuses."""
     with tempfile.TemporaryDirectory() as folder:
-        parameters = Path(folder, "parameters.txt")
-        parameters.write_text(_parameters_file(space))
-        command = [rscript, Path(__file__).with_name("irace.R"), parameters]
+        Path(folder, "parameters.txt").write_text(_parameters_file(space))
+        if start:
+            Path(folder, "start.txt").write_text(_configurations_file(space, start))
+        command = [rscript, Path(__file__).with_name("irace.R")]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(command, text=True, cwd=folder, **pipes) as process:
-            yield lambda *terms: _tune(process, space, *terms)
+            yield lambda task, run: _tune(process, task, run)
 
 
-def _tune(process, space, instances, cost, allowance, seed):
-    print(allowance, instances, seed, file=process.stdin, flush=True)
+def _tune(process, task, run):
+    """Under the objective `time` irace is told the time spent, and applies the penalty itself."""
+    allowance, cutoff = task.effort_allowance or task.allowance, max(task.cutoffs, default=0)
+    request = allowance, len(task.instances), task.seed, cutoff, task.penalty
+    print(*request, file=process.stdin, flush=True)
     while True:
         kind, count = process.stdout.readline().split()
         rows = [process.stdout.readline().rstrip("\n").split("\t") for _ in range(int(count))]
-        if kind == "best":
-            return _configuration(space, rows[0])
-        costs = [cost(_configuration(space, row[2:]), int(row[0]), int(row[1])) for row in rows]
-        print(*costs, sep="\n", file=process.stdin, flush=True)
+        if kind != "runs":
+            return _configuration(task.space, rows[0]) if rows else None
+        runs = [
+            run(_configuration(task.space, values), int(instance), int(seed), float(cap))
+            for instance, seed, cap, *values in rows
+        ]
+        results = [max(each.effort, 1) if cutoff else each.cost for each in runs]
+        print(*results, sep="\n", file=process.stdin, flush=True)
+
+
+def _configurations_file(space, configurations):
+    def word(parameter, values):
+        value, domain = values.get(parameter.name, "NA"), parameter.domain
+        is_choice = isinstance(domain, Choices) and parameter.name in values
+        return str(domain.values.index(value) if is_choice else value)
+
+    rows = [[word(each, values) for each in space.parameters] for values in configurations]
+    return "".join(" ".join(row) + "\n" for row in [space.by_name, *rows])
 
 
 def _configuration(space, words):

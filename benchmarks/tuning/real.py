@@ -1,91 +1,85 @@
-"""Scenarios that tune a built-in solver on generated QAP instances, under a `work` budget."""
+"""Scenarios that tune a real solver for the cost that it reaches with a fixed amount of work."""
 
-import tempfile
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from deadheat.core.measures import ReferenceCosts
-from deadheat.core.runs import Budget
-from deadheat.problems.catalog import PROBLEMS
-from deadheat.solvers.catalog import built_in
+from benchmarks.tuning.solvers import BuiltIn, Evolution, Pyvrp
+from deadheat.core.measures import ReferenceCosts, Statistic
+from deadheat.core.runs import Status
+from deadheat.tuning.task import Observation, Task
 
-QAP = PROBLEMS["qap"]
 POOL, TRAINING, UNSEEN = 120, 40, 100
 TEST_RUNS = 3
-REFERENCE_WORK = 30
+
+
+def training_set(seed):
+    return np.random.default_rng(seed).choice(POOL, TRAINING, replace=False).tolist()
+
+
+def unseen_blocks(runs):
+    return [(POOL + i, runs * i + run + 1) for i in range(UNSEEN) for run in range(runs)]
 
 
 @dataclass(frozen=True)
 class Real:
-    solver: str
-    generator: str
-    size: int
+    """Gaps are to the defaults of `judge`, or of the solver itself, given `longer` × the work."""
+
+    solver: object
     work: float
-    error = "uniform"
+    judge: object = None
+    longer: int = 30
     unit = "gap, %"
 
     @property
-    def space(self):
-        return built_in("qap", self.solver).space
+    def start(self):
+        return self.solver.start
 
-    def training(self, seed):
-        """The reference costs of a training set from the pool, and the cost of a run on it."""
-        chosen = np.random.default_rng(seed).choice(POOL, TRAINING, replace=False).tolist()
-        reference_costs = [
-            ReferenceCosts(random_cost=QAP.random_cost(self._instances[i])) for i in chosen
-        ]
-        return tuple(reference_costs), lambda values, i, seed: self._cost(values, chosen[i], seed)
+    def training(self, seed, allowance):
+        """A task on a training set from the pool, and a function that makes a run of it."""
+        chosen, random_cost = training_set(seed), getattr(self.solver, "random_cost", None)
+        references = tuple(
+            ReferenceCosts(random_cost=random_cost and random_cost(i)) for i in chosen
+        )
+
+        def run(configuration, instance, run_seed, cap):
+            cost = self.solver.cost(configuration, chosen[instance], run_seed, self.work)
+            return Observation(cost, self.work, Status.OK)
+
+        return Task(self.solver.space, (), references, allowance, seed, None, Statistic()), run
 
     def score(self, configuration):
-        """The mean gap on unseen instances, in % above a search 30 times as long."""
+        """The mean gap on unseen instances, in %."""
         gaps = [
-            self._cost(configuration, POOL + i, TEST_RUNS * i + run + 1) / reference - 1
-            for i, reference in enumerate(self._references)
-            for run in range(TEST_RUNS)
+            self.solver.cost(configuration, instance, seed, self.work) / self._references[instance]
+            for instance, seed in unseen_blocks(TEST_RUNS)
         ]
-        return 100 * float(np.mean(gaps))
+        return 100 * (float(np.mean(gaps)) - 1)
 
-    def _cost(self, configuration, instance, seed):
-        return _final_cost(self._searches[instance], configuration, seed, self.work)
-
-    @cached_property
-    def _instances(self):
-        with tempfile.TemporaryDirectory() as folder:
-            paths = [Path(folder, f"{number}.dat") for number in range(POOL + UNSEEN)]
-            for number, path in enumerate(paths):
-                QAP.generators[self.generator](path, np.random.default_rng(number), size=self.size)
-            return [QAP.read(path) for path in paths]
-
-    @cached_property
-    def _searches(self):
-        return [_prepare(self.solver, instance) for instance in self._instances]
+    error = score
 
     @cached_property
     def _references(self):
-        solver = "tabu" if self.generator == "uniform" else "mmas"
-        searches = (_prepare(solver, instance) for instance in self._instances[POOL:])
-        return [_final_cost(search, {}, 1, REFERENCE_WORK * self.work) for search in searches]
+        judge, work = self.judge or self.solver, self.longer * self.work
+        return {i: judge.cost(judge.start, i, 1, work) for i, _ in unseen_blocks(1)}
 
 
-def _prepare(solver, instance):
-    from deadheat.solvers.search import prepare  # numba would count in overhead.py's memory
-
-    return prepare("qap", solver, instance)
-
-
-def _final_cost(search, configuration, seed, work):
-    return search(configuration, seed, Budget("work", work)).trace.cost[-1]
+def _qap(solver, generator, size):
+    judge = BuiltIn("qap", "tabu" if generator == "uniform" else "mmas", generator, size=size)
+    return Real(BuiltIn("qap", solver, generator, size=size), 2e5, judge)
 
 
 DEVELOPMENT = {
-    "annealing-uniform": Real("annealing", "uniform", 30, 2e5),
-    "mmas-uniform": Real("mmas", "uniform", 20, 2e5),
+    "annealing-uniform": _qap("annealing", "uniform", 30),
+    "mmas-uniform": _qap("mmas", "uniform", 20),
+    "ils-structured": _qap("ils", "structured", 25),
+    "pyvrp-short": Real(Pyvrp(clients=30, capacity=40), 25_000, longer=10),
 }
 HELD_OUT = {
-    "annealing-structured": Real("annealing", "structured", 30, 2e5),
-    "mmas-structured": Real("mmas", "structured", 30, 2e5),
-    "tabu-structured": Real("tabu", "structured", 25, 2e5),
+    "annealing-structured": _qap("annealing", "structured", 30),
+    "mmas-structured": _qap("mmas", "structured", 30),
+    "tabu-structured": _qap("tabu", "structured", 25),
+    "pyvrp-long": Real(Pyvrp(clients=40, capacity=130), 25_000, longer=10),
+    "scipy-evolution": Real(Evolution(), 320, longer=10),
 }

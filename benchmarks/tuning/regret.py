@@ -1,90 +1,94 @@
 """How good a configuration each tuner finds, beside irace with its default settings.
 
-    python -m benchmarks.tuning.regret --half held-out --seeds 40 model-race:500 irace:1000
+    python -m benchmarks.tuning.regret --half held-out model-race:500 irace:1000
+    python -m benchmarks.tuning.regret --objective time model-race:1 uncapped:1 irace:4
+    python -m benchmarks.tuning.regret --good-start model-race:500
 
-Each seed draws a new training set, the same for every tuner, and no tuner gets a starting
-configuration. A cell is the mean over seeds ± its standard error: regret for a synthetic scenario
-(synthetic.py), and the gap on unseen instances for a real one (real.py). The last rows are
-geometric means over scenarios. irace is left out unless Rscript is on the PATH or given by
---rscript. No figure depends on the machine's load.
+An entrant is TUNER:RUNS or, for time, TUNER:MULTIPLE of the scenario's allowance. `uncapped` is
+`model-race` without capping. Each seed draws a new training set, the same for every tuner. A cell
+is the mean score over seeds ± its standard error: see synthetic.py, real.py and timed.py. With
+--good-start it is the test error over the start's. The last rows are geometric means over
+scenarios, less any that irace refused (nan). irace is left out unless Rscript is on the PATH or
+given by --rscript. No figure depends on the machine's load.
 """
 
 import argparse
 import json
 import pkgutil
 import shutil
-from contextlib import contextmanager
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.tuning import real, synthetic
+from benchmarks.tuning import real, synthetic, timed
 from benchmarks.tuning.irace_peer import irace
-from deadheat.core.measures import Statistic
-from deadheat.core.runs import Status
 from deadheat.tuning.catalog import TUNERS
 from deadheat.tuning.loop import tune
-from deadheat.tuning.task import Observation, Task
 
-HALVES = {
-    "development": synthetic.DEVELOPMENT | real.DEVELOPMENT,
-    "held-out": synthetic.HELD_OUT | real.HELD_OUT,
+SCENARIOS = {
+    ("cost", "development"): synthetic.DEVELOPMENT | real.DEVELOPMENT,
+    ("cost", "held-out"): synthetic.HELD_OUT | real.HELD_OUT,
+    ("time", "development"): timed.DEVELOPMENT,
+    ("time", "held-out"): timed.HELD_OUT,
 }
 
 
-def task_of(scenario, allowance, seed):
-    reference_costs, cost = scenario.training(seed)
-    return Task(
-        scenario.space, (), reference_costs, allowance, seed, scenario.error, Statistic()
-    ), cost
-
-
-def submitter(cost):
-    return lambda trial, cap: lambda: Observation(cost(*trial), 1, Status.OK)
-
-
-@contextmanager
-def chooser(tuner, scenario, rscript):
-    """Gives a function (allowance, seed) -> the configuration that `tuner` picks."""
-
-    def by_irace(allowance, seed):
-        reference_costs, cost = scenario.training(seed)
-        return run_irace(len(reference_costs), cost, allowance, seed)
-
-    def by_deadheat(allowance, seed):
-        task, cost = task_of(scenario, allowance, seed)
-        make_tuner = pkgutil.resolve_name(TUNERS[tuner])
-        return tune(make_tuner, task, submitter(cost)).configuration
-
-    if tuner == "irace":
-        with irace(rscript, scenario.space) as run_irace:
-            yield by_irace
-    else:
-        yield by_deadheat
+def tuned(tuner, task, run):
+    if tuner == "uncapped":
+        tuner, task = "model-race", replace(task, capping=False)
+    make_tuner = pkgutil.resolve_name(TUNERS[tuner])
+    return tune(make_tuner, task, lambda trial, cap: partial(run, *trial, cap))
 
 
 def scores(name, scenario, entrant, options):
     tuner, allowance = entrant.split(":")
-    kept = options.cache and options.cache / f"{name}.{tuner}.{allowance}.json"
+    label = f"{name}.{tuner}.{allowance}{'.good-start' * options.good_start}.json"
+    kept = options.cache and options.cache / label
     found = json.loads(kept.read_text()) if kept and kept.exists() else []
-    if len(found) < options.seeds:
-        with chooser(tuner, scenario, options.rscript) as choose:
-            for seed in range(len(found) + 1, options.seeds + 1):
-                found.append(scenario.score(choose(int(allowance), seed)))
-                if kept:
-                    kept.write_text(json.dumps(found))
-    return np.array(found[: options.seeds])
+    if len(found) >= options.seeds:
+        return found[: options.seeds]
+
+    def training(seed):
+        task, run = scenario.training(seed, int(allowance))
+        return replace(task, start=(scenario.start,)) if options.good_start else task, run
+
+    first, _ = training(1)
+    peer = irace(options.rscript, first.space, first.start) if tuner == "irace" else nullcontext()
+    unit = options.good_start and scenario.error(scenario.start)
+    with peer as by_irace:
+        for seed in range(len(found) + 1, options.seeds + 1):
+            task, run = training(seed)
+            chosen = by_irace(task, run) if by_irace else tuned(tuner, task, run).configuration
+            if chosen is None:
+                found.append(np.nan)
+            else:
+                found.append(scenario.error(chosen) / unit if unit else scenario.score(chosen))
+            if kept:
+                kept.write_text(json.dumps(found))
+    return found
 
 
 def read_options():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("entrants", nargs="*", default=["model-race:500", "irace:1000"])
-    parser.add_argument("--half", choices=HALVES, default="development")
+    parser.add_argument("entrants", nargs="+")
+    parser.add_argument("--objective", choices=["cost", "time"], default="cost")
+    parser.add_argument("--half", choices=["development", "held-out"], default="development")
+    parser.add_argument("--kind", choices=["real", "synthetic"])
     parser.add_argument("--only", action="append", metavar="SCENARIO")
+    parser.add_argument("--good-start", action="store_true")
     parser.add_argument("--seeds", type=int, default=4)
     parser.add_argument("--rscript", default=shutil.which("Rscript"))
     parser.add_argument("--cache", type=Path, help="a folder; empty it when a tuner changes")
     return parser.parse_args()
+
+
+def is_chosen(name, scenario, options):
+    is_synthetic = isinstance(scenario, synthetic.Synthetic | timed.SyntheticTimed)
+    kind = "synthetic" if is_synthetic else "real"
+    return options.kind in (None, kind) and (not options.only or name in options.only)
 
 
 def print_row(*cells):
@@ -99,12 +103,14 @@ def main():
     print_row("Scenario", *entrants)
     print_row("---", *["---:"] * len(entrants))
     means = {}
-    for name, scenario in HALVES[options.half].items():
-        if not options.only or name in options.only:
+    for name, scenario in SCENARIOS[options.objective, options.half].items():
+        if is_chosen(name, scenario, options):
             found = np.array([scores(name, scenario, entrant, options) for entrant in entrants])
             mean, error = found.mean(axis=1), found.std(axis=1, ddof=1) / options.seeds**0.5
             print_row(name, *(f"{m:.2f} ± {e:.2f}" for m, e in zip(mean, error, strict=True)))
-            means.setdefault(scenario.unit, []).append(mean)
+            unit = "error over the start's" if options.good_start else scenario.unit
+            if not np.isnan(mean).any():
+                means.setdefault(unit, []).append(mean)
     for unit, rows in means.items():
         overall = np.exp(np.log(rows).mean(axis=0))
         print_row(f"Geometric mean {unit}", *(f"{value:.2f}" for value in overall))

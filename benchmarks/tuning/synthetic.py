@@ -13,10 +13,12 @@ from functools import cached_property
 import numpy as np
 
 from deadheat.core.expressions import Expression
-from deadheat.core.measures import ReferenceCosts
+from deadheat.core.measures import ReferenceCosts, Statistic
 from deadheat.core.parameters import Choices, Parameter, Range
+from deadheat.core.runs import Status
 from deadheat.core.space import Space
 from deadheat.tuning.sampling import sample
+from deadheat.tuning.task import Observation, Task
 
 INSTANCES = 50
 DISASTER = 10
@@ -41,38 +43,53 @@ class Synthetic:
     least: float = 0
     taste: float = 0.15
     decades: float = 0.5
-    error = "relative"
     unit = "regret, %"
 
-    def training(self, seed):
-        """The reference costs of a fresh training set, and the cost of a run on it."""
+    def training(self, seed, allowance):
+        """A task on a fresh training set, and a function that makes a run of it."""
         rng = np.random.default_rng(seed)
         scales = (10 ** rng.uniform(0, self.decades, INSTANCES)).tolist()
         tastes = rng.normal(size=(INSTANCES, len(self.space.free))).tolist()
 
-        def cost(configuration, instance, run_seed):
+        def run(configuration, instance, run_seed, cap):
             point = self.space.encode(configuration)
             pull = [0 if math.isnan(place) else self.taste * (place - 0.5) for place in point]
             taste = sum(p * t - p * p / 2 for p, t in zip(pull, tastes[instance], strict=True))
             luck, x = random.Random(f"{point}{instance} {run_seed}"), self._places(configuration)
             error = (1 + self.loss(x)) * math.exp(taste) * self.noise(luck)
             error *= DISASTER if luck.random() < self.risk(x) else 1
-            return scales[instance] * (1 + error / 100)
+            return Observation(scales[instance] * (1 + error / 100), 1, Status.OK)
 
-        return tuple(ReferenceCosts(scale) for scale in scales), cost
+        references = tuple(ReferenceCosts(scale) for scale in scales)
+        return Task(self.space, (), references, allowance, seed, "relative", Statistic()), run
 
     def score(self, configuration):
         """Regret, in % of the way from the optimum to the median random configuration."""
-        return 100 * self._excess(configuration) / self._median_excess
+        return 100 * self.excess(configuration) / self.median_excess
 
-    def _excess(self, configuration):
+    def error(self, configuration):
+        return 1 + self.least + self.excess(configuration)
+
+    @cached_property
+    def start(self):
+        """A good configuration, as an author might find: by descent, free of noise."""
+        rng = np.random.default_rng(0)
+        best = min((sample(self.space, rng) for _ in range(1000)), key=self.excess)
+        axes = len(self.space.free)
+        for _ in range(300 * max(1, axes // 10)):
+            point = np.nan_to_num(self.space.encode(best), nan=0.5)
+            point[rng.integers(axes)] = rng.random()
+            best = min(best, self.space.decode(point.tolist()), key=self.excess)
+        return best
+
+    def excess(self, configuration):
         x = self._places(configuration)
         return (1 + self.loss(x)) * (1 + (DISASTER - 1) * self.risk(x)) - 1 - self.least
 
     @cached_property
-    def _median_excess(self):
+    def median_excess(self):
         rng = np.random.default_rng(0)
-        return np.median([self._excess(sample(self.space, rng)) for _ in range(2000)])
+        return np.median([self.excess(sample(self.space, rng)) for _ in range(2000)])
 
     def _places(self, configuration):
         domains = self.space.by_name
@@ -186,6 +203,28 @@ def _space(*groups):
     return Space(sum(groups, ()))
 
 
+def wide(count):
+    """As in a large solver: half are choices, a quarter conditional, and few matter much."""
+    rng = np.random.default_rng(count)
+    half, quarter = count // 2, count // 4
+    names = [f"x{i}" for i in range(count - half)]
+    space = _space(
+        *(choice(f"k{i}", "abcd"[: 2 + i % 3]) for i in range(half)),
+        numbers(" ".join(names[quarter:])),
+        *(numbers(name, f"k{i} != 'b'") for i, name in enumerate(names[:quarter])),
+    )
+    weights = dict(zip(space.by_name, (1 + rng.permutation(count)) ** -1.3, strict=True))
+    centres = dict(zip(names, rng.uniform(0.1, 0.9, len(names)), strict=True))
+
+    def loss(x):
+        return sum(
+            weights[name] * (4 * (value - centres[name]) ** 2 if name in centres else value != "a")
+            for name, value in x.items()
+        )
+
+    return Synthetic(space, loss, log_normal(0.2))
+
+
 DEVELOPMENT = {
     "branches": Synthetic(
         _space(
@@ -219,6 +258,7 @@ DEVELOPMENT = {
         heavy_tails,
         pareto(2.2),
     ),
+    "wide-74": wide(74),
 }
 HELD_OUT = {
     "nested": Synthetic(
@@ -255,4 +295,5 @@ HELD_OUT = {
         risk=lambda x: 0.06 * (x["guard"] == "n"),
         least=0.15,
     ),
+    "wide-323": wide(323),
 }

@@ -8,7 +8,7 @@ from scipy.stats import multivariate_normal
 
 from deadheat.core.measures import Statistic
 from deadheat.core.parameters import Choices, Range
-from deadheat.tuning.model.belief import Belief
+from deadheat.tuning.model.costs import CostBelief
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.process import Kernel, Rows
 from deadheat.tuning.model.scores import Gaps, expected_scores, normal_scores, scores_of
@@ -106,7 +106,7 @@ def test_a_proven_risk_leaves_little_doubt():
 
 def test_an_upset_of_an_early_round_is_followed_up_nearby():
     rng, cube = np.random.default_rng(1), Cube(PLANE)
-    belief, upset = Belief(task_of(PLANE, 400), cube, rng), np.array([0.85, 0.8])
+    belief, upset = CostBelief(task_of(PLANE, 400), cube, rng), np.array([0.85, 0.8])
     for number in range(5):
         points = cube.spread_out(16, rng)
         costs = 1 + points.sum(axis=1)
@@ -123,7 +123,7 @@ def test_a_small_loss_among_ties_is_no_disaster():
 
 
 def test_a_narrow_lead_on_one_run_does_not_beat_a_proven_configuration():
-    belief = Belief(task_of(PLANE, 100), Cube(PLANE), np.random.default_rng(1))
+    belief = CostBelief(task_of(PLANE, 100), Cube(PLANE), np.random.default_rng(1))
     proven, poor, lonely = [0.5, 0.5], [0.5, 0.9], [0, 0]
     belief.add(np.array([proven, poor]), [0] * 20, np.tile([1.0, 2.0], (20, 1)), True)
     belief.add(np.array([proven, lonely]), [0], np.array([[1.0, 0.9]]), True)

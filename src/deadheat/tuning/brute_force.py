@@ -6,8 +6,8 @@ from itertools import islice
 import numpy as np
 
 from deadheat.core.runs import Configuration
-from deadheat.tuning.sampling import fill_at_random, fresh_blocks
-from deadheat.tuning.scoring import errors_of, finite_errors_of, loss_of
+from deadheat.tuning.sampling import block_limit, fill_at_random, fresh_blocks
+from deadheat.tuning.scoring import costs_of, order_of, whole_blocks
 from deadheat.tuning.task import ObservedTrials, Task, Trial
 
 
@@ -17,7 +17,7 @@ class BruteForce:
     Runs that do not divide go to the leaders.
     """
 
-    wants_observations = True
+    wants_observations = may_run_out = True
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -32,20 +32,19 @@ class BruteForce:
         if len(self.ranking) == 1 and not self.instances:
             return []
         self.ranking = self.ranking[:runs_left]
-        blocks = list(islice(self.blocks, runs_left // len(self.ranking)))
-        self.instances += [block.instance for block in blocks]
-        return [Trial(each, *block) for block in blocks for each in self.ranking]
+        count = min(runs_left // len(self.ranking), block_limit(self.task) - len(self.instances))
+        return [
+            Trial(each, *block) for block in islice(self.blocks, count) for each in self.ranking
+        ]
 
     def tell(self, results: ObservedTrials) -> None:
         size = len(self.ranking)
-        latest = np.reshape([run.cost for _, run in results], (-1, size))
-        costs = np.vstack([self.costs[:, :size], latest])
-        errors = errors_of(self.task, self.instances, costs)
-        losses = [loss_of(self.task, own) for own in errors.T]
-        # Losses tie where no run is below the threshold, or where each candidate has a failure.
-        means = finite_errors_of(self.task, self.instances, costs).mean(axis=0)
-        order = np.lexsort([means, np.isinf(costs).sum(axis=0), losses])
-        self.ranking, self.costs = [self.ranking[i] for i in order], costs[:, order]
+        instances, table = whole_blocks(results, size)
+        if instances:
+            self.instances += instances
+            costs = np.vstack([self.costs[:, :size], costs_of(table)])
+            order = order_of(self.task, self.instances, costs)
+            self.ranking, self.costs = [self.ranking[i] for i in order], costs[:, order]
 
     def best(self) -> Configuration:
         return self.ranking[0]

@@ -7,7 +7,7 @@ from scipy.special import ndtr, ndtri
 
 from deadheat.core.runs import Configuration
 from deadheat.stats.errors import Floats
-from deadheat.tuning.f_race import friedman_verdict
+from deadheat.tuning.f_race import race_verdict
 from deadheat.tuning.race import FIRST_TEST, RaceTerms, Racing, Verdict
 from deadheat.tuning.sampling import fill, fill_at_random, unordered_axes
 from deadheat.tuning.task import Task
@@ -50,7 +50,7 @@ class IteratedRace(Racing):
         return RaceTerms(entered, runs, len(elites), finalists, PATIENCE)
 
     def judge(self, instances: list[int], costs: Floats) -> Verdict:
-        return friedman_verdict(costs)
+        return race_verdict(self.task, instances, costs)
 
     def _narrow(self, newcomers: int) -> None:
         axes = len(self.unordered)

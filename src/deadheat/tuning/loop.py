@@ -4,25 +4,20 @@ A tuner hears of its rounds in the order that it asked for them, and at moments 
 nothing but their number. So a tuning has the same outcome on one worker and on many.
 """
 
-import math
-from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 from deadheat.core.runs import Configuration
+from deadheat.tuning.duel import Duel
 from deadheat.tuning.edges import at_edge
+from deadheat.tuning.exhaustive import ThenExhaustive
+from deadheat.tuning.ledger import Ledger, Submit
 from deadheat.tuning.proposals import Proposals, check_interface
-from deadheat.tuning.task import Observation, ObservedTrials, Task, Trial, Tuner
+from deadheat.tuning.task import Observation, ObservedTrials, Task, Trial, Tuner, note_progress
 from deadheat.tuning.untuned import Untuned
 
-MAX_IDLE_ROUNDS = 10_000
-
-Submit = Callable[[Trial, float], Callable[[], Observation]]
-"""Queues a trial with its cap, first in, first out, and returns a function that waits for it.
-
-The cap is infinite, or an effort in the budget's unit, below the cutoff, at which to stop the run.
-"""
+StartOutcome = Literal["kept", "beaten", "replaced"]
 
 
 @dataclass(frozen=True)
@@ -31,32 +26,36 @@ class Tuning:
 
     `trials` are (round, trial, observation) as submitted.
     `incumbents` are (runs spent, configuration).
+    `start_outcome` is `kept` if the answer is a starting configuration, `beaten` if the start
+    clearly lost its `duel`, `replaced` if it gave way on less evidence, and None with no start.
     """
 
     configuration: Configuration
     at_edge: tuple[str, ...]
     trials: list[tuple[int, Trial, Observation]]
     incumbents: list[tuple[int, Configuration]]
+    start_outcome: StartOutcome | None
+    duel: Duel | None
 
 
 def tune(make_tuner: Callable[[Task], Tuner], task: Task, submit: Submit) -> Tuning:
     """Runs a tuner on a task until its allowance is spent, or it asks for no more."""
-    tuner = make_tuner(task) if task.space.free and task.allowance else Untuned(task)
-    check_interface(tuner)
-    proposals, ledger = Proposals(task), _Ledger(task.allowance, submit)
+    tuner = _made(make_tuner, task)
+    proposals, ledger = Proposals(task), Ledger(task, submit)
     lookahead = getattr(tuner, "lookahead", 0)
     incumbents: list[tuple[int, Configuration]] = []
 
     def note_best() -> Configuration:
         best = proposals.configuration(tuner.best())
         if not incumbents or best is not incumbents[-1][1]:
-            incumbents.append((len(ledger.trials), best))
+            incumbents.append((ledger.runs_told, best))
         return best
 
     while True:
-        while len(ledger.in_flight) <= lookahead and ledger.is_open:
-            proposed = tuner.ask(ledger.runs_left)
-            if not (trials := proposals.round(proposed)):
+        while len(ledger.in_flight) <= lookahead and ledger.is_open():
+            runs_left, progress = ledger.forecast()
+            note_progress(tuner, progress)
+            if not (trials := proposals.round(tuner.ask(runs_left))):
                 break
             ledger.start(trials)
         if not ledger.in_flight:
@@ -65,7 +64,19 @@ def tune(make_tuner: Callable[[Task], Tuner], task: Task, submit: Submit) -> Tun
         note_best()
     chosen = note_best()
     edges = at_edge(task.space, chosen) if ledger.trials else ()
-    return Tuning(chosen, edges, ledger.trials, incumbents)
+    duel = found if isinstance(found := getattr(tuner, "duel", None), Duel) else None
+    outcome = _start_outcome(task, chosen, duel)
+    return Tuning(chosen, edges, ledger.trials, incumbents, outcome, duel)
+
+
+def _made(make_tuner: Callable[[Task], Tuner], task: Task) -> Tuner:
+    if task.effort_allowance:  # even less than a cutoff may pay for many quick runs
+        task = replace(task, allowance=max(2, task.allowance))
+    tuner = make_tuner(task) if task.space.free and task.allowance else Untuned(task)
+    check_interface(tuner)
+    if task.deterministic and getattr(tuner, "may_run_out", False):
+        return ThenExhaustive(task, tuner)
+    return tuner
 
 
 def _as_wanted(tuner: Tuner, results: ObservedTrials) -> Any:
@@ -74,45 +85,9 @@ def _as_wanted(tuner: Tuner, results: ObservedTrials) -> Any:
     return [(trial, observation.cost) for trial, observation in results]
 
 
-class _Ledger:
-    """The account of a tuning's runs. A repeated trial gets its earlier result, free of charge."""
-
-    def __init__(self, allowance: int, submit: Submit) -> None:
-        self.runs_left = allowance
-        self.submit = submit
-        self.in_flight: deque[list[tuple[Trial, int]]] = deque()
-        self.trials: list[tuple[int, Trial, Observation]] = []
-        self.places: dict[tuple[int, int, int], int] = {}
-        self.waiting: deque[tuple[int, Callable[[], Observation]]] = deque()
-        self.rounds = self.idle_rounds = 0
-
-    @property
-    def is_open(self) -> bool:
-        """A tuner that only repeats itself would otherwise never end."""
-        return self.runs_left > 0 and self.idle_rounds < MAX_IDLE_ROUNDS
-
-    def start(self, trials: list[Trial]) -> None:
-        runs_before, started = self.runs_left, []
-        for trial in trials:
-            key = (id(trial.configuration), trial.instance, trial.seed)
-            if key not in self.places:
-                if not self.runs_left:
-                    continue
-                self.runs_left -= 1
-                self.places[key] = len(self.places)
-                self.waiting.append((self.rounds, self.submit(trial, math.inf)))
-            started.append((trial, self.places[key]))
-        self.in_flight.append(started)
-        self.rounds += self.runs_left < runs_before
-        self.idle_rounds = 0 if self.runs_left < runs_before else self.idle_rounds + 1
-
-    def finish(self) -> ObservedTrials:
-        results = []
-        for trial, place in self.in_flight.popleft():
-            if place == len(self.trials):
-                number, wait = self.waiting.popleft()
-                self.trials.append((number, trial, wait()))
-            # A copy, so that a tuner that mutates its results cannot rewrite the record.
-            own = Trial(trial.configuration.copy(), trial.instance, trial.seed)
-            results.append((own, self.trials[place][2]))
-        return results
+def _start_outcome(task: Task, chosen: Configuration, duel: Duel | None) -> StartOutcome | None:
+    if not task.start:
+        return None
+    if chosen in task.start:
+        return "kept"
+    return "beaten" if duel and duel.is_clear_win else "replaced"

@@ -10,15 +10,29 @@ import numpy as np
 from deadheat.core.runs import Configuration
 from deadheat.stats.errors import Floats
 from deadheat.tuning.model.belief import Belief
+from deadheat.tuning.model.caps import Caps
+from deadheat.tuning.model.costs import CostBelief
 from deadheat.tuning.model.cube import Cube
 from deadheat.tuning.model.halving import Halving
 from deadheat.tuning.model.selection import candidates, challengers
+from deadheat.tuning.model.start_guard import StartGuard
+from deadheat.tuning.model.times import TimeBelief
 from deadheat.tuning.model.wildcards import wildcards
-from deadheat.tuning.sampling import Block, fill, fill_at_random, fresh_blocks, key_of
-from deadheat.tuning.task import ObservedTrials, Task, Trial, Tuner
+from deadheat.tuning.sampling import (
+    Block,
+    Key,
+    block_limit,
+    fill,
+    fill_at_random,
+    fresh_blocks,
+    key_of,
+)
+from deadheat.tuning.scoring import whole_blocks
+from deadheat.tuning.task import CappedTrial, ObservedTrials, Progress, Task, Tuner
 from deadheat.tuning.untuned import Untuned
 
 ROUNDS = 25
+FIRST_RUNS = 200
 OPENING, WILDCARDS_END = 0.16, 0.6  # shares of the allowance
 # Far bolder at first than the model's own doubt would warrant: a wide basin looks smooth, and
 # teaches it that nothing could hide elsewhere.
@@ -28,88 +42,159 @@ FIRST_OPTIMISM, LAST_OPTIMISM = 30.0, 2.0
 class _Round(NamedTuple):
     configurations: list[Configuration]
     points: Floats
-    blocks: list[Block]
     at_random: bool
 
 
-def model_race(task: Task) -> Tuner:
-    """The tuner for a task: a model race, or halving where the whole space fits into one round."""
-    race = ModelRace(task)
-    found = fill_at_random(task.space, task.start, race.size + 1, race.rng)
-    return race if len(found) > race.size else Halving(task)
+class Shape(NamedTuple):
+    """A round of `size` configurations on `depth` blocks, with `lookahead` others in flight."""
+
+    size: int
+    depth: int
+    lookahead: int
 
 
-class ModelRace:
-    """A tuner led by a model. Each round runs `size` configurations on `depth` fresh blocks.
+def shape_for(runs: float) -> Shape:
+    """The rounds of a tuning of this many runs.
 
     The model has a row for each configuration of a round, and its cost is cubic in its rows. So
     beyond 1000 runs, rounds grow mostly in depth.
+    """
+    depth = math.ceil((runs / 1000) ** 0.8)
+    rows = runs / depth
+    size = math.ceil(max(rows / ROUNDS, min(8, rows / 5), 2))
+    return Shape(size, depth, min(2, int(rows / size / 8)))
+
+
+def model_race(task: Task) -> Tuner:
+    """The tuner for a task: a model race, or halving where the whole space fits into one round.
+
+    Halving plans its stages in runs, which an allowance of time does not foretell.
+    """
+    is_foreseeable = task.objective == "cost" or task.effort_allowance is None
+    size = shape_for(task.allowance).size if is_foreseeable else 1
+    found = fill_at_random(task.space, task.start, size + 1, np.random.default_rng(task.seed))
+    search = ModelRace(task) if len(found) > size else Halving(task)
+    return StartGuard(task, search) if task.start else search
+
+
+class ModelRace:
+    """A tuner led by a model. Each round runs a set of configurations on fresh blocks.
 
     A starting configuration runs in every round until it lands in the worse half of one. It may be
     good in a neighbourhood too small for the model to believe in on a single run.
     """
 
-    wants_observations = True
+    wants_observations = may_run_out = True
+    lookahead = 2
 
     def __init__(self, task: Task) -> None:
         self.task = task
         self.rng = np.random.default_rng(task.seed)
         self.cube = Cube(task.space)
-        self.belief = Belief(task, self.cube, self.rng)
+        belief = (TimeBelief if task.objective == "time" else CostBelief)(task, self.cube, self.rng)
+        self.belief: Belief = belief
+        self.caps = Caps(belief) if task.capping and isinstance(belief, TimeBelief) else None
         self.blocks = fresh_blocks(task)
-        self.depth = math.ceil((task.allowance / 1000) ** 0.8)
-        rows = task.allowance / self.depth
-        self.size = math.ceil(max(rows / ROUNDS, min(8, rows / 5), 2))
-        self.lookahead = min(2, int(rows / self.size / 8))
+        self.progress = Progress(0, task.allowance)
         self.untried, self.unbeaten = list(task.start), list(task.start)
         self.in_flight: deque[_Round] = deque()
         self.seen: list[Configuration] = []
+        self.runs_asked = 0
+        self.finished: set[tuple[Key, int]] = set()
 
-    def ask(self, runs_left: int) -> list[Trial]:
-        progress = 1 - runs_left / self.task.allowance
-        size = min(runs_left, self.size)
+    def note_progress(self, progress: Progress) -> None:
+        self.progress = progress
+
+    def ask(self, runs_left: int) -> list[CappedTrial]:
+        shape = self._shape()
+        if len(self.in_flight) > shape.lookahead:
+            return []
+        size, depth = min(runs_left, shape.size), min(shape.depth, block_limit(self.task))
+        blocks = list(islice(self.blocks, min(depth, runs_left // size)))
         given, self.untried = self.untried[:size], self.untried[size:]
-        at_random = not self.seen or progress < OPENING
+        at_random = not self.seen or self.progress.share < OPENING
         if not given:
             given = self.unbeaten[: size // 4]
-            given = given if at_random else self._promising(given, size, progress)
+            given = given if at_random else self._promising(given, size, blocks)
         configurations = fill(
             self.task.space, given, size, lambda count: self.cube.spread_out(count, self.rng)
         )
-        if not configurations:
+        if not any(self._is_new(each, blocks) for each in configurations):
             return []
-        depth = min(runs_left, self.size * self.depth) // len(configurations)
-        blocks = list(islice(self.blocks, depth))
-        points = self.cube.points_of(configurations)
-        self.in_flight.append(_Round(configurations, points, blocks, at_random))
-        return [Trial(each, *block) for block in blocks for each in configurations]
+        depth = min(min(runs_left, size * depth) // len(configurations), block_limit(self.task))
+        blocks += islice(self.blocks, depth - len(blocks))
+        self.in_flight.append(
+            _Round(configurations, self.cube.points_of(configurations), at_random)
+        )
+        self.runs_asked += len(configurations) * len(blocks)
+        caps = self.caps and self.caps.for_round(len(configurations), self.progress.share)
+        return [
+            CappedTrial(each, *block, caps[block.instance] if caps else math.inf)
+            for block in blocks
+            for each in configurations
+        ]
 
     def tell(self, results: ObservedTrials) -> None:
-        configurations, points, blocks, at_random = self.in_flight.popleft()
-        costs = np.array([run.cost for _, run in results]).reshape(len(blocks), -1)
-        self.belief.add(points, [block.instance for block in blocks], costs, at_random)
+        configurations, points, at_random = self.in_flight.popleft()
+        instances, table = whole_blocks(results, len(configurations))
+        if not instances:
+            return
+        self.belief.observe(points, instances, table, at_random)
         self.seen += configurations
-        scores = self.belief.rounds[-1].scores
+        scores = self.belief.seen.scores[-len(points) :]
         beaten = list(compress(configurations, scores > np.median(scores)))
         self.unbeaten = [start for start in self.unbeaten if start not in beaten]
+        if self.task.deterministic:
+            ended = (trial for trial, run in results if not run.capped)
+            self.finished.update((key_of(trial.configuration), trial.instance) for trial in ended)
 
     def best(self) -> Configuration:
         if not self.seen:
             return Untuned(self.task).best()
         return self.seen[self.belief.safest()]
 
+    def duellists(self) -> tuple[Configuration, Configuration | None]:
+        is_start = np.array([each in self.task.start for each in self.seen], dtype=bool)
+        start, other = (
+            self.seen[self.belief.safest(among)] if among.any() else None
+            for among in (is_start, ~is_start)
+        )
+        return start or self.task.start[0], other
+
+    def generous_cap(self, instance: int) -> float:
+        return self.caps.with_slack(size=2)[instance] if self.caps else math.inf
+
+    def _shape(self) -> Shape:
+        """Under an allowance of effort, rounds grow only as fast as their cost becomes known."""
+        if self.task.effort_allowance is None:
+            return shape_for(self.progress.runs)
+        if self.caps and self.caps.is_blind:
+            return shape_for(max(self.task.allowance, FIRST_RUNS))._replace(depth=1, lookahead=0)
+        most = max(self.task.allowance, FIRST_RUNS, ROUNDS * self.runs_asked)
+        return shape_for(min(self.progress.runs, most))
+
+    def _is_new(self, configuration: Configuration, blocks: list[Block]) -> bool:
+        """Whether to run it would tell anything, which for a deterministic solver it may not."""
+        key = key_of(configuration)
+        return any((key, block.instance) not in self.finished for block in blocks)
+
     def _promising(
-        self, given: list[Configuration], size: int, progress: float
+        self, given: list[Configuration], size: int, blocks: list[Block]
     ) -> list[Configuration]:
+        progress = self.progress.share
         optimism = FIRST_OPTIMISM * (LAST_OPTIMISM / FIRST_OPTIMISM) ** progress
         in_flight = [each.points for each in self.in_flight]
         pool = candidates(self.belief, self.rng)
-        points = challengers(self.belief, pool, in_flight, self.depth, optimism)
+        points = challengers(self.belief, pool, in_flight, len(blocks), optimism)
         if progress < WILDCARDS_END:
             points = chain(wildcards(self.belief, size, in_flight, self.rng), points)
         chosen = {key_of(configuration): configuration for configuration in given}
         for point in points:
-            if (configuration := self.cube.configuration_at(point)) is not None:
+            configuration = self.cube.configuration_at(point)
+            # A few whose runs are known cost nothing, and give the others a standard to beat.
+            if configuration is not None and (
+                len(chosen) < size / 4 or self._is_new(configuration, blocks)
+            ):
                 chosen[key_of(configuration)] = configuration
             if len(chosen) == size:
                 break

@@ -1,5 +1,6 @@
 """Checks of a tuner and of what it proposes, since it may be a user's own."""
 
+import math
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from deadheat.core.errors import DeadheatError, located
 from deadheat.core.runs import Configuration
 from deadheat.tuning.sampling import Key, key_of
-from deadheat.tuning.task import MAX_SEED, Task, Trial
+from deadheat.tuning.task import MAX_SEED, CappedTrial, Task, Trial
 
 
 def check_interface(tuner: object) -> None:
@@ -31,12 +32,13 @@ class Proposals:
         self.task = task
         self.checked: dict[Key, Configuration] = {}
 
-    def round(self, proposed: Any) -> list[Trial]:
+    def round(self, proposed: Any) -> list[tuple[Trial, float]]:
+        """Each trial with its cap, which is infinite unless it may and would stop the run."""
         if isinstance(proposed, Trial) or not hasattr(proposed, "__iter__"):
             raise DeadheatError(
                 f"the tuner's ask() returned {proposed!r}. Return a list of Trial, empty to stop."
             )
-        return [self._trial(trial) for trial in proposed]
+        return [self._with_cap(trial) for trial in proposed]
 
     def configuration(self, proposed: Any) -> Configuration:
         try:
@@ -57,6 +59,15 @@ class Proposals:
             if not isinstance(value, str | Real | np.bool_):
                 raise DeadheatError(f"{name} is {value!r}. Give one number, text or truth value.")
         return self.task.space.complete({str(name): value for name, value in proposed.items()})
+
+    def _with_cap(self, proposed: Any) -> tuple[Trial, float]:
+        if not isinstance(proposed, CappedTrial):
+            return self._trial(proposed), math.inf
+        task, trial, cap = self.task, self._trial(proposed[:3]), proposed.cap
+        if not isinstance(cap, Real) or not cap > 0:
+            raise DeadheatError(f"the tuner proposed the cap {cap!r}. Use a number above 0.")
+        applies = task.objective == "time" and task.capping and cap < task.cutoffs[trial.instance]
+        return trial, float(cap) if applies else math.inf
 
     def _trial(self, proposed: Any) -> Trial:
         if not isinstance(proposed, tuple) or len(proposed) != 3:

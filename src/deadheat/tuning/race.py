@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from deadheat.core.runs import Configuration
 from deadheat.stats.errors import Floats
-from deadheat.tuning.sampling import Block, fill_at_random, fresh_blocks
+from deadheat.tuning.sampling import Block, Key, block_limit, fill_at_random, fresh_blocks, key_of
 from deadheat.tuning.task import ObservedTrials, Task, Trial
 
 FIRST_TEST = 5
@@ -43,13 +43,14 @@ class Racing(ABC):
     """A tuner that holds races until its allowance is spent. Subclasses enter and judge them."""
 
     lookahead = 1
-    wants_observations = True
+    wants_observations = may_run_out = True
 
     def __init__(self, task: Task) -> None:
         self.task = task
         self.rng = np.random.default_rng(task.seed)
         self.fresh = fresh_blocks(task)
         self.race = _Race(self.enter([], task.allowance), self.fresh, 0, task.allowance)
+        self.entered: set[Key] = set()
 
     @abstractmethod
     def enter(self, ranking: list[Configuration], runs_left: int) -> RaceTerms:
@@ -60,30 +61,48 @@ class Racing(ABC):
         """`costs` has a row for each block, and a column for each of two or more survivors."""
 
     def ask(self, runs_left: int) -> list[Trial]:
-        if self.race.is_over(runs_left):
+        blocks_used = len(self.race.blocks) + len(self.race.in_flight)
+        if blocks_used == block_limit(self.task) or self.race.is_over(runs_left):
             if self.race.in_flight:
                 return []
             terms = self.enter(self.race.ranking(), runs_left)
-            if len(terms.configurations) == 1:
+            if len(terms.configurations) == 1 or self._has_run_out(terms):
                 return []
             # New blocks come first, so that elites cannot live on old luck alone. Their number
             # grows, or a small space would spend its time replaying old blocks for each new one.
             order = self.rng.permutation(len(self.race.blocks))[:MAX_OLD_BLOCKS]
             old = [self.race.blocks[i] for i in order]
             new = list(islice(self.fresh, max(1, len(old) // 5)))
-            self.race = _Race(terms, chain(new, old, self.fresh), len(new + old), runs_left)
+            blocks = _distinct(chain(new, old, self.fresh))
+            self.race = _Race(terms, blocks, len({*new, *old}), runs_left)
         return self.race.next_round()
 
     def tell(self, results: ObservedTrials) -> None:
         race = self.race
         race.record(results)
-        if len(race.alive) > 1 and (len(race.blocks) >= FIRST_TEST or not race.terms.elites):
+        is_due = len(race.blocks) >= min(FIRST_TEST, block_limit(self.task))
+        if len(race.alive) > 1 and (is_due or not race.terms.elites):
             instances = [block.instance for block in race.blocks]
             race.apply(*self.judge(instances, race.costs))
 
     def best(self) -> Configuration:
         race = self.race
         return race.terms.configurations[0 if race.shelters_elites else race.alive[0]]
+
+    def _has_run_out(self, terms: RaceTerms) -> bool:
+        """Whether a race of a deterministic solver has no newcomer, and so may only repeat runs."""
+        if not self.task.deterministic:
+            return False
+        self.entered.update(map(key_of, self.race.terms.configurations))
+        return self.entered.issuperset(map(key_of, terms.configurations))
+
+
+def _distinct(blocks: Iterator[Block]) -> Iterator[Block]:
+    seen = set()
+    for block in blocks:
+        if block not in seen:
+            seen.add(block)
+            yield block
 
 
 class RandomRace(Racing):

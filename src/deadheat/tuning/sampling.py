@@ -1,6 +1,7 @@
 """Random configurations, and the instances and seeds to run them on."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -72,9 +73,19 @@ def fill_at_random(
     return found or [sample(space, rng)]
 
 
+def block_limit(task: Task) -> int:
+    """How many different blocks there are."""
+    return len(task.instances) * (1 if task.deterministic else MAX_SEED)
+
+
 def fresh_blocks(task: Task) -> Iterator[Block]:
-    """Every training instance in a random order, again and again, each time with a new seed."""
+    """Every training instance in a random order, again and again, each time with a new seed.
+
+    For a deterministic solver the seed is 1, and the order is the same each time.
+    """
     rng = np.random.default_rng([task.seed, len(task.instances)])
+    if task.deterministic:
+        yield from cycle(Block(i, 1) for i in rng.permutation(len(task.instances)).tolist())
     while True:
         order = rng.permutation(len(task.instances)).tolist()
         seeds = rng.integers(1, MAX_SEED, len(order), endpoint=True).tolist()

@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 from deadheat.core.runs import Configuration
 from deadheat.stats.errors import Floats
 from deadheat.tuning.race import ALPHA
-from deadheat.tuning.sampling import fill_at_random, fresh_blocks
+from deadheat.tuning.sampling import block_limit, fill_at_random, fresh_blocks, key_of
 from deadheat.tuning.scoring import finite_errors_of
 from deadheat.tuning.task import ObservedTrials, Task, Trial
 
@@ -24,7 +24,7 @@ class ScreenAndSelect:
     it, and it is shared out by Rinott's rule: in proportion to each survivor's variance.
     """
 
-    wants_observations = True
+    wants_observations = may_run_out = True
 
     def __init__(self, task: Task) -> None:
         self.task = task
@@ -32,6 +32,8 @@ class ScreenAndSelect:
         rng = np.random.default_rng(task.seed)
         self.candidates = fill_at_random(task.space, task.start, size, rng)[: task.allowance]
         self.blocks = fresh_blocks(task)
+        self.blocks_left = block_limit(task)
+        self.numbers = {key_of(each): number for number, each in enumerate(self.candidates)}
         self.results: ObservedTrials = []
         self.owners: list[int] = []
         self.survivors = np.arange(len(self.candidates))
@@ -47,21 +49,26 @@ class ScreenAndSelect:
             counts = np.zeros(size, dtype=int)
             shares = np.cumsum(self.variances[self.survivors])
             counts[self.survivors] = np.diff(np.round(runs_left * shares / shares[-1]), prepend=0)
+        if self.task.deterministic:  # with no noise, all survivors get the same instances
+            counts[self.survivors] = min(counts[self.survivors].mean(), self.blocks_left)
+        self.blocks_left -= counts.max()
         trials = []
         for number, block in enumerate(islice(self.blocks, counts.max())):
             owners = np.flatnonzero(counts > number).tolist()
-            self.owners += owners
             trials += [Trial(self.candidates[owner], *block) for owner in owners]
         return trials
 
     def tell(self, results: ObservedTrials) -> None:
         is_first_stage = not self.results
         self.results += results
+        self.owners += [self.numbers[key_of(trial.configuration)] for trial, _ in results]
         instances, costs = zip(*((t.instance, run.cost) for t, run in self.results), strict=True)
         errors = finite_errors_of(self.task, instances, costs)
-        self.means = np.bincount(self.owners, errors) / np.bincount(self.owners)
-        if is_first_stage and len(errors) > len(self.candidates):
-            table = errors.reshape(-1, len(self.candidates))
+        size = len(self.candidates)
+        runs = np.bincount(self.owners, minlength=size)
+        self.means = np.where(runs, np.bincount(self.owners, errors, size) / runs.clip(1), np.inf)
+        if is_first_stage and runs.min() > 1:
+            table = errors[: size * runs.min()].reshape(-1, size)
             variances = table.var(axis=0, ddof=1)
             self.variances = variances + (1e-6 * variances.mean() or 1)
             # Runs are left either way, so a lone survivor must still beat the runner-up.

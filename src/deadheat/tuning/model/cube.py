@@ -9,6 +9,7 @@ from deadheat.core.parameters import Choices, Parameter
 from deadheat.core.runs import Configuration
 from deadheat.core.space import Space
 from deadheat.stats.errors import Floats
+from deadheat.tuning.model.constraints import constraints_of
 from deadheat.tuning.sampling import unordered_axes
 
 _MAX_GRID = 256
@@ -31,9 +32,7 @@ class Cube:
         self.axes = len(space.free)
         self.grids = [_grid(parameter) for parameter in space.free]
         self.unordered = unordered_axes(space)
-        deciding = {name for parameter in space.parameters for name in parameter.parents}
-        deciding |= {name for rule in space.forbidden for name in rule.names}
-        self.deciding = [axis for axis, p in enumerate(space.free) if p.name in deciding]
+        self.constraints = constraints_of(space)
 
     def points_of(self, configurations: list[Configuration]) -> Floats:
         return np.array([self.space.encode(each) for each in configurations])
@@ -67,16 +66,11 @@ class Cube:
         for axis, grid in enumerate(self.grids):
             if grid is not None:
                 points[:, axis] = grid[np.searchsorted((grid[1:] + grid[:-1]) / 2, points[:, axis])]
-        # Decoding is slow, and only the deciding axes say what is active or forbidden.
-        patterns: dict[bytes, list[int]] = {}
-        for row, deciding in enumerate(points[:, self.deciding]):
-            patterns.setdefault(deciding.tobytes(), []).append(row)
         is_allowed = np.ones(len(points), dtype=bool)
-        for rows in patterns.values():
-            if (found := self.space.decode(points[rows[0]].tolist())) is None:
-                is_allowed[rows] = False
-            elif inactive := [i for i, p in enumerate(self.space.free) if p.name not in found]:
-                points[np.ix_(rows, inactive)] = np.nan
+        is_inactive = np.zeros(points.shape, dtype=bool)
+        for constraint in self.constraints:
+            constraint.apply(points, is_allowed, is_inactive)
+        points[is_inactive] = np.nan
         return distinct(points[is_allowed])
 
     def coordinates(self, points: Floats) -> Columns:

@@ -2,6 +2,7 @@
 
 import math
 
+from deadheat.core.runs import Configuration
 from deadheat.tuning.brute_force import BruteForce
 from deadheat.tuning.task import ObservedTrials, Trial
 
@@ -17,3 +18,11 @@ class Halving(BruteForce):
     def tell(self, results: ObservedTrials) -> None:
         super().tell(results)
         self.ranking = self.ranking[: max(2, math.ceil(len(self.ranking) / 2))]
+
+    def duellists(self) -> tuple[Configuration, Configuration | None]:
+        starts = self.task.start
+        start = next((each for each in self.ranking if each in starts), starts[0])
+        return start, next((each for each in self.ranking if each not in starts), None)
+
+    def generous_cap(self, instance: int) -> float:
+        return math.inf

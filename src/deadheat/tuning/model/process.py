@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 
+from deadheat.core.runs import Configuration
 from deadheat.stats.errors import Floats
 from deadheat.tuning.model.cube import Cube
 
@@ -141,21 +142,44 @@ def distances(one: Floats, other: Floats) -> Floats:
     return np.sqrt(np.abs(squared, out=squared), out=squared)
 
 
+class Bowl:
+    """The prior mean: 0 at each start, and `height` at a typical random point.
+
+    Somebody chose the start, so a move away from it needs evidence. With no start it is flat.
+    """
+
+    def __init__(self, cube: Cube, starts: list[Configuration], height: float) -> None:
+        self.cube, self.slope = cube, 0.0
+        if starts:
+            self.centres = cube.coordinates(cube.points_of(starts)).values
+            anywhere = cube.allowed(cube.spread_out(200, np.random.default_rng(0)))
+            usual = self._squares(anywhere).mean() if len(anywhere) else 0
+            self.slope = height / max(usual, 0.05)
+
+    def at(self, points: Floats) -> Floats:
+        return self.slope * self._squares(points) if self.slope else np.zeros(len(points))
+
+    def _squares(self, points: Floats) -> Floats:
+        nearest = distances(self.cube.coordinates(points).values, self.centres).min(axis=1)
+        return np.asarray(nearest**2)
+
+
 class Posterior:
     """The process, given the rows seen. It is valid until the kernel learns again."""
 
-    def __init__(self, kernel: Kernel, seen: Rows) -> None:
-        self.kernel = kernel
+    def __init__(self, kernel: Kernel, seen: Rows, bowl: Bowl) -> None:
+        """The scores of `seen` are those above the bowl."""
+        self.kernel, self.bowl = kernel, bowl
         self.embedded = kernel.embed(seen.points)
         signal = kernel.between(self.embedded, self.embedded)
         covariance = kernel.of_observed(signal, seen.runs, seen.rounds)
         self.factor = cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
         self.weights = cho_solve((self.factor, True), seen.scores, check_finite=False)
-        self.fitted: Floats = signal @ self.weights
+        self.fitted: Floats = signal @ self.weights + bowl.at(seen.points)
 
     def mean(self, points: Floats) -> Floats:
         cross = self.kernel.between(self.kernel.embed(points), self.embedded)
-        return np.asarray(cross @ self.weights)
+        return np.asarray(cross @ self.weights + self.bowl.at(points))
 
     def joint(self, points: Floats) -> tuple[Floats, Floats]:
         """The mean and covariance of the typical scores at these points."""
@@ -163,4 +187,4 @@ class Posterior:
         cross = self.kernel.between(embedded, self.embedded)
         explained = solve_triangular(self.factor, cross.T, lower=True, check_finite=False)
         covariance = self.kernel.between(embedded, embedded) - explained.T @ explained
-        return cross @ self.weights, covariance
+        return cross @ self.weights + self.bowl.at(points), covariance

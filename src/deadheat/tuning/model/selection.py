@@ -53,7 +53,7 @@ def challengers(
     covariance = _after_flight(belief, covariance, in_flight, runs) + LEVEL_VARIANCE
     best = pick = int(losses.argmin())
     variance = covariance.diagonal() + covariance[best, best] - 2 * covariance[best]
-    doubt = belief.tails.doubt(belief.cube.coordinates(points).values, best)
+    doubt = belief.doubt(points, best)
     updates = np.zeros((count, count))
     for picked in range(count):
         yield points[pick]
