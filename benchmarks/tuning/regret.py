@@ -4,7 +4,8 @@
     python -m benchmarks.tuning.regret --objective time model-race:1 uncapped:1 irace:4
     python -m benchmarks.tuning.regret --good-start model-race:500
 
-An entrant is TUNER:RUNS or, for time, TUNER:MULTIPLE of the scenario's allowance. `uncapped` is
+An entrant is TUNER:RUNS or, for time, TUNER:MULTIPLE of the scenario's allowance. A further :SEEDS
+overrides --seeds. `uncapped` is
 `model-race` without capping. Each seed draws a new training set, the same for every tuner. A cell
 is the mean score over seeds ± its standard error: see synthetic.py, real.py and timed.py. With
 --good-start it is the test error over the start's. The last rows are geometric means over
@@ -44,12 +45,13 @@ def tuned(tuner, task, run):
 
 
 def scores(name, scenario, entrant, options):
-    tuner, allowance = entrant.split(":")
+    tuner, allowance, *own_seeds = entrant.split(":")
+    seeds = int(own_seeds[0]) if own_seeds else options.seeds
     label = f"{name}.{tuner}.{allowance}{'.good-start' * options.good_start}.json"
     kept = options.cache and options.cache / label
     found = json.loads(kept.read_text()) if kept and kept.exists() else []
-    if len(found) >= options.seeds:
-        return found[: options.seeds]
+    if len(found) >= seeds:
+        return found[:seeds]
 
     def training(seed):
         task, run = scenario.training(seed, int(allowance))
@@ -59,7 +61,7 @@ def scores(name, scenario, entrant, options):
     peer = irace(options.rscript, first.space, first.start) if tuner == "irace" else nullcontext()
     unit = options.good_start and scenario.error(scenario.start)
     with peer as by_irace:
-        for seed in range(len(found) + 1, options.seeds + 1):
+        for seed in range(len(found) + 1, seeds + 1):
             task, run = training(seed)
             chosen = by_irace(task, run) if by_irace else tuned(tuner, task, run).configuration
             if chosen is None:
@@ -105,8 +107,9 @@ def main():
     means = {}
     for name, scenario in SCENARIOS[options.objective, options.half].items():
         if is_chosen(name, scenario, options):
-            found = np.array([scores(name, scenario, entrant, options) for entrant in entrants])
-            mean, error = found.mean(axis=1), found.std(axis=1, ddof=1) / options.seeds**0.5
+            found = [scores(name, scenario, entrant, options) for entrant in entrants]
+            mean = [np.mean(own) for own in found]
+            error = [np.std(own, ddof=1) / len(own) ** 0.5 for own in found]
             print_row(name, *(f"{m:.2f} ± {e:.2f}" for m, e in zip(mean, error, strict=True)))
             unit = "error over the start's" if options.good_start else scenario.unit
             if not np.isnan(mean).any():

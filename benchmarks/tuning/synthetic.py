@@ -28,6 +28,10 @@ def log_normal(sd):
     return lambda rng: math.exp(rng.gauss(-(sd**2) / 2, sd))
 
 
+def exponential(rng):
+    return rng.expovariate(1)
+
+
 def pareto(shape):
     return lambda rng: rng.paretovariate(shape) * (shape - 1) / shape
 
@@ -258,6 +262,8 @@ DEVELOPMENT = {
         heavy_tails,
         pareto(2.2),
     ),
+    "cliff": Synthetic(_space(numbers("a b c d e f")), cliff, log_normal(0.2)),
+    "long-tail": Synthetic(_space(numbers("a b c d e f g")), valley, log_normal(0.8)),
     "wide-74": wide(74),
 }
 HELD_OUT = {
@@ -274,7 +280,6 @@ HELD_OUT = {
         nested,
         log_normal(0.25),
     ),
-    "cliff": Synthetic(_space(numbers("a b c d e f")), cliff, log_normal(0.2)),
     "scales": Synthetic(
         _space(numbers("a b c d e f g")), valley, log_normal(0.25), taste=0.4, decades=6
     ),
@@ -295,5 +300,6 @@ HELD_OUT = {
         risk=lambda x: 0.06 * (x["guard"] == "n"),
         least=0.15,
     ),
+    "exponential": Synthetic(_space(numbers("a b c d e f")), three_basins, exponential),
     "wide-323": wide(323),
 }

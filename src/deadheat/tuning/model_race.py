@@ -99,7 +99,7 @@ class ModelRace:
         self.untried, self.unbeaten = list(task.start), list(task.start)
         self.in_flight: deque[_Round] = deque()
         self.seen: list[Configuration] = []
-        self.runs_asked = 0
+        self.runs_ended = 0
         self.finished: set[tuple[Key, int]] = set()
 
     def note_progress(self, progress: Progress) -> None:
@@ -126,7 +126,6 @@ class ModelRace:
         self.in_flight.append(
             _Round(configurations, self.cube.points_of(configurations), at_random)
         )
-        self.runs_asked += len(configurations) * len(blocks)
         caps = self.caps and self.caps.for_round(len(configurations), self.progress.share)
         return [
             CappedTrial(each, *block, caps[block.instance] if caps else math.inf)
@@ -141,6 +140,7 @@ class ModelRace:
             return
         self.belief.observe(points, instances, table, at_random)
         self.seen += configurations
+        self.runs_ended += sum(not run.capped for _, run in results)
         scores = self.belief.seen.scores[-len(points) :]
         beaten = list(compress(configurations, scores > np.median(scores)))
         self.unbeaten = [start for start in self.unbeaten if start not in beaten]
@@ -161,16 +161,13 @@ class ModelRace:
         )
         return start or self.task.start[0], other
 
-    def generous_cap(self, instance: int) -> float:
-        return self.caps.with_slack(size=2)[instance] if self.caps else math.inf
-
     def _shape(self) -> Shape:
         """Under an allowance of effort, rounds grow only as fast as their cost becomes known."""
         if self.task.effort_allowance is None:
             return shape_for(self.progress.runs)
         if self.caps and self.caps.is_blind:
             return shape_for(max(self.task.allowance, FIRST_RUNS))._replace(depth=1, lookahead=0)
-        most = max(self.task.allowance, FIRST_RUNS, ROUNDS * self.runs_asked)
+        most = max(self.task.allowance, FIRST_RUNS, ROUNDS * self.runs_ended)
         return shape_for(min(self.progress.runs, most))
 
     def _is_new(self, configuration: Configuration, blocks: list[Block]) -> bool:

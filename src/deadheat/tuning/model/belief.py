@@ -11,7 +11,6 @@ from deadheat.tuning.model.process import Bowl, Kernel, Posterior, Rows
 from deadheat.tuning.task import Observation, Task
 
 FINALISTS = 60
-CAUTION = 1.0
 
 
 class Belief(ABC):
@@ -22,6 +21,7 @@ class Belief(ABC):
     """
 
     bowl_height: float
+    caution: float
     seen: Rows
     posterior: Posterior
     losses: Floats
@@ -59,7 +59,8 @@ class Belief(ABC):
         finalists = (order if among is None else order[among[order]])[:FINALISTS]
         _, covariance = self.posterior.joint(self.seen.points[finalists])
         variance = covariance.diagonal() - 2 * covariance.mean(axis=0) + covariance.mean()
-        return int(finalists[(self.losses[finalists] + CAUTION * np.abs(variance) ** 0.5).argmin()])
+        bounds = self.losses[finalists] + self.caution * np.abs(variance) ** 0.5
+        return int(finalists[bounds.argmin()])
 
     def surprises(self) -> Floats:
         """By how many standard deviations of its noise each row of `seen` beat the model."""
@@ -68,11 +69,11 @@ class Belief(ABC):
         leads -= (np.bincount(seen.rounds, leads) / np.bincount(seen.rounds))[seen.rounds]
         return np.asarray(leads * np.sqrt(seen.runs / self.kernel.noise))
 
-    def _fit(self, seen: Rows) -> None:
-        self.seen = seen
-        above_bowl = seen._replace(scores=seen.scores - self.bowl.at(seen.points))
-        self.kernel.learn(above_bowl, self.rng)
-        self.posterior = Posterior(self.kernel, above_bowl, self.bowl)
+    def _fit(self, seen: Rows, to_learn_from: Rows | None = None) -> None:
+        """The kernel may learn its settings from other scores of the same points."""
+        self.seen, lesson, bowl = seen, to_learn_from or seen, self.bowl.at(seen.points)
+        self.kernel.learn(lesson._replace(scores=lesson.scores - bowl), self.rng)
+        self.posterior = Posterior(self.kernel, seen._replace(scores=seen.scores - bowl), self.bowl)
         self.losses = self.posterior.fitted
 
     def _quantile(self) -> float | None:

@@ -6,10 +6,10 @@ import numpy as np
 
 from deadheat.tuning.model.times import TimeBelief
 
-FIRST_CAP, GROWTH = 1 / 2000, 4.0
+FIRST_CAP, GROWTH = 1 / 400, 4.0
 ENOUGH_SOLVED = 3
-FIRST_SLACK, LAST_SLACK, GENEROUS_SLACK = 1.0, 2.0, 3.0  # in standard deviations of log time
-LARGEST_BLOCK = 0.1  # of the allowance
+FIRST_SLACK, LAST_SLACK = 1.5, 3.0  # in standard deviations of log time
+LARGEST_BLOCK = 0.04  # of the allowance
 
 
 class Caps:
@@ -33,12 +33,8 @@ class Caps:
 
         Under an allowance in runs a cap buys no further run, so it is generous from the start.
         """
-        slack = FIRST_SLACK + (LAST_SLACK - FIRST_SLACK) * progress
-        return self.with_slack(size, slack if self.allowance < math.inf else GENEROUS_SLACK)
-
-    def with_slack(self, size: int, slack: float = GENEROUS_SLACK) -> list[float]:
-        """For blocks of `size` runs. A cap that reaches the cutoff stands for none."""
-        belief = self.belief
+        belief, slack = self.belief, FIRST_SLACK + (LAST_SLACK - FIRST_SLACK) * progress
+        slack = slack if self.allowance < math.inf else LAST_SLACK
         if self.is_blind:
             rounds = min(belief.rounds, 50)
             return [self.allowance * FIRST_CAP * GROWTH**rounds] * len(self.cutoffs)
@@ -51,8 +47,9 @@ class Caps:
         between = max(total - within, total / 10)
         trust = visits * between / (visits * between + within)
         sd = np.sqrt(belief.kernel.noise + within + (1 - trust) * between)
-        usual = belief.losses.min() + levels.mean() + slack * sd
-        own = usual + trust * (means - levels.mean())
-        # An instance that nothing solves must not use up the allowance.
-        most = np.maximum(self.cutoffs * np.exp(usual), LARGEST_BLOCK * self.allowance / size)
+        latest = belief.losses[belief.round_of_row == belief.rounds - 1]
+        usual = np.quantile(latest, 0.25) + levels.mean()
+        own = usual + trust * (means - levels.mean()) + slack * sd
+        # One block, as of an instance that nothing solves, must not use up the allowance.
+        most = np.maximum(2 * self.cutoffs * np.exp(usual), LARGEST_BLOCK * self.allowance / size)
         return list(np.minimum(self.cutoffs * np.exp(own), most).tolist())

@@ -18,7 +18,7 @@ CONTENDERS = 0.8
 class CostBelief(Belief):
     """A belief whose scores come from ranks within a block, so instances may differ in scale."""
 
-    bowl_height = 1.0
+    bowl_height = caution = 1.0
 
     def __init__(self, task: Task, cube: Cube, rng: np.random.Generator) -> None:
         super().__init__(task, cube, rng)

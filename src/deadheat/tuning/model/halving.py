@@ -23,6 +23,3 @@ class Halving(BruteForce):
         starts = self.task.start
         start = next((each for each in self.ranking if each in starts), starts[0])
         return start, next((each for each in self.ranking if each not in starts), None)
-
-    def generous_cap(self, instance: int) -> float:
-        return math.inf

@@ -11,13 +11,13 @@ import numpy as np
 from deadheat.core.runs import Configuration
 from deadheat.tuning.duel import Duel, judge_duel
 from deadheat.tuning.sampling import block_limit, fresh_blocks
-from deadheat.tuning.scoring import whole_blocks
+from deadheat.tuning.scoring import costs_of, whole_blocks
 from deadheat.tuning.task import (
     AnyTrial,
-    CappedTrial,
     ObservedTrials,
     Progress,
     Task,
+    Trial,
     Tuner,
     note_progress,
 )
@@ -32,15 +32,13 @@ class Search(Tuner, Protocol):
     def duellists(self) -> tuple[Configuration, Configuration | None]:
         """The best start, and the best configuration that is no start, if there is one."""
 
-    def generous_cap(self, instance: int) -> float:
-        """A cap that a good configuration seldom reaches."""
-
 
 class StartGuard:
     """A tuner that ends a search with a duel of its choice against the start.
 
     A search can be misled, as by ranks that hide a few very bad runs. The duel goes by the
-    experiment's statistic itself. If the start is soon far behind, the search gets the rest.
+    experiment's statistic itself, with no caps.
+    If the start is soon far behind, the search gets the rest.
     """
 
     wants_observations = may_run_out = True
@@ -87,9 +85,7 @@ class StartGuard:
         elif self.pair and not self.is_dismissed:
             instances, table = whole_blocks(results, 2)
             self.instances += instances
-            # A run that reaches so generous a cap is likely to be stuck.
-            penalty = self.task.penalty
-            self.costs += [[run.cost * (penalty if run.capped else 1) for run in r] for r in table]
+            self.costs += costs_of(table).tolist()
             if self.costs:
                 self.duel = judge_duel(self.task, *self.pair, self.instances, np.array(self.costs))
                 self.is_dismissed = self.duel.is_settled
@@ -101,12 +97,8 @@ class StartGuard:
             return self.search.duellists()[1] or self.duel.challenger
         return self.duel.winner
 
-    def _duel_round(self, pair: tuple[Configuration, ...], runs_left: int) -> list[CappedTrial]:
+    def _duel_round(self, pair: tuple[Configuration, ...], runs_left: int) -> list[Trial]:
         runs = min(runs_left, DUEL_SHARE * self.progress.runs / DUEL_ROUNDS)
         count = min(math.ceil(runs / 2), self.blocks_left)
         self.blocks_left -= count
-        return [
-            CappedTrial(each, *block, self.search.generous_cap(block.instance))
-            for block in islice(self.blocks, count)
-            for each in pair
-        ]
+        return [Trial(each, *block) for block in islice(self.blocks, count) for each in pair]

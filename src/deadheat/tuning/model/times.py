@@ -5,7 +5,7 @@ solve only bounds its time from below, and enters by Laplace's approximation to 
 """
 
 import numpy as np
-from scipy.special import exprel, log_ndtr
+from scipy.special import exprel, log_ndtr, ndtri_exp
 
 from deadheat.stats.errors import Floats
 from deadheat.tuning.model.belief import Belief
@@ -22,7 +22,7 @@ POWER, LARGEST_SURPRISE = 0.7, 3.0
 class TimeBelief(Belief):
     """A belief whose scores are log times. Every round, all runs are weighed anew."""
 
-    bowl_height = 0.5
+    bowl_height, caution = 0.5, 2.0
 
     def __init__(self, task: Task, cube: Cube, rng: np.random.Generator) -> None:
         super().__init__(task, cube, rng)
@@ -53,20 +53,33 @@ class TimeBelief(Belief):
         self.points = np.vstack([self.points, points])
         self.round_of_row = np.append(self.round_of_row, [self.rounds] * size)
         self.rounds += 1
-        self._fit(self._rows(typical))
+        self._fit_levels(typical)
+        expected = typical[self.row_of_run] + self.levels[self.block_of_run]
+        drawn = self._rows(typical, self._drawn(expected), np.ones(len(expected)))
+        self._fit(self._rows(typical, *self._residuals(expected)), to_learn_from=drawn)
 
-    def _rows(self, typical: Floats) -> Rows:
-        """The runs as the process takes them, given the `typical` score of each row so far."""
+    def _fit_levels(self, typical: Floats) -> None:
+        """Newton's method, given the `typical` score of each row."""
         rows, blocks = self.row_of_run, self.block_of_run
         for _ in range(4):
             residuals, weights = self._residuals(typical[rows] + self.levels[blocks])
             pull = np.bincount(blocks, weights * residuals)
             pull += LEVEL_PRIOR_RUNS * (self.levels.mean() - self.levels)
             self.levels = self.levels + pull / (np.bincount(blocks, weights) + LEVEL_PRIOR_RUNS)
-        residuals, weights = self._residuals(typical[rows] + self.levels[blocks])
-        runs = np.bincount(rows, weights).astype(float)
-        scores = typical + np.bincount(rows, weights * residuals) / runs
+
+    def _rows(self, typical: Floats, residuals: Floats, weights: Floats) -> Rows:
+        runs = np.bincount(self.row_of_run, weights).astype(float)
+        scores = typical + np.bincount(self.row_of_run, weights * residuals) / runs
         return Rows(self.points, scores, runs, self.round_of_row)
+
+    def _drawn(self, expected: Floats) -> Floats:
+        """Residuals, each censored one drawn from beyond its bound.
+
+        Their likeliest values would look free of noise, and caps would shrink round after round.
+        """
+        sd, gaps = self.kernel.noise**0.5, self.logs - expected
+        log_tail = log_ndtr(-gaps / sd) - self.rng.exponential(size=len(gaps))
+        return np.where(self.is_censored, -sd * ndtri_exp(log_tail), gaps)
 
     def _residuals(self, expected: Floats) -> tuple[Floats, Floats]:
         """How much slower than expected each run counts as, and as how many runs."""
