@@ -60,12 +60,17 @@ class Cube:
         steps = rng.normal(0, distance / self.axes**0.5, points.shape)
         return np.nan_to_num(points + steps * ~self.unordered, nan=0.5).clip(0, 1)
 
-    def allowed(self, points: Floats) -> Floats:
-        """The distinct allowed points among these, once discrete axes are rounded."""
+    def rounded(self, points: Floats) -> Floats:
+        """The nearest points whose discrete axes are at values."""
         points = points.copy()
         for axis, grid in enumerate(self.grids):
             if grid is not None:
                 points[:, axis] = grid[np.searchsorted((grid[1:] + grid[:-1]) / 2, points[:, axis])]
+        return points
+
+    def allowed(self, points: Floats) -> Floats:
+        """The distinct allowed points among these, once they are rounded."""
+        points = self.rounded(points)
         is_allowed = np.ones(len(points), dtype=bool)
         is_inactive = np.zeros(points.shape, dtype=bool)
         for constraint in self.constraints:

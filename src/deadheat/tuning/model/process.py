@@ -24,6 +24,7 @@ LENGTH, EFFECTS_VARIANCE, SURFACE_VARIANCE, NOISE_VARIANCE = 0.2, 0.7, 1.0, 0.5
 
 STEPS, STEP_ROWS, STEP_SIZE = 4, 160, 0.15
 _CACHED_ENTRIES = 12_000
+_LEVELS = 41
 
 
 class Rows(NamedTuple):
@@ -180,6 +181,15 @@ class Posterior:
     def mean(self, points: Floats) -> Floats:
         cross = self.kernel.between(self.kernel.embed(points), self.embedded)
         return np.asarray(cross @ self.weights + self.bowl.at(points))
+
+    def best_on_each_axis(self) -> Floats:
+        """The point at which every parameter's own effect is least."""
+        kernel, cube = self.kernel, self.kernel.cube
+        levels = cube.rounded(np.tile(np.linspace(0, 1, _LEVELS)[:, None], cube.axes))
+        effects, axes = cube.effects(levels)
+        slopes = self.weights @ self.embedded.effects * np.exp(kernel.logs[kernel.effect_of])
+        by_axis = np.add.reduceat(effects * slopes, np.searchsorted(axes, range(cube.axes)), axis=1)
+        return np.asarray(levels[by_axis.argmin(axis=0), range(cube.axes)])
 
     def joint(self, points: Floats) -> tuple[Floats, Floats]:
         """The mean and covariance of the typical scores at these points."""

@@ -12,6 +12,7 @@ from deadheat.tuning.model.process import LEVEL_VARIANCE
 
 PARENTS = 10
 MUTANTS = 150
+CROSSED = 40
 SCREENED = 300
 FAR = 60
 UNSCREENED = 20
@@ -29,11 +30,17 @@ def candidates(belief: Belief, rng: np.random.Generator) -> Floats:
     def mutants(parents: Floats, count: int) -> Floats:
         return cube.allowed(cube.mutants(rng.choice(parents, count), rng))
 
+    def crossed(parents: Floats) -> Floats:
+        """Mutation alone is too slow to set many parameters to what the model knows of each."""
+        chosen = rng.choice(parents, CROSSED)
+        is_taken = np.isnan(chosen) | (rng.random(chosen.shape) < rng.random((CROSSED, 1)))
+        return cube.allowed(np.where(is_taken, belief.posterior.best_on_each_axis(), chosen))
+
     seen = belief.seen.points
     ranked = seen[np.argsort(belief.losses, kind="stable")]
     leaders = distinct(ranked[: 5 * PARENTS])[:PARENTS]
     anywhere = cube.allowed(rng.random((SCREENED, cube.axes)))
-    near = best_of(np.vstack([leaders, mutants(leaders, MUTANTS)]), PARENTS)
+    near = best_of(np.vstack([leaders, mutants(leaders, MUTANTS), crossed(leaders)]), PARENTS)
     far = best_of(np.vstack([anywhere, mutants(seen, MUTANTS)]), FAR)
     pool = [leaders, near, far, mutants(near, MUTANTS), anywhere[:UNSCREENED]]
     pool.append(mutants(np.vstack([far, leaders[:1]]), FAR))
