@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cho_solve, cholesky, lapack, solve_triangular
 
+from deadheat.core.runs import Configuration
 from deadheat.stats.errors import Floats
 from deadheat.tuning.model.cube import Cube
 
@@ -23,6 +24,7 @@ LENGTH, EFFECTS_VARIANCE, SURFACE_VARIANCE, NOISE_VARIANCE = 0.2, 0.7, 1.0, 0.5
 
 STEPS, STEP_ROWS, STEP_SIZE = 4, 160, 0.15
 _CACHED_ENTRIES = 12_000
+_LEVELS = 41
 
 
 class Rows(NamedTuple):
@@ -141,21 +143,53 @@ def distances(one: Floats, other: Floats) -> Floats:
     return np.sqrt(np.abs(squared, out=squared), out=squared)
 
 
+class Bowl:
+    """The prior mean: 0 at each start, and `height` at a typical random point.
+
+    Somebody chose the start, so a move away from it needs evidence. With no start it is flat.
+    """
+
+    def __init__(self, cube: Cube, starts: list[Configuration], height: float) -> None:
+        self.cube, self.slope = cube, 0.0
+        if starts:
+            self.centres = cube.coordinates(cube.points_of(starts)).values
+            anywhere = cube.allowed(cube.spread_out(200, np.random.default_rng(0)))
+            usual = self._squares(anywhere).mean() if len(anywhere) else 0
+            self.slope = height / max(usual, 0.05)
+
+    def at(self, points: Floats) -> Floats:
+        return self.slope * self._squares(points) if self.slope else np.zeros(len(points))
+
+    def _squares(self, points: Floats) -> Floats:
+        nearest = distances(self.cube.coordinates(points).values, self.centres).min(axis=1)
+        return np.asarray(nearest**2)
+
+
 class Posterior:
     """The process, given the rows seen. It is valid until the kernel learns again."""
 
-    def __init__(self, kernel: Kernel, seen: Rows) -> None:
-        self.kernel = kernel
+    def __init__(self, kernel: Kernel, seen: Rows, bowl: Bowl) -> None:
+        """The scores of `seen` are those above the bowl."""
+        self.kernel, self.bowl = kernel, bowl
         self.embedded = kernel.embed(seen.points)
         signal = kernel.between(self.embedded, self.embedded)
         covariance = kernel.of_observed(signal, seen.runs, seen.rounds)
         self.factor = cholesky(covariance.T, lower=True, overwrite_a=True, check_finite=False)
         self.weights = cho_solve((self.factor, True), seen.scores, check_finite=False)
-        self.fitted: Floats = signal @ self.weights
+        self.fitted: Floats = signal @ self.weights + bowl.at(seen.points)
 
     def mean(self, points: Floats) -> Floats:
         cross = self.kernel.between(self.kernel.embed(points), self.embedded)
-        return np.asarray(cross @ self.weights)
+        return np.asarray(cross @ self.weights + self.bowl.at(points))
+
+    def best_on_each_axis(self) -> Floats:
+        """The point at which every parameter's own effect is least."""
+        kernel, cube = self.kernel, self.kernel.cube
+        levels = cube.rounded(np.tile(np.linspace(0, 1, _LEVELS)[:, None], cube.axes))
+        effects, axes = cube.effects(levels)
+        slopes = self.weights @ self.embedded.effects * np.exp(kernel.logs[kernel.effect_of])
+        by_axis = np.add.reduceat(effects * slopes, np.searchsorted(axes, range(cube.axes)), axis=1)
+        return np.asarray(levels[by_axis.argmin(axis=0), range(cube.axes)])
 
     def joint(self, points: Floats) -> tuple[Floats, Floats]:
         """The mean and covariance of the typical scores at these points."""
@@ -163,4 +197,4 @@ class Posterior:
         cross = self.kernel.between(embedded, self.embedded)
         explained = solve_triangular(self.factor, cross.T, lower=True, check_finite=False)
         covariance = self.kernel.between(embedded, embedded) - explained.T @ explained
-        return cross @ self.weights, covariance
+        return cross @ self.weights + self.bowl.at(points), covariance
