@@ -88,7 +88,7 @@ def test_a_built_ins_new_version_voids_its_own_jobs(lab, monkeypatch, name, chan
     before, versions = stage_keys(lab), built_in._versions()
     monkeypatch.setattr(built_in, "_versions", lambda: versions | {name: {"version": "next"}})
     differing = {stage for stage, now in stage_keys(lab).items() if now != before[stage]}
-    assert differing - {"statistics", "report"} == changed
+    assert differing - {"choices", "statistics", "report"} == changed
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_a_setting_voids_only_the_jobs_that_depend_on_it(lab, key, value, change
     before = stage_keys(lab)
     lab.set(key, value)
     differing = {stage for stage, now in stage_keys(lab).items() if now != before[stage]}
-    assert differing - {"statistics", "report"} == changed
+    assert differing - {"choices", "statistics", "report"} == changed
 
 
 def test_planning_writes_nothing_and_each_job_follows_those_that_it_needs(lab):

@@ -1,3 +1,20 @@
+rule choices:
+    """Write the tuned configurations, with no test."""
+    input:
+        needs_of("choices"),
+    output:
+        output_of("choices"),
+    log:
+        log_of("choices"),
+    wildcard_constraints:
+        **wiring.constraints,
+    localrule: True
+    params:
+        **job_of("choices"),
+    shell:
+        JOB
+
+
 rule statistics:
     """Compare the algorithms."""
     input:

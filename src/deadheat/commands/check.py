@@ -1,5 +1,6 @@
 """A rehearsal: each solver once, and no run recorded."""
 
+import math
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import replace
@@ -12,12 +13,15 @@ from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Status
 from deadheat.experiment.instances import Drawn, Instance
 from deadheat.experiment.model import Algorithm, InstanceClass
-from deadheat.experiment.optimum import held_to_optimum
+from deadheat.experiment.references import held_to_references
 from deadheat.planning.plan import Plan
+from deadheat.planning.resources import check_threads
 from deadheat.planning.runs import Run, RunNamer
+from deadheat.planning.specs import TuneSpec
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.resolving.load import load_experiment
 from deadheat.results.algorithms import packages_of
+from deadheat.running.cores import usable_cores
 from deadheat.running.result import Result
 from deadheat.stages.instances import Generator as InstanceGenerator
 from deadheat.stages.runner import Runner
@@ -41,15 +45,17 @@ def check(file: Path) -> Iterator[str]:
             if tuner and isinstance(tuner.maker, Plugin):
                 tuner.maker.load()
         trials = [(each, *_trial_instance(each, plan)) for each in experiment.classes]
+    check_threads(experiment, usable_cores())
     yield f"{file} is valid."
     yield from opening(plan)
     each, instance, is_secret = min(trials, key=lambda trial: trial[2])
     if is_secret:
         yield "With no training instance, a test instance is tried, and no result on it is shown."
+    budget = (each.budget if is_secret else each.tuning_budget).of(instance)
     seconds, failed = 0.0, []
     for algorithm in experiment.algorithms:
         start = algorithm.start or [sample(algorithm.space, np.random.default_rng(0))]
-        run = RunNamer([algorithm]).run(0, start[0], instance, 1, each.budget.of(instance))
+        run = RunNamer([algorithm]).run(0, start[0], instance, 1, budget)
         try:
             result = yield from _try(plan, algorithm, run, is_secret)
         except DeadheatError as error:
@@ -59,11 +65,20 @@ def check(file: Path) -> Iterator[str]:
         failed += [algorithm.name] * (result.status is not Status.OK)
     if failed:
         raise DeadheatError(f"Mend {', '.join(failed)} before running the experiment.")
-    total = seconds * plan.runs
+    pace = seconds / budget.amount
+    total = pace * plan.budgeted_effort
     yield f"At that pace it takes {total / 3600:.3g} CPU hours ({duration(total)} on one core)."
     if experiment.can_be_piloted:
-        extra = Plan(experiment.as_pilot()).runs - plan.tuning_runs
-        yield f"A pilot shares its tunings, and adds {extra:,} runs ({duration(seconds * extra)})."
+        pilot = Plan(experiment.as_pilot())
+        extra, runs = pilot.budgeted_effort - _tuning_effort(plan), pilot.runs - plan.tuning_runs
+        yield f"A pilot shares its tunings, and adds {runs:,} runs ({duration(pace * extra)})."
+
+
+def _tuning_effort(plan: Plan) -> float:
+    tunings = ((job.runs, job.spec) for job in plan.jobs.values())
+    return sum(
+        runs * spec.budget.usual.amount for runs, spec in tunings if isinstance(spec, TuneSpec)
+    )
 
 
 def _trial_instance(each: InstanceClass, plan: Plan) -> tuple[Instance, bool]:
@@ -84,13 +99,19 @@ def _trial_instance(each: InstanceClass, plan: Plan) -> tuple[Instance, bool]:
 def _try(
     plan: Plan, algorithm: Algorithm, run: Run, is_secret: bool
 ) -> Generator[str, None, Result]:
-    result = held_to_optimum((yield from _finish(plan, algorithm, run)), run.instance)
+    result = held_to_references((yield from _finish(plan, algorithm, run)), run.instance)
     if result.status is not Status.OK:
         yield f"{algorithm.name} failed. {describe_failure(run, result, is_secret)}"
     else:
         told = "ok" if is_secret else describe_result(result, plan.experiment.rules, run.budget)
         yield f"{algorithm.name} on {run.instance.name}: {told}"
         yield from _wrong_way(plan, algorithm, run, result, is_secret)
+        is_unsolved = plan.experiment.rules.objective == "time" and result.solved_at == math.inf
+        if is_unsolved and result.spent(run.budget) < run.budget.amount / 2:
+            yield (
+                "  It ended early with no evidence that it had solved, which counts as unsolved. "
+                "Have it print `solved` or call run.solved(), or map its `exit_codes` to answers."
+            )
     if algorithm.is_users:
         yield f"  Its runs are made again after a change to: {_uses(algorithm, plan)}."
     yield from (f"  {remark}" for remark in algorithm.solver.remarks())

@@ -8,7 +8,7 @@ from pathlib import Path
 from deadheat.core.errors import DeadheatError
 from deadheat.experiment.instances import Drawn
 from deadheat.experiment.model import Experiment
-from deadheat.experiment.optimum import held_to_optimum
+from deadheat.experiment.references import held_to_references
 from deadheat.planning.plan import Plan
 from deadheat.planning.runs import Run, RunNamer
 from deadheat.resolving.load import load_experiment
@@ -28,7 +28,7 @@ def replay(file: Path, run_id: str) -> Iterator[str]:
         result = runner.finish_one(run).result
     yield describe_call(run, result)
     for label, each in (("Recorded", record.result), ("Now", result)):
-        held = held_to_optimum(each, run.instance)
+        held = held_to_references(each, run.instance)
         yield f"{label}: {describe_result(held, experiment.rules, run.budget)}"
         if each.solution:
             yield f"  solution {each.solution}"
@@ -46,7 +46,11 @@ def _recorded(layout: Layout, run_id: str) -> RunRecord:
 
 def _same_run(experiment: Experiment, record: RunRecord) -> Run:
     namer = RunNamer(experiment.algorithms)
-    sets = [(c.budget, part.members) for c in experiment.classes for part in (c.train, c.test)]
+    sets = [
+        (rule, part.members)
+        for c in experiment.classes
+        for rule, part in ((c.budget, c.test), (c.tuning_budget, c.train), (c.budget, c.train))
+    ]
     ready = [(rule, m) for rule, m in sets if not isinstance(m, Drawn) or m.is_listed]
     found = [(rule, i) for rule, m in ready for i in m.read() if i.content == record.instance]
     for rule, instance in found:

@@ -9,7 +9,7 @@ from typing import Any, Literal, overload
 
 from deadheat.core.errors import DeadheatError
 from deadheat.resolving.load import load_experiment, load_mapping
-from deadheat.results.results import Results, load
+from deadheat.results.results import Results, TuningResults, load
 from deadheat.store.layout import Layout
 from deadheat.workflow.launch import snakemake_command
 
@@ -18,7 +18,7 @@ Given = str | PathLike[str] | Mapping[str, Any]
 
 @overload
 def run(
-    experiment: Given, target: Literal["all", "pilot"] = ..., cores: int | None = ...
+    experiment: Given, target: Literal["all", "pilot", "tune"] = ..., cores: int | None = ...
 ) -> Results: ...
 @overload
 def run(experiment: Given, target: str, cores: int | None = ...) -> Results | None: ...
@@ -26,8 +26,8 @@ def run(experiment: Given, target: str = "all", cores: int | None = None) -> Res
     """Make the runs that are missing, as `deadheat run` does, and give the results.
 
     `experiment` is a file, or a dict with the same keys. In a dict, paths are relative to the
-    current folder, and a solver, problem, generator or tuner may be the object itself. A `target`
-    that stops short of a report gives None.
+    current folder, and a solver, problem, generator or tuner may be the object itself. The targets
+    `instances`, `split` and `test` give None.
     """
     if isinstance(experiment, Mapping):
         loaded = load_mapping(experiment)
@@ -36,6 +36,8 @@ def run(experiment: Given, target: str = "all", cores: int | None = None) -> Res
     layout = Layout.of(loaded.name)
     words = [target, "--quiet", "all", *([] if cores is None else ["--cores", str(cores)])]
     _follow(*snakemake_command(loaded.file, words), layout)
+    if target == "tune":
+        return TuningResults(layout.root)
     return load(layout.published(target == "pilot")) if target in ("all", "pilot") else None
 
 

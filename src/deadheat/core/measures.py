@@ -29,6 +29,10 @@ class Analysis:
     alpha: float = 0.05
     speed_factor: float = 2.0
     margin: float | None = None
+    penalty: float = 10.0
+    """Under the time objective, an unsolved run counts as this many times its budget."""
+    target: float | None = None
+    """And a run that reaches this error is solved."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from deadheat.core.measures import Analysis
-from deadheat.core.runs import Budget, Configuration
+from deadheat.core.runs import Allowance, Budget, Configuration, Objective
 
 FORMAT_VERSION = 2
 PILOT_NOTICE = "Pilot on training instances: no evidence."
@@ -60,6 +60,16 @@ class VersionDescription:
 
 
 @dataclass(frozen=True)
+class BudgetDescription:
+    """A rule of budgets: its `expression`, if it has one, and the least and most that it gave."""
+
+    expression: str
+    least: float
+    most: float
+    threads: int = 1
+
+
+@dataclass(frozen=True)
 class ClassDescription:
     """The record of one class of instances.
 
@@ -79,6 +89,12 @@ class ClassDescription:
     ordered: bool = False
     versions: tuple[VersionDescription, ...] = ()
     failed_in_studies: dict[str, int] = field(default_factory=dict)
+    budget: BudgetDescription | None = None
+    """None where it is the experiment's `budget`, the same on every instance."""
+    tuning_budget: BudgetDescription | None = None
+    """None where tuning runs had the class's budget."""
+    tuned_on: str = ""
+    """The class whose tunings it was tested with, if not its own."""
 
 
 @dataclass(frozen=True)
@@ -122,6 +138,15 @@ class TuningDescription:
     at_edge: tuple[str, ...]
     training_error: float | None
     digest: str
+    work: float = 0.0
+    elapsed_seconds: float = 0.0
+    effort: float = 0.0
+    """What it was charged, in the budget's unit."""
+    capped: int = 0
+    training_runs: int = 0
+    """Those that `training_error` rests on."""
+    start_outcome: str = ""
+    """`kept`, `beaten` on clear evidence, or `replaced` on less. Empty where it had no start."""
 
 
 @dataclass(frozen=True)
@@ -161,4 +186,7 @@ class Provenance:
     studies: tuple[StudyDescription, ...] = ()
     draw: int = 1
     pilot: bool = False
+    objective: Objective = "cost"
+    allowance: Allowance | None = None
+    """Where it is one of effort. `tuning_runs` is then 0."""
     format_version: int = FORMAT_VERSION

@@ -50,6 +50,20 @@ class Budget:
         return self.amount if self.effort == "work" else math.inf
 
 
+@dataclass(frozen=True)
+class Allowance:
+    """What each tuning may spend: runs, or effort in the budget's unit. With `capping`, a tuner may
+    stop a run that is too slow to matter."""
+
+    unit: Literal["runs"] | Effort = "runs"
+    amount: float = 0
+    capping: bool = True
+
+    def in_runs(self, budget: float) -> int:
+        """How many whole budgets it is."""
+        return int(self.amount if self.unit == "runs" else max(1, self.amount // budget))
+
+
 class Trace(NamedTuple):
     """Each improvement of a run, in order.
 

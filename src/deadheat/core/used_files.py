@@ -64,7 +64,11 @@ class _Observer:
         path = source_of(os.path.abspath(os.fsdecode(name)))  # noqa: PTH100
         if event == "open" and arguments[2] & (os.O_WRONLY | os.O_TRUNC | os.O_CREAT):
             self.written.add(path)
-        elif path != self.but and is_users(path) and os.path.isfile(path):
+        elif (
+            not (self.but and f"{path}/".startswith(f"{self.but}/"))
+            and is_users(path)
+            and os.path.isfile(path)
+        ):
             self.read[self.owner].setdefault(path, signature_of(path))
 
 

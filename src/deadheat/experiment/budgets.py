@@ -1,32 +1,88 @@
 """The rule that gives each instance of a class its budget."""
 
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from deadheat.core.errors import DeadheatError, suggest
+from deadheat.core.expressions import Expression
+from deadheat.core.measures import ErrorKind
 from deadheat.core.runs import Budget
 from deadheat.experiment.instances import Instance
 
 SECONDS_PER_WORK = 1e-8
 """A guess, used to size jobs and never to judge a run."""
+LIMITS = {"cpu_seconds": (1e-5, 1e7), "elapsed_seconds": (1e-3, 1e7), "work": (1, 2**53)}
+
+
+@dataclass(frozen=True)
+class Target:
+    """The error at which a run has solved an instance. With no `kind`, it is the best defined."""
+
+    error: float
+    kind: ErrorKind | None = None
+
+    def cost_on(self, instance: Instance) -> float:
+        known = instance.reference_costs
+        if (best := known.reference) is None:
+            raise DeadheatError(
+                f"{instance.name} has no reference. Give it one under `references`."
+            )
+        usual = "uniform" if known.random_cost is not None else "relative" if best else "absolute"
+        ends = {"uniform": known.random_cost, "differential": known.worst_cost}
+        far = (ends | {"relative": best + abs(best), "absolute": best + 1})[self.kind or usual]
+        if far is None:
+            raise DeadheatError(f"the {self.kind} error is not defined on {instance.name}.")
+        slack = 1e-9 * abs(best) if best % 1 else 0.0
+        return best + self.error * (far - best) + slack
 
 
 @dataclass(frozen=True)
 class BudgetRule:
     """On any one instance, every algorithm has the same budget.
 
-    With a `tolerance`, a run has solved an instance once its cost is within that share of the
-    reference or, if `is_absolute`, within that much of it.
+    With an `expression` over an instance's features, the amount in `usual` is only a typical one.
     """
 
     usual: Budget
-    tolerance: float | None = None
-    is_absolute: bool = False
+    expression: Expression | None = None
+    target: Target | None = None
 
     def of(self, instance: Instance) -> Budget:
-        reference = instance.reference_costs.reference
-        if self.tolerance is None or reference is None:
+        if self.expression is None and self.target is None:
             return self.usual
-        scale = 1 if self.is_absolute else abs(reference)
-        return replace(self.usual, target=reference + self.tolerance * scale)
+        target = self.target.cost_on(instance) if self.target else None
+        return replace(
+            self.usual, amount=self.amount(instance.features, instance.name), target=target
+        )
+
+    def amount(self, features: Mapping[str, float], name: str) -> float:
+        if self.expression is None:
+            return self.usual.amount
+        text, (least, most) = self.expression.text, LIMITS[self.usual.effort]
+        for feature in self.expression.names:
+            if feature not in features:
+                known = suggest(feature, features) if features else "It has no feature at all."
+                raise DeadheatError(
+                    f"{text!r} needs the {feature} of {name}, which is not known. {known} A "
+                    "feature "
+                    "is a problem's size, a generator's setting, or a column of `references`."
+                )
+        amount = self.expression.evaluate(features)
+        if type(amount) not in (int, float) or not least <= amount <= most:
+            found = "cannot be worked out" if amount is None else f"is {amount!r}"
+            raise DeadheatError(
+                f"{text!r} {found} for {name}, but a budget in {self.usual.effort} goes from "
+                f"{least:g} to {most:g}. Change it, perhaps with max()."
+            )
+        return math.floor(amount + 1e-9) if self.usual.effort == "work" else float(f"{amount:.12g}")
+
+    def typical_of(self, instances: Sequence[Instance]) -> "BudgetRule":
+        """The same rule, once it is known to hold on each of the instances."""
+        amounts = [self.of(instance).amount for instance in instances]
+        if self.expression is None or not amounts:
+            return self
+        return replace(self, usual=replace(self.usual, amount=math.fsum(amounts) / len(amounts)))
 
     @property
     def seconds_per_run(self) -> float:

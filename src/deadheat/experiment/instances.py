@@ -1,7 +1,7 @@
 """Instances, and the two sets that a class is split into."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +27,14 @@ class Instance:
     content: str
     reference_costs: ReferenceCosts
     arguments: tuple[str, ...] = ()
+    features: dict[str, float] = field(default_factory=dict)
+    """The numbers that a budget may depend on."""
+    answer: str = ""
+    """The right one under the time objective, if the references give it."""
+    value: Any = None
+    """What it is, if it was listed in the experiment file. `path` and `arguments` then spell it."""
+    parts: tuple[tuple[str, str], ...] = ()
+    """A folder's files, each with its sha256."""
 
     @classmethod
     def examine(cls, name: str, path: Path, problem: Any, sign: int) -> Self:
@@ -36,12 +44,20 @@ class Instance:
             return cls(name, str(path), sha256, digest(sha256), ReferenceCosts())
         parsed = problem.read(path)
         content = problem.fingerprint(parsed) if hasattr(problem, "fingerprint") else sha256
+        known, features = cls.measure(problem, parsed, sign)
+        return cls(name, str(path), sha256, digest(content), known, features=features)
+
+    @staticmethod
+    def measure(problem: Any, parsed: Any, sign: int) -> tuple[ReferenceCosts, dict[str, float]]:
+        """The costs that the problem knows, and the size if it has one."""
+        if problem is None:
+            return ReferenceCosts(), {}
         highest = problem.worst_cost(parsed) if hasattr(problem, "worst_cost") else None
         mean, worst = (
             None if c is None else sign * c for c in (problem.random_cost(parsed), highest)
         )
-        reference_costs = ReferenceCosts(random_cost=mean, worst_cost=worst)
-        return cls(name, str(path), sha256, digest(content), reference_costs)
+        size = problem.size(parsed) if hasattr(problem, "size") else parsed.size
+        return ReferenceCosts(None, False, mean, worst), {} if size is None else {"size": size}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
@@ -50,6 +66,7 @@ class Instance:
             plain,
             reference_costs=ReferenceCosts(**fields["reference_costs"]),
             arguments=tuple(plain.arguments),
+            parts=(),
         )
 
     def to_json(self) -> dict[str, Any]:
@@ -65,7 +82,7 @@ class Instance:
 
     @property
     def files(self) -> tuple[tuple[str, str], ...]:
-        return ((self.path, self.sha256),) if self.sha256 else ()
+        return ((self.path, self.sha256),) if self.sha256 else self.parts
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
 from deadheat.core.plugins import Plugin
 from deadheat.core.provenance import StudyDescription
-from deadheat.core.runs import Configuration
+from deadheat.core.runs import Allowance, Configuration
 from deadheat.core.space import Space
 from deadheat.experiment.budgets import BudgetRule
 from deadheat.experiment.code import Code
@@ -80,7 +80,10 @@ class InstanceClass:
     test: TestSet
     copies: dict[str, str]
     budget: BudgetRule
+    tuning_budget: BudgetRule
     ordered: bool = False
+    tuned_on: str = ""
+    """The class whose tunings it is tested with, if not its own."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,7 @@ class Experiment:
     classes: tuple[InstanceClass, ...]
     algorithms: tuple[Algorithm, ...]
     studies: tuple[Study, ...]
-    tuning_runs: int
+    allowance: Allowance
     repeats: int
     test_runs: int
     draw: int
@@ -108,31 +111,49 @@ class Experiment:
     pilot: bool = False
 
     @property
+    def tested_classes(self) -> tuple[InstanceClass, ...]:
+        return tuple(each for each in self.classes if len(each.test.members))
+
+    def training_class(self, each: InstanceClass) -> InstanceClass:
+        return next((other for other in self.classes if other.name == each.tuned_on), each)
+
+    @property
     def can_be_piloted(self) -> bool:
-        return all(len(each.train.members) for each in self.classes)
+        return not self._untrained
 
     def as_pilot(self) -> "Experiment":
-        for each in self.classes:
-            if not len(each.train.members):
-                raise DeadheatError(
-                    f"{self.file}: classes.{each.name}: a pilot runs on training instances, but "
-                    "`train` is 0. Give it some."
-                )
-        classes = tuple(replace(each, test=TestSet(each.train.members)) for each in self.classes)
+        """It leaves out a class that has only another's training instances."""
+        for each in self._untrained:
+            raise DeadheatError(
+                f"{self.file}: classes.{each.name}: a pilot runs on training instances, but "
+                "`train` is 0. Give it some."
+            )
+        trained = (each for each in self.classes if len(each.train.members))
+        classes = tuple(replace(each, test=TestSet(each.train.members)) for each in trained)
         return replace(self, classes=classes, draw=1, pilot=True)
+
+    @property
+    def _untrained(self) -> list[InstanceClass]:
+        return [each for each in self.classes if not (len(each.train.members) or each.tuned_on)]
 
     def sets_of(self, each: InstanceClass) -> dict[str, Given | Drawn]:
         return {"train": each.train.members} | ({} if self.pilot else {"test": each.test.members})
 
+    def runs_on_an_instance(self, algorithm: Algorithm) -> int:
+        return self.repeats * (1 if algorithm.deterministic else self.test_runs)
+
     @property
     def planned_test_runs(self) -> int:
-        return len(self.algorithms) * self._runs_of_each
+        return self._test_instances * sum(map(self.runs_on_an_instance, self.algorithms))
 
     @property
     def planned_study_runs(self) -> int:
         """Without their tunings."""
-        return sum(len(study.settings) for study in self.studies) * self._runs_of_each
+        runs = (
+            len(each.settings) * self.runs_on_an_instance(each.algorithm) for each in self.studies
+        )
+        return self._test_instances * sum(runs)
 
     @property
-    def _runs_of_each(self) -> int:
-        return sum(len(each.test.members) for each in self.classes) * self.repeats * self.test_runs
+    def _test_instances(self) -> int:
+        return sum(len(each.test.members) for each in self.classes)

@@ -6,9 +6,9 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple, TypeVar
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.measures import ReferenceCosts
 
 Key = TypeVar("Key", bound=Hashable)
+Row = TypeVar("Row")
 
 _FILE = re.compile(r"(.+?)(\.[a-z]{1,8})??(\.(txt|dat|sol|sln))?(\.(gz|xz|bz2|zip))?", re.DOTALL)
 
@@ -37,8 +37,8 @@ class _Name(NamedTuple):
 
 
 def match_references(
-    rows: Mapping[str, ReferenceCosts], instances: Iterable[tuple[Key, str, str]]
-) -> dict[Key, ReferenceCosts]:
+    rows: Mapping[str, Row], instances: Iterable[tuple[Key, str, str]]
+) -> dict[Key, Row]:
     """The rows of `instances`, each of which is a key, a name and a path. Copies share a key.
 
     A row fits by the exact name, or by the path with less of its folders or suffix written out.

@@ -1,8 +1,9 @@
 """The table of best-known costs that a class of instances may come with."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -38,13 +39,62 @@ def read_references(
     Of two bounds, the one that a solution attains is the reference, proven if the other meets it.
     `heading` names the column of references, and `where` the rows, by the columns that are there.
     """
+    table = _table(path)
+    for name, values in (where or {}).items():
+        for found in table.matching(name):
+            table = table.rows(table.text(found).isin(values))
+    return _reference_costs(table, path, maximize, heading)
+
+
+class Facts(NamedTuple):
+    """All that a table of references says of one instance. `answer` is the right one, if known."""
+
+    costs: ReferenceCosts
+    features: dict[str, float]
+    answer: str
+
+
+def read_facts(
+    path: Path, maximize: bool, features: Collection[str], with_answers: bool
+) -> dict[str, Facts]:
+    """A table that has some of the wanted `features`, or answers, needs no best-known values."""
+    table = _table(path)
+    headings = {name: found[0] for name in sorted(features) if (found := table.called([name]))}
+    answers = table.called(["answer"]) if with_answers else []
+    has_costs = best_known_columns(table, (*LOWER, *UPPER, "best")) or not (headings or answers)
+    costs = _reference_costs(table, path, maximize) if has_costs else {}
+    columns = (
+        dict(zip(headings, table.numbers(list(headings.values())), strict=True)) if headings else {}
+    )
+    words = table.text(answers[0]) if answers else [""] * len(table)
+    facts: dict[str, Facts] = {}
+    for at, name in enumerate(_names(table)):
+        known = {key: float(each[at]) for key, each in columns.items() if not math.isnan(each[at])}
+        answer = "" if words[at].casefold() in {*MISSING, "?", "unknown"} else words[at]
+        row = Facts(costs.get(name, ReferenceCosts()), known, answer)
+        if facts.setdefault(name, row) != row:
+            here = np.arange(len(table)) == at
+            table.refuse(here, f"{name!r} is listed above with other values. Remove one row.")
+    return facts
+
+
+def _table(path: Path) -> Table:
     try:
         (table,) = read_tables(Files(), path, _KEYWORDS)
     except Question as question:
         raise DeadheatError(f"{question.doubt} Save the references on their own.") from None
-    for name, values in (where or {}).items():
-        for found in table.matching(name):
-            table = table.rows(table.text(found).isin(values))
+    return table
+
+
+def _names(table: Table) -> Sequence[str]:
+    names = table.text([*table.called(_NAMES), *table.columns][0])
+    table.refuse(names == "", "the instance has no name. Name it, or remove the row.")
+    return list(names)
+
+
+def _reference_costs(
+    table: Table, path: Path, maximize: bool, heading: str | None = None
+) -> dict[str, ReferenceCosts]:
     for name in ("instance", "best_known", "proven_optimal", "worst"):
         if table.called([name])[1:]:
             raise DeadheatError(f"{path}: two columns are called {name!r}. Remove or rename one.")
@@ -55,8 +105,7 @@ def read_references(
             f"{path}: there is no column 'best_known' among {quoted(table.columns)}. Call the "
             f"column of best-known values that, or {attained[0].upper()}."
         )
-    names = table.text([*table.called(_NAMES), *table.columns][0])
-    table.refuse(names == "", "the instance has no name. Name it, or remove the row.")
+    names = _names(table)
     headings = {"best": best, "bound": table.called(bound), "worst": table.called(["worst"])}
     present = {role: found[0] for role, found in headings.items() if found}
     costs = dict.fromkeys(headings, np.full(len(table), np.nan))

@@ -15,4 +15,12 @@ def build_analysis(entry: AnalysisEntry) -> Analysis:
         statistic = Statistic("below", given.below)
     else:
         raise DeadheatError("give it exactly one of quantile and below.")
-    return Analysis(entry.error, statistic, entry.alpha, entry.speed_factor, entry.margin)
+    return Analysis(
+        entry.error,
+        statistic,
+        entry.alpha,
+        entry.speed_factor,
+        entry.margin,
+        entry.penalty,
+        entry.target,
+    )

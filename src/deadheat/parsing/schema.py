@@ -4,12 +4,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
 
+from deadheat.core.errors import DeadheatError
 from deadheat.core.expressions import read_value
 from deadheat.core.measures import ErrorKind
+from deadheat.core.runs import Objective
 from deadheat.parsing.scalars import Number, Scalar, Text, Whole, Word
 
 MAX_INSTANCES = 100_000
 MAX_TUNING_RUNS = 10_000_000
+
+
+def check_label(name: str) -> None:
+    if not (name.strip() and name.isprintable() and len(name) <= 100):
+        raise DeadheatError("a name needs 1 to 100 printable characters. Rename it.")
 
 
 def _shape(given: Any) -> str:
@@ -50,10 +57,46 @@ class ParameterEntry(Entry):
     """An expression. Where it does not hold, the parameter is inactive, and is not passed."""
 
 
-class InstanceList(Entry):
-    """Instances given as irace gives them."""
+class BudgetEntry(Entry):
+    """What each run may spend."""
 
-    list: Text
+    cpu_seconds: Scalar | None = None
+    """What each run of every algorithm may spend: a number, or an
+    [expression](protocols.md#budgets-by-size).
+    Give this, or one of the next two."""
+    elapsed_seconds: Scalar | None = None
+    """The same by the [wall clock](protocols.md#threads-and-the-wall-clock)."""
+    work: Scalar | None = None
+    """The same in counted steps. The whole experiment then repeats bit for bit, times aside."""
+    threads: Annotated[Whole, Field(ge=1, le=4096)] | None = None
+    """The cores that each run has. Without it, 1."""
+    memory_mb: Annotated[Number, Field(gt=0)] | None = None
+    """Ends a run that [uses more](command-solvers.md#limits)."""
+    wall_seconds: Annotated[Number, Field(gt=0)] | None = None
+    """Ends a run that hangs, in place of the [usual limit](command-solvers.md#limits)."""
+
+
+_Value = Annotated[
+    Annotated[Scalar, _SCALAR] | Annotated[dict[str, Scalar], Field(min_length=1), _MAPPING],
+    _BY_SHAPE,
+]
+_Values = Annotated[
+    Annotated[list[_Value], Field(min_length=1, max_length=MAX_INSTANCES), _LIST]
+    | Annotated[
+        dict[str, Annotated[list[Scalar], Field(min_length=1)]], Field(min_length=1), _MAPPING
+    ],
+    _BY_SHAPE,
+]
+
+
+class InstanceList(Entry):
+    """Instances that no path or glob names: one of an irace list, values, and folders."""
+
+    instances: _Values | None = None
+    """Values, or a mapping of lists for all their combinations."""
+    folders: Text | None = None
+    """A glob of folders."""
+    list: Text | None = None
     """An irace list of instances."""
     folder: Text | None = None
     """The folder that its entries are relative to."""
@@ -76,12 +119,23 @@ class ClassEntry(Entry):
     """The ending of generated files, if not the problem's own or `.txt`."""
     files: Annotated[_Paths, _BY_SHAPE] | None = None
     """Instances to split into `train` and `test`."""
+    instances: _Values | None = None
+    """The same for [instances that are no files](protocols.md#instances-that-are-not-files), listed
+    here."""
+    folders: Text | None = None
+    """The same for a glob of folders, each of which is one instance."""
     split: Literal["random", "ordered"] | None = None
     """`random`, by the seed, or [`ordered`](life-cycle.md): the earlier files are for training."""
     train: Annotated[_Count | _Paths, Discriminator(_shape_or_count)] = 0
     """How many training instances, or which files. None are needed if nothing is tuned."""
-    test: Annotated[_Count | _Paths, Discriminator(_shape_or_count)]
-    """How many test instances, or which files."""
+    test: Annotated[_Count | _Paths, Discriminator(_shape_or_count)] = 0
+    """How many test instances, or which files. With none, the class is [only
+    tuned](protocols.md#tuning-alone)."""
+    tuned_on: Text | None = None
+    """The class whose [tunings it is tested
+    with](protocols.md#tuning-on-small-instances-and-short-runs)."""
+    budget: BudgetEntry | None = None
+    """Replaces the experiment's `budget` in this class."""
     references: Text | None = None
     """A [table](log-formats.md#references) of `instance` and `best_known`, or `LB` and `UB`."""
     url: Text | None = None
@@ -90,27 +144,23 @@ class ClassEntry(Entry):
     """That archive's checksum."""
 
 
-class BudgetEntry(Entry):
-    """What each run may spend."""
-
-    cpu_seconds: Annotated[Number, Field(ge=1e-5, le=1e7)] | None = None
-    """What each run of every algorithm may spend. Give this, or one of the next two."""
-    elapsed_seconds: Annotated[Number, Field(ge=1e-3, le=1e7)] | None = None
-    """The same by the wall clock, for a solver that [works through a
-    server](command-solvers.md#a-fair-clock)."""
-    work: Annotated[Whole, Field(ge=1, le=2**53)] | None = None
-    """The same in counted steps. The whole experiment then repeats bit for bit, times aside."""
-    memory_mb: Annotated[Number, Field(gt=0)] | None = None
-    """Ends a run that [uses more](command-solvers.md#limits)."""
-    wall_seconds: Annotated[Number, Field(gt=0)] | None = None
-    """Ends a run that hangs, in place of the [usual limit](command-solvers.md#limits)."""
-
-
 class TuningEntry(Entry):
     """How the algorithms are tuned."""
 
     runs: Annotated[Whole, Field(ge=0, le=MAX_TUNING_RUNS)] = 0
-    """The allowance: runs for each algorithm, class and repeat. Needed if anything is tuned."""
+    """The allowance: runs for each algorithm, class and repeat. Give this or one of the next three,
+    if anything is tuned."""
+    cpu_seconds: Annotated[Number, Field(gt=0, le=1e12)] | None = None
+    """The allowance as [effort](time.md#tuning), in the budget's unit."""
+    elapsed_seconds: Annotated[Number, Field(gt=0, le=1e12)] | None = None
+    """The same, summed over its runs."""
+    work: Annotated[Whole, Field(ge=1)] | None = None
+    """The same."""
+    capping: bool = True
+    """Under `objective: time`, whether `model-race` may stop a run that is too slow to matter."""
+    budget: BudgetEntry | None = None
+    """The budget of [tuning runs](protocols.md#tuning-on-small-instances-and-short-runs), if not
+    the class's."""
     repeats: Annotated[Whole, Field(ge=1, le=1000)] = 1
     """Independent tunings, each with its own test runs.
     The [stronger claims](report.md#the-three-claims) need 5."""
@@ -153,6 +203,10 @@ class AnalysisEntry(Entry):
     """The slow-down that a robust win survives."""
     margin: Annotated[Number, Field(ge=0)] | None = None
     """The largest difference of errors that counts as a dead heat."""
+    penalty: Annotated[Number, Field(ge=1, le=1e6)] = 10.0
+    """Under `objective: time`, an unsolved run counts as this many times its budget."""
+    target: Annotated[Number, Field(ge=0)] | None = None
+    """Under `objective: time`, a run that reaches this error has solved its instance."""
 
 
 class SweepEntry(Entry):
@@ -198,7 +252,8 @@ class AlgorithmEntry(Entry):
         Annotated[Annotated[list[_Code], _LIST] | Annotated[dict[_Code, Text], _MAPPING], _BY_SHAPE]
         | None
     ) = None
-    """The exit codes that are no crash."""
+    """The exit codes that are no crash: a list, or a mapping to [the answers that they stand
+    for](time.md)."""
     parallel: bool | None = None
     """`false` makes its runs one at a time, for a solver that shares more than
     [files](command-solvers.md#the-files-that-it-writes)."""
@@ -243,6 +298,8 @@ class ExperimentFile(Entry):
     [`opaque` or `file.py:name`](own-problems.md)."""
     maximize: bool = False
     """Higher values are better. You give and see your own values throughout."""
+    objective: Objective = "cost"
+    """`cost` at the budget, or the [`time`](time.md) to solve."""
     folder: Text | None = None
     """The folder that paths are relative to, if not the file's own."""
     classes: Annotated[dict[str, ClassEntry], Field(min_length=1, max_length=100)]

@@ -5,7 +5,7 @@ later joins a key only where it is not at its default. `tests/planning/test_keys
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from deadheat.core.files import sha256_of
 from deadheat.core.runs import Budget, Configuration
 from deadheat.core.seeds import derive_seed, digest
 from deadheat.experiment.budgets import BudgetRule
-from deadheat.experiment.instances import Instance
+from deadheat.experiment.instances import Drawn, Given, Instance
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
 from deadheat.experiment.spelling import spell_space
 
@@ -37,9 +37,21 @@ def of_run(algorithm_key: str, given: object, instance: Instance, seed: int) -> 
 
 def of_budgeted(algorithm: Algorithm, rule: BudgetRule) -> str:
     """An algorithm under a rule of budgets, whatever the instance."""
-    key = of_algorithm(algorithm, rule.usual)
-    later = _unusual(tolerance=(rule.tolerance, None), is_absolute=(rule.is_absolute, False))
+    key = of_algorithm(algorithm, replace(rule.usual, amount=0) if rule.expression else rule.usual)
+    later = _unusual(
+        expression=(rule.expression and rule.expression.text, None),
+        target=(rule.target and (rule.target.error, rule.target.kind), None),
+    )
     return digest(key, later) if later else key
+
+
+def of_set(members: Given | Drawn, rule: BudgetRule) -> str:
+    """Some instances, with all that their runs' budgets and results take from them."""
+    given = members.instances if isinstance(members, Given) else ()
+    amounts = [rule.of(each).amount for each in given] if rule.expression else []
+    answers = [each.answer for each in given] if any(each.answer for each in given) else []
+    later = _unusual(amounts=(amounts, []), answers=(answers, []))
+    return digest(members.digest, later) if later else members.digest
 
 
 def of_tunings(
@@ -50,11 +62,17 @@ def of_tunings(
     analysis, train, tuner = experiment.analysis, each.train.members, algorithm.tuner
     assert tuner
     how = tuner.name, tuner.code.version, spell_space(algorithm.space), algorithm.start
-    search = digest(of_budgeted(algorithm, each.budget), how, train.identity)
+    rule, allowance = each.tuning_budget, experiment.allowance
+    search = digest(of_budgeted(algorithm, rule), how, train.identity)
     statistic = {"kind": analysis.statistic.kind, "level": analysis.statistic.level}
-    later = _unusual(deterministic=(algorithm.deterministic, False))
-    tuning = search, train.digest, experiment.tuning_runs, analysis.error, statistic, *later
-    backstop = each.budget.usual.wall_seconds
+    on_time = (analysis.penalty, allowance.capping) if experiment.rules.objective == "time" else ()
+    later = _unusual(
+        deterministic=(algorithm.deterministic, False),
+        unit=(allowance.unit, "runs"),
+        time=(on_time, ()),
+    )
+    tuning = search, of_set(train, rule), allowance.amount, analysis.error, statistic, *later
+    backstop = rule.usual.wall_seconds
     seeds = [derive_seed(experiment.seed, "tuning", n + 1) for n in range(experiment.repeats)]
     return [(seed, digest(tuning, backstop, seed), digest(search, seed)) for seed in seeds]
 
@@ -79,11 +97,18 @@ def of_statistics(experiment: Experiment, shards: Sequence[Path]) -> object:
     return [shard.stem for shard in shards], labels, judged
 
 
-def of_report(experiment: Experiment, split: str, statistics: str, meetings: list[str]) -> object:
+def of_report(
+    experiment: Experiment, split: str, statistics: object, meetings: list[str]
+) -> object:
     told = [
-        [(a.written_as, a.knowledge, spell_space(a.space)) for a in experiment.algorithms],
-        [(c.origin, c.copies, c.train.members.labels) for c in experiment.classes],
-        (str(experiment.file), experiment.problem, experiment.tuning_runs, split),
+        [(a.name, a.written_as, a.knowledge, spell_space(a.space)) for a in experiment.algorithms],
+        [(c.origin, c.copies, c.train.members.labels, c.tuned_on) for c in experiment.classes],
+        (str(experiment.file), experiment.problem, asdict(experiment.allowance), split),
+        [
+            (c.name, of_budgeted(a, c.tuning_budget))
+            for c in experiment.classes
+            for a in experiment.algorithms
+        ],
         meetings,
     ]
     return statistics, told, _text_of("report")

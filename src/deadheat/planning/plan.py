@@ -37,7 +37,8 @@ class Plan:
         self._by_key: dict[str, specs.Job] = {}
         self._split = self._plan_split()
         self.results = tuple(map(self._plan_class, experiment.classes))
-        self.report = self._plan_report()
+        self.choices = self._plan_choices()
+        self.report = self._plan_report() if experiment.tested_classes else None
         self.jobs = {job.output: job for job in self._by_key.values()}
 
     def outputs(self, stage: str) -> list[Path]:
@@ -46,6 +47,16 @@ class Plan:
     @property
     def tuning_runs(self) -> int:
         return sum(job.runs for job in self.jobs.values() if job.stage == "tune")
+
+    @property
+    def budgeted_effort(self) -> float:
+        """Of all its runs, if each spent its budget. It is an estimate for generated instances."""
+        planned = ((job.runs, job.spec) for job in self.jobs.values())
+        return sum(
+            runs * spec.budget.usual.amount
+            for runs, spec in planned
+            if isinstance(spec, specs.TuneSpec | specs.TestSpec)
+        )
 
     @property
     def runs(self) -> int:
@@ -85,13 +96,13 @@ class Plan:
             for c, drawn in sets
             if isinstance(drawn, Drawn)
         ]
-        rules = [(c.budget.tolerance, c.budget.is_absolute) for c in experiment.classes]
-        depends_on = (
-            [members.digest for _, members in sets],
-            analysis.error,
-            experiment.pilot,
-            rules,
-        )
+        budgets = [
+            keys.of_budgeted(experiment.algorithms[0], rule)
+            for each in experiment.classes
+            for rule in (each.budget, each.tuning_budget)
+            if rule.expression or rule.target
+        ]
+        depends_on = [m.digest for _, m in sets], analysis.error, experiment.pilot, budgets
         fields = experiment.classes, analysis, experiment.pilot
         return self._add("split", depends_on, specs.SplitSpec, [], *fields, needs=needs)
 
@@ -101,13 +112,14 @@ class Plan:
         rehearsals = [
             self._plan_runs("first_runs", each, [one], first, ()).output
             for one in planned
-            if one.entrant.algorithm.is_users
+            if one.entrant.algorithm.is_users and len(first)
         ]
         comparison, shards = self._plan_contest(each, planned, after=rehearsals)
         # Studies come last, so that the comparison's runs are made side by side, as without them.
         studies = tuple(
             self._plan_contest(each, list(self._plan_settings(each, study)), shards)[0]
             for study in self.experiment.studies
+            if len(first)
         )
         return specs.ClassResults(comparison, studies)
 
@@ -133,12 +145,13 @@ class Plan:
     def _plan_tuning(self, each: InstanceClass, algorithm: Algorithm) -> _Planned:
         if algorithm.tuner is None:
             return _Planned(specs.Entrant(algorithm))
-        experiment, allowance = self.experiment, self.experiment.tuning_runs
+        experiment, each = self.experiment, self.experiment.training_class(each)
         repeats = tuple(specs.Repeat(*k) for k in keys.of_tunings(experiment, each, algorithm))
+        runs = experiment.allowance.in_runs(each.tuning_budget.usual.amount)
         job = self._add(
             "tune", [repeat.key for repeat in repeats], specs.TuneSpec, [each.name, algorithm.name],
-            algorithm, each.train, each.budget, allowance, experiment.analysis, repeats,
-            needs=[self._split.output], runs=allowance * len(repeats),
+            algorithm, each.train, each.tuning_budget, experiment.allowance, experiment.analysis,
+            repeats, needs=[self._split.output], runs=runs * len(repeats),
         )  # fmt: skip
         tunings = tuple(self.layout.tuning(repeat.key) for repeat in repeats)
         return _Planned(specs.Entrant(algorithm, tunings), repeats, job)
@@ -161,9 +174,10 @@ class Plan:
         ]
         tuned = dict.fromkeys(one.job.output for one in planned if one.job)
         algorithms = {entrant.algorithm.name for entrant in entrants}
-        runs = len(block) * len(entrants) * experiment.repeats * experiment.test_runs
+        runs = len(block) * sum(experiment.runs_on_an_instance(e.algorithm) for e in entrants)
+        depends_on = keys.of_set(block, each.budget), who, design, each.budget.usual.wall_seconds
         return self._add(
-            stage, (block.digest, who, design, each.budget.usual.wall_seconds), specs.TestSpec,
+            stage, depends_on, specs.TestSpec,
             [each.name, *(algorithms if len(algorithms) == 1 else ())],
             each.name, entrants, TestSet(block), each.budget, *design,
             needs=[self._split.output, *tuned, *after], runs=runs if stage == "test" else 0,
@@ -178,7 +192,20 @@ class Plan:
         )
         in_all = experiment.planned_test_runs + experiment.planned_study_runs
         worth_a_job = max(SHARD_SECONDS, in_all * seconds / MAX_SHARDS)
-        return math.ceil(instances / math.ceil(instances * runs * seconds / worth_a_job))
+        return (
+            math.ceil(instances / math.ceil(instances * runs * seconds / worth_a_job))
+            if instances
+            else 1
+        )
+
+    def _plan_choices(self) -> specs.Job:
+        """It is only for the target `tune`, or where nothing is tested."""
+        experiment, needs = self.experiment, [self._split.output, *self.outputs("tune")]
+        told = [path.name for path in needs], bool(experiment.tested_classes)
+        depends_on = keys.of_report(experiment, self._split.spec.key, told, [])
+        return self._add(
+            "choices", depends_on, specs.ChoicesSpec, [], experiment, self.results, needs=needs
+        )
 
     def _plan_report(self) -> specs.Job:
         experiment = self.experiment

@@ -7,7 +7,9 @@ import subprocess
 from functools import cache
 from pathlib import Path
 
+from deadheat.core.errors import DeadheatError
 from deadheat.experiment.instances import Given
+from deadheat.experiment.model import Experiment
 from deadheat.planning.specs import FIRST_RUNS, Job, StatisticsSpec, TestSpec, TuneSpec
 from deadheat.running.instances import CACHE_MB
 
@@ -30,14 +32,19 @@ def cluster_threads(job: Job) -> int:
     per_run = _threads_per_run(job)
     if not isinstance(job.spec, TuneSpec):
         return per_run
-    slots = min(CLUSTER_RACE_THREADS, _largest_node()) // per_run
+    slots = int(min(CLUSTER_RACE_THREADS, _largest_node())) // per_run
     return per_run * max(1, min(slots, _race_width(job.spec)))
 
 
 def minutes(job: Job, threads: int, attempt: int) -> int:
     spec, seconds = job.spec, _analysed_runs(job) * 5e-4
     if isinstance(spec, TuneSpec | TestSpec):
-        runs, each = job.runs or FIRST_RUNS, spec.budget.seconds_per_run
+        members = (spec.train if isinstance(spec, TuneSpec) else spec.test).members
+        is_known = spec.budget.expression and (isinstance(members, Given) or members.is_listed)
+        rule = spec.budget.typical_of(members.read()) if is_known else spec.budget
+        runs, each = job.runs or FIRST_RUNS, rule.seconds_per_run
+        if isinstance(spec, TuneSpec):
+            runs = len(spec.repeats) * spec.allowance.in_runs(rule.usual.amount)
         seconds = 1.5 * runs * (each + 0.002) * _threads_per_run(job) / threads + each
     return math.ceil((seconds / 60 + 10) * attempt)
 
@@ -55,6 +62,18 @@ def megabytes(job: Job, threads: int, attempt: int) -> int:
     return math.ceil(500 + job.runs / 200 + max(1, threads // _threads_per_run(job)) * worker)
 
 
+def check_threads(experiment: Experiment, cores: int | None) -> None:
+    """`cores` are those that may be used here, or None for a cluster."""
+    most = cores or _largest_node(unknown=math.inf)
+    for each in experiment.classes:
+        if (threads := max(each.budget.usual.threads, each.tuning_budget.usual.threads)) > most:
+            where = f"only {most} are to be had here" if cores else f"the largest node has {most}"
+            raise DeadheatError(
+                f"{experiment.file}: budget.threads: a run on {each.name} is to have {threads} "
+                f"cores, but {where}. Lower it, or run on a larger machine."
+            )
+
+
 def _threads_per_run(job: Job) -> int:
     return job.spec.budget.usual.threads if isinstance(job.spec, TuneSpec | TestSpec) else 1
 
@@ -66,17 +85,22 @@ def _analysed_runs(job: Job) -> int:
 
 
 @cache
-def _largest_node() -> int:
+def _largest_node(unknown: float = CLUSTER_RACE_THREADS) -> float:
     """SLURM accepts a job that is wider than every node, and leaves it waiting for ever."""
     if not shutil.which("sinfo"):
-        return CLUSTER_RACE_THREADS
+        return unknown
     listed = subprocess.run(["sinfo", "--Node", "-h", "-o", "%c"], capture_output=True).stdout
-    return max(map(int, re.findall(rb"\d+", listed)), default=CLUSTER_RACE_THREADS)
+    return max(map(int, re.findall(rb"\d+", listed)), default=unknown)
 
 
 def _race_width(spec: TuneSpec) -> int:
     """A race has about 25 rounds, and little more than one of them can run at once."""
-    return max(2, spec.allowance // 25)
+    return max(
+        2,
+        spec.allowance.in_runs(spec.budget.usual.amount) // 25
+        if spec.allowance.unit == "runs"
+        else 32,
+    )
 
 
 def _largest_instance_mb(spec: TuneSpec | TestSpec) -> float:

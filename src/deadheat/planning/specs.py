@@ -5,7 +5,7 @@ from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
-from deadheat.core.runs import Configuration
+from deadheat.core.runs import Allowance, Configuration
 from deadheat.experiment.budgets import BudgetRule
 from deadheat.experiment.code import Code
 from deadheat.experiment.instances import Drawn, TestSet, TrainingSet
@@ -81,7 +81,7 @@ class TuneSpec(Spec):
     algorithm: Algorithm
     train: TrainingSet
     budget: BudgetRule
-    allowance: int
+    allowance: Allowance
     analysis: Analysis
     repeats: tuple[Repeat, ...]
 
@@ -174,11 +174,21 @@ class ClassResults:
 
 
 @dataclass(frozen=True)
-class StatisticsSpec(Spec):
-    """Analyse all runs."""
+class ChoicesSpec(Spec):
+    """Publish what the tunings chose."""
 
     experiment: Experiment
     results: tuple[ClassResults, ...]
+
+
+@dataclass(frozen=True)
+class StatisticsSpec(ChoicesSpec):
+    """Analyse all runs."""
+
+    @property
+    def tested(self) -> list[tuple[InstanceClass, ClassResults]]:
+        pairs = zip(self.experiment.classes, self.results, strict=True)
+        return [(each, results) for each, results in pairs if len(each.test.members)]
 
 
 @dataclass(frozen=True)

@@ -15,14 +15,14 @@ from deadheat.store.receipts import receipt_holds
 
 def void_outputs(plan: Plan) -> list[Path]:
     """The outputs that say a job is done when its files are missing or damaged."""
-    *jobs, report = plan.jobs.values()
+    jobs, report = [job for job in plan.jobs.values() if job is not plan.report], plan.report
     void = [
         j.output for j in jobs if j.output.exists() and not receipt_holds(j.output, plan.layout)
     ]
-    folder = report.output.parent
-    if report.output.exists():
+    if report and report.output.exists():
+        folder, (statistics,) = report.output.parent, plan.outputs("statistics")
         is_whole = all((folder / name).exists() for name in own_files(folder))
-        if void or not is_whole or not jobs[-1].output.exists():
+        if statistics in void or not statistics.exists() or not is_whole:
             void.append(report.output)
     return void
 
@@ -38,7 +38,7 @@ def data_of(job: Job) -> Iterator[Path]:
         members = spec.test.members
         is_known = not isinstance(members, Drawn) or members.is_listed
         for algorithm in (entrant.algorithm for entrant in spec.entrants):
-            if not is_known:
+            if not is_known:  # then only a budget that is the same everywhere says where they are
                 yield layout.test_journal(
                     keys.of_algorithm(algorithm, spec.budget.usual), ""
                 ).parent
@@ -54,7 +54,7 @@ def data_of(job: Job) -> Iterator[Path]:
 def forget(forced: Iterable[Job], planned: Collection[Path], layout: Layout) -> None:
     """Delete what the `forced` jobs have made. Jobs that are not `planned` belong to other versions
     of the experiment, and may have copied those runs, so they no longer count as done."""
-    jobs = [job for job in forced if job.stage != "report"]
+    jobs = [job for job in forced if job.stage not in ("choices", "report")]
     for path in [path for job in jobs for path in (*data_of(job), job.output)]:
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
     for receipt in layout.cache.glob("jobs/test/*.done") if jobs else ():

@@ -40,8 +40,10 @@ class OwnProblem:
                 )
         self.first_label: int = getattr(self._problem, "first_label", 0)
 
-    def read(self, path: Path) -> Any:
-        with observing(self._plugin, but=path), self._plugin.blamed(f"reading {path} failed"):
+    def read(self, path: Any) -> Any:
+        """`path` is a listed instance's value, where it is no file or folder."""
+        own = path if isinstance(path, Path) else None
+        with observing(self._plugin, but=own), self._plugin.blamed(f"reading {path} failed"):
             return self._problem.read(path)
 
     def evaluate(self, instance: Any, solution: Any) -> float:
@@ -53,6 +55,9 @@ class OwnProblem:
 
     def worst_cost(self, instance: Any) -> float | None:
         return self._optional("worst_cost", instance)
+
+    def size(self, instance: Any) -> float | None:
+        return self._optional("size", instance)
 
     def _optional(self, method: str, instance: Any) -> float | None:
         if not hasattr(self._problem, method):

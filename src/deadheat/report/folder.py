@@ -18,10 +18,12 @@ def own_files(folder: Path) -> set[str]:
         return set()
 
 
-def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
+def replace_files(folder: Path, files: Mapping[str, bytes], keeps_others: bool = False) -> None:
     """Write `files`, and delete the figures and tables that only an earlier report had."""
     earlier = own_files(folder)
-    stale = {name for name in earlier - files.keys() if _is_figure_or_table(name)}
+    stale = {
+        name for name in earlier - files.keys() if _is_figure_or_table(name) and not keeps_others
+    }
     try:
         for name in files:
             if name not in earlier and (folder / name).exists():
@@ -35,7 +37,9 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
             write_file(folder / name, content)
         for name in stale:
             (folder / name).unlink(missing_ok=True)
-        _write_manifest(folder, (earlier - stale) | files.keys())
+        _write_manifest(
+            folder, {name for name in earlier if (folder / name).exists()} | files.keys()
+        )
     except OSError as error:
         raise DeadheatError(
             f"{error.filename or folder}: cannot be written ({error.strerror}). "

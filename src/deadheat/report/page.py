@@ -4,10 +4,9 @@ import base64
 from collections import defaultdict
 from itertools import chain, zip_longest
 
-import jinja2
-
 from deadheat.core.provenance import PILOT_NOTICE, Failure, Provenance
 from deadheat.report import studies
+from deadheat.report.environment import environment
 from deadheat.report.escaping import latex
 from deadheat.report.figures.selection import Picture, pictures_of_study
 from deadheat.report.study_view import StudyView
@@ -27,20 +26,14 @@ def page(
     studied: list[StudyView],
     pictures: list[Picture],
 ) -> str:
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("deadheat.report"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
+    templates = environment()
+    templates.filters |= {
         "base64": lambda content: base64.b64encode(content).decode(),
         "latex": latex,
     }
     writers = (answer, audit, claims, life_cycle, methods, verdicts, standings, studies, tunings)
-    environment.globals |= {module.__name__.rpartition(".")[2]: module for module in writers}
-    environment.globals |= {
+    templates.globals |= {module.__name__.rpartition(".")[2]: module for module in writers}
+    templates.globals |= {
         "views": views,
         "comparison": views[0].comparison,
         "appearances": views[0].appearances,
@@ -54,7 +47,7 @@ def page(
         "finding": finding,
         "explanation": explanation,
     }
-    return environment.get_template("report.html").render()
+    return templates.get_template("report.html").render()
 
 
 def _listed_failures(provenance: Provenance) -> list[Failure]:

@@ -31,6 +31,11 @@ def build_algorithm(
     _check_keys(entry)
     with located(Key("solver")):
         built_in = _built_in(entry, context)
+    if built_in and context.rules.objective == "time" and context.budget.target is None:
+        raise DeadheatError(
+            "a built-in solver has solved an instance when it reaches a target. Add one, such as "
+            "`analysis: {target: 0}`."
+        )
     space = build_space(entry, built_in, context.folder)
     with located(Key("space")):
         sample(space, np.random.default_rng(0))
@@ -42,7 +47,7 @@ def build_algorithm(
         tuner = None
     elif tuner is None and not start:
         raise DeadheatError("it is not tuned, so it needs values. Give them under `start`.")
-    elif tuner and not tuning.runs:
+    elif tuner and not (tuning.runs or tuning.cpu_seconds or tuning.elapsed_seconds or tuning.work):
         raise DeadheatError(
             "it has a space to tune, but tuning.runs is 0. "
             "Add `tuning: {runs: 500}`, or `tuner: none` to run it as it is."

@@ -67,9 +67,17 @@ class Context:
     seed: int
     rules: Rules
     budget: BudgetRule
+    tuning_budget: BudgetRule
     problem_code: Code
     problem_key: str
     dry_run: bool
 
     def restarts(self, entry: AlgorithmEntry) -> bool:
-        return entry.restart is not False and self.rules.objective != "time"
+        is_pointless = entry.deterministic or self.rules.objective == "time"
+        return entry.restart is not False and not is_pointless
+
+    @property
+    def features(self) -> set[str]:
+        """Those that the budgets need of each instance."""
+        rules = self.budget, self.tuning_budget
+        return {name for rule in rules if rule.expression for name in rule.expression.names}

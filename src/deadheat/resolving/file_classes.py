@@ -20,6 +20,7 @@ from deadheat.resolving.splits import check_draw, split
 def build_file_class(
     name: str, entry: ClassEntry, draw: int, files: InstanceFiles, context: Context
 ) -> InstanceClass:
+    entry = _with_one_source(entry)
     _check_keys(entry)
     check_draw(entry, draw)
     table = context.folder.locate(entry.references) if entry.references else None
@@ -35,7 +36,7 @@ def build_file_class(
     originals, copies = _originals(everything, context.folder.path)
     if table:
         with located(Key("references")):
-            originals = _with_references(originals, everything, table, context.rules.sign)
+            originals = _with_references(originals, everything, table, context)
     if in_order:
         by_content = {instance.content: instance for instance in originals}
         ordered = [by_content[each] for each in dict.fromkeys(i.content for i in everything)]
@@ -44,15 +45,19 @@ def build_file_class(
     if entry.files:
         train, test = split(ordered, entry, draw, len(copies))
         how = "taken from the start and from the end of" if in_order else "split at random from"
-        origin = f"{how} the {len(ordered)} files of {_describe(entry.files)}"
+        kind = "instances" if entry.instances or entry.folders else "files"
+        origin = f"{how} the {len(ordered)} {kind} of {_describe(entry.files)}"
     else:
         training = {instance.content for instance in found["train"]}
         train = [instance for instance in ordered if instance.content in training]
         test = [instance for instance in ordered if instance.content not in training]
         origin = f"given as files, to test on {_describe(entry.test)}"
         origin += f" and to train on {_describe(entry.train)}" if train else ""
+        origin = origin if test else f"given as files, to train on {_describe(entry.train)}"
     sets = TrainingSet(Given(tuple(train))), TestSet(Given(tuple(test)))
-    return InstanceClass(name, origin, *sets, copies, context.budget, in_order)
+    return InstanceClass(
+        name, origin, *sets, copies, context.budget, context.tuning_budget, in_order
+    )
 
 
 def _in_order(
@@ -67,6 +72,15 @@ def _in_order(
     return [each for part in parts for each in sorted(part, key=lambda each: natural(each.path))]
 
 
+def _with_one_source(entry: ClassEntry) -> ClassEntry:
+    if sum(bool(each) for each in (entry.files, entry.instances, entry.folders)) > 1:
+        raise DeadheatError("give it only one of files, instances and folders.")
+    if not (entry.instances or entry.folders):
+        return entry
+    source = InstanceList.model_construct(instances=entry.instances, folders=entry.folders)
+    return entry.model_copy(update={"files": source})
+
+
 def _check_keys(entry: ClassEntry) -> None:
     if entry.settings or entry.suffix:
         raise DeadheatError("`settings` and `suffix` go with a generator. Add one, or remove them.")
@@ -76,9 +90,8 @@ def _check_keys(entry: ClassEntry) -> None:
         raise DeadheatError(
             "with `files`, train and test are numbers. For your own split, remove `files`."
         )
-    if not entry.files and (
-        isinstance(entry.test, int) or (isinstance(entry.train, int) and entry.train)
-    ):
+    counts = [each for each in (entry.train, entry.test) if isinstance(each, int)]
+    if not entry.files and (any(counts) or len(counts) == 2):
         raise DeadheatError(
             "it has no instances. Add a `generator` or `files`, or give train and test as paths."
         )
@@ -106,21 +119,29 @@ def _originals(instances: list[Instance], folder: Path) -> tuple[list[Instance],
 
 
 def _with_references(
-    originals: list[Instance], everything: list[Instance], table: Path, sign: int
+    originals: list[Instance], everything: list[Instance], table: Path, context: Context
 ) -> list[Instance]:
-    from deadheat.formats.references import read_references  # pandas is slow to import
+    from deadheat.formats.references import read_facts  # pandas is slow to import
 
-    rows = read_references(table, maximize=sign < 0)
+    rules = context.rules
+    rows = read_facts(table, rules.maximize, context.features, rules.objective == "time")
     # A copy's row will do. Instances that share a file and differ in arguments go by name alone.
     names = [(i.content, i.name, i.name if i.arguments else i.path) for i in originals + everything]
     with located(table):
         given = match_references(rows, names)
-    return [_annotated(each, given.get(each.content), sign) for each in originals]
+    return [
+        replace(
+            _annotated(each, row.costs, rules.sign),
+            features=each.features | row.features,
+            answer=row.answer,
+        )
+        if (row := given.get(each.content))
+        else each
+        for each in originals
+    ]
 
 
-def _annotated(instance: Instance, row: ReferenceCosts | None, sign: int) -> Instance:
-    if row is None:
-        return instance
+def _annotated(instance: Instance, row: ReferenceCosts, sign: int) -> Instance:
     reference, worst = (None if v is None else sign * v for v in (row.reference, row.worst_cost))
     own = instance.reference_costs
     worst = own.worst_cost if worst is None else worst
@@ -136,4 +157,6 @@ def _shown(instance: Instance, folder: Path) -> str:
 def _describe(written: object) -> str:
     if isinstance(written, list):
         return ", ".join(written[:3]) + (" and others" if len(written) > 3 else "")
-    return written.list if isinstance(written, InstanceList) else str(written)
+    if isinstance(written, InstanceList):
+        return written.list or written.folders or "the experiment's own list"
+    return str(written)

@@ -24,7 +24,7 @@ def build_generated_class(
     name: str, entry: ClassEntry, draw: int, context: Context
 ) -> InstanceClass:
     assert entry.generator
-    for key in ("files", "references", "split"):
+    for key in ("files", "instances", "folders", "references", "split"):
         if getattr(entry, key):
             raise DeadheatError(f"`{key}` does not go with a generator. Remove either.")
     if not (isinstance(entry.train, int) and isinstance(entry.test, int)):
@@ -50,7 +50,7 @@ def build_generated_class(
     )
     test = first("test" if draw == 1 else f"test{draw}", entry.test)
     sets = TrainingSet(first("train", entry.train)), TestSet(test)
-    return InstanceClass(name, origin, *sets, {}, context.budget)
+    return InstanceClass(name, origin, *sets, {}, context.budget, context.tuning_budget)
 
 
 def _distribution(given: Typed | ParameterEntry) -> Range | Choices:

@@ -16,8 +16,10 @@ from deadheat.core.used_files import take_files_of
 from deadheat.experiment.instances import Instance
 from deadheat.formats.irace.instances import read_instance_list
 from deadheat.parsing.schema import MAX_INSTANCES, InstanceList
+from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.lookup import OPAQUE, find_problem
 from deadheat.resolving.context import Context
+from deadheat.resolving.listed_instances import folder_instances, listed_instances
 from deadheat.store.code_versions import SETTLED_NS, CodeWatch
 from deadheat.store.layout import read_cached, write_json
 
@@ -44,7 +46,7 @@ class InstanceFiles:
 
     def find(self, written: str | list[str] | InstanceList, but: Path | None) -> list[Instance]:
         if isinstance(written, InstanceList):
-            return self._from_irace_list(written)
+            return self._from_mapping(written)
         entries = [written] if isinstance(written, str) else written
         paths = dict.fromkeys(path for entry in entries for path in self._expand(entry))
         if len(paths) > MAX_INSTANCES:
@@ -70,7 +72,21 @@ class InstanceFiles:
                 )
         return paths
 
+    def _from_mapping(self, written: InstanceList) -> list[Instance]:
+        context, sign = self._context, self._context.rules.sign
+        if sum(bool(each) for each in (written.list, written.instances, written.folders)) != 1:
+            raise DeadheatError("give it exactly one of list, instances and folders.")
+        if not written.list and context.rules.problem in PROBLEMS:
+            raise DeadheatError(f"an instance of {context.rules.problem} is a file. Give `files`.")
+        self._has_news |= self._problem is not None and not written.list
+        if written.instances:
+            return listed_instances(written.instances, self._problem, sign)
+        if written.folders:
+            return folder_instances(written.folders, context.folder, self._problem, sign)
+        return self._from_irace_list(written)
+
     def _from_irace_list(self, written: InstanceList) -> list[Instance]:
+        assert written.list
         folder = self._context.folder
         prefix = folder.locate(written.folder) if written.folder else None
         found = []

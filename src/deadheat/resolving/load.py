@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,23 +12,19 @@ from deadheat.core.errors import DeadheatError, located, suggest
 from deadheat.core.files import write_file
 from deadheat.core.seeds import digest
 from deadheat.experiment.code import Code
-from deadheat.experiment.instances import Given
-from deadheat.experiment.model import Algorithm, Experiment, InstanceClass, Study
+from deadheat.experiment.model import Algorithm, Experiment, Study
 from deadheat.parsing.analysis import build_analysis
-from deadheat.parsing.budgets import build_budget_rule
+from deadheat.parsing.budgets import build_allowance, build_budget_rule, build_target
 from deadheat.parsing.mapping import as_yaml
-from deadheat.parsing.schema import ExperimentFile
+from deadheat.parsing.schema import ExperimentFile, check_label
 from deadheat.parsing.validation import validate
 from deadheat.parsing.yaml_file import parse_yaml, read_yaml
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.lookup import OPAQUE
 from deadheat.resolving.algorithms import build_algorithm, build_tuner
-from deadheat.resolving.archives import fetch_archive
+from deadheat.resolving.classes import build_classes
 from deadheat.resolving.code import code_of_plugin
 from deadheat.resolving.context import Context, Folder
-from deadheat.resolving.file_classes import build_file_class
-from deadheat.resolving.generated_classes import build_generated_class
-from deadheat.resolving.instance_files import InstanceFiles
 from deadheat.resolving.studies import build_studies
 from deadheat.running.contract import Rules
 from deadheat.stats.design import MOST_PAIRED_SETTINGS, check_size
@@ -77,6 +74,8 @@ def resolve(file: ExperimentFile, path: Path, dry_run: bool) -> Experiment:
     context = _context(file, Folder(home.resolve()), dry_run)
     with located("analysis.statistic"):
         analysis = build_analysis(file.analysis)
+    with located("tuning"):
+        allowance = build_allowance(file.tuning, context.budget.usual.effort)
     algorithms = _algorithms(file, context)
     experiment = Experiment(
         name=file.name,
@@ -86,10 +85,10 @@ def resolve(file: ExperimentFile, path: Path, dry_run: bool) -> Experiment:
         problem=context.folder.label(file.problem),
         problem_code=context.problem_code,
         rules=context.rules,
-        classes=_classes(file, algorithms, context),
+        classes=build_classes(file, algorithms, context),
         algorithms=algorithms,
         studies=_studies(file, algorithms),
-        tuning_runs=file.tuning.runs,
+        allowance=allowance,
         repeats=file.tuning.repeats,
         test_runs=file.testing.runs,
         draw=file.testing.draw,
@@ -122,10 +121,12 @@ def _context(file: ExperimentFile, folder: Folder, dry_run: bool) -> Context:
         raise DeadheatError(f"maximize: {file.problem} is minimised. Remove this key.")
     with located("budget"):
         budget = build_budget_rule(file.budget)
-    rules = Rules(plugin or file.problem, file.maximize)
+    with located("analysis.target"):
+        budget = replace(budget, target=build_target(file))
+    rules = Rules(plugin or file.problem, file.maximize, file.objective)
     code = code_of_plugin(plugin, layout) if plugin else Code(digest([]))
     key = digest(plugin.name if plugin else file.problem, code.version, file.maximize)
-    return Context(folder, layout, file.seed, rules, budget, code, key, dry_run)
+    return Context(folder, layout, file.seed, rules, budget, budget, code, key, dry_run)
 
 
 def _check_size(experiment: Experiment) -> None:
@@ -139,7 +140,7 @@ def _check_size(experiment: Experiment) -> None:
     ]
     for key, entrants in compared:
         runs = entrants * experiment.repeats * experiment.test_runs
-        for each in experiment.classes:
+        for each in experiment.tested_classes:
             with located(key):
                 check_size(entrants, len(each.test.members), runs, experiment.analysis.alpha)
 
@@ -151,7 +152,7 @@ def _algorithms(file: ExperimentFile, context: Context) -> tuple[Algorithm, ...]
     algorithms = []
     for name, entry in file.algorithms.items():
         with located(f"algorithms.{name}"):
-            _check_label(name)
+            check_label(name)
             algorithms.append(build_algorithm(name, entry, file.tuning, context))
     return tuple(algorithms)
 
@@ -162,47 +163,3 @@ def _studies(file: ExperimentFile, algorithms: tuple[Algorithm, ...]) -> tuple[S
         with located(f"algorithms.{algorithm.name}"):
             studies += build_studies(algorithm, file.algorithms[algorithm.name], file.seed)
     return tuple(studies)
-
-
-def _classes(
-    file: ExperimentFile, algorithms: tuple[Algorithm, ...], context: Context
-) -> tuple[InstanceClass, ...]:
-    files, classes = InstanceFiles(context), []
-    tuned = next((algorithm.name for algorithm in algorithms if algorithm.tuner), None)
-    for name, entry in file.classes.items():
-        with located(f"classes.{name}"):
-            _check_label(name)
-            fetch_archive(entry, context.folder, context.dry_run)
-            if entry.generator:
-                built = build_generated_class(name, entry, file.testing.draw, context)
-            else:
-                built = build_file_class(name, entry, file.testing.draw, files, context)
-            if not len(built.test.members):
-                raise DeadheatError("it has no test instance. Raise `test`.")
-            if tuned and not len(built.train.members):
-                raise DeadheatError(
-                    f"it has no training instance to tune {tuned} on. Raise `train`."
-                )
-            _check_arguments_are_seen(built, algorithms, context)
-            classes.append(built)
-    files.remember()
-    return tuple(classes)
-
-
-def _check_arguments_are_seen(
-    built: InstanceClass, algorithms: tuple[Algorithm, ...], context: Context
-) -> None:
-    """To a solver that gets only the file, instances that differ in arguments are one."""
-    sets = [part.members for part in (built.train, built.test) if isinstance(part.members, Given)]
-    if context.rules.problem == OPAQUE and any(i.arguments for s in sets for i in s.instances):
-        for algorithm in algorithms:
-            if algorithm.solver.kind == "python":
-                raise DeadheatError(
-                    f"its instances have arguments, which {algorithm.name} would not get. "
-                    "Give it as a command."
-                )
-
-
-def _check_label(name: str) -> None:
-    if not (name.strip() and name.isprintable() and len(name) <= 100):
-        raise DeadheatError("a name needs 1 to 100 printable characters. Rename it.")

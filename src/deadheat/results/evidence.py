@@ -9,6 +9,7 @@ from deadheat.experiment.model import InstanceClass
 from deadheat.planning.specs import Contest
 from deadheat.results.extremes import Extremes
 from deadheat.running.contract import Rules
+from deadheat.stats.answers import check_agreement
 from deadheat.stats.evidence import EXTREMES, Evidence
 from deadheat.store.shards import read_columns, unpack_traces
 
@@ -30,17 +31,26 @@ def gather(
     budget = classes[0].budget.usual
     is_elapsed = budget.effort == "elapsed_seconds"
     columns = [*_COLUMNS, *["elapsed_seconds"] * is_elapsed, "late", "trace"]
+    columns += ["solved_at", "answer"] if rules.objective == "time" else []
     frames, traces = [], []
     for number, (each, contest) in enumerate(zip(classes, contests, strict=True)):
-        names = {instance.content: instance.name for instance in each.test.members.read()}
+        instances = each.test.members.read()
+        names = {instance.content: instance.name for instance in instances}
+        budgets = {
+            instance.content: float(each.budget.of(instance).amount) for instance in instances
+        }
         for frame in (read_columns(shard, columns) for shard in contest.shards):
             frame["length"], steps = unpack_traces(frame.pop("trace"))
+            frame["budget"] = frame["instance"].map(budgets)
             frame["class"], frame["instance"] = number, frame["instance"].map(names)
             frames += [frame] * (not frame.empty)
             traces.append(steps)
     runs = pd.concat(frames, ignore_index=True).rename(columns={"entrant": "algorithm"})
     if not runs["late"].any():
         del runs["late"]
+    if "answer" in runs:
+        said = runs[["instance", "algorithm", "answer"]].drop_duplicates().itertuples(index=False)
+        check_agreement((instance, entrants[who], answer) for instance, who, answer in said)
     lengths = runs.pop("length").to_numpy()
     runs = runs.sort_values(["class", "algorithm", "repeat", "instance", "run"])
     order = runs.index.to_numpy()
@@ -58,7 +68,7 @@ def gather(
         pd.DataFrame(improvements, copy=False),
         pd.DataFrame([row for each in classes for row in _reference_costs(each, extremes)]),
         budget.effort,
-        budget.amount,
+        float(runs["budget"].max()),
         rules.maximize,
     )
 

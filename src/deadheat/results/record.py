@@ -8,8 +8,10 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from deadheat.core.provenance import ClassDescription, Failure, Provenance, Stage
+from deadheat.core.provenance import BudgetDescription, ClassDescription, Failure, Provenance, Stage
 from deadheat.core.seeds import digest
+from deadheat.experiment.budgets import BudgetRule
+from deadheat.experiment.instances import Instance
 from deadheat.experiment.model import Experiment, InstanceClass
 from deadheat.planning.specs import ClassResults, Contest, ReportSpec
 from deadheat.report.record import Record
@@ -36,25 +38,29 @@ _Failed = tuple[str, RunRecord]
 def build_record(
     spec: ReportSpec, comparison: Comparison, studies: Mapping[str, pd.DataFrame]
 ) -> Record:
-    experiment, rule = spec.experiment, spec.experiment.classes[0].budget
+    experiment, rule = spec.experiment, spec.experiment.tested_classes[0].budget
+    allowance = experiment.allowance
     kinds = dict(zip(comparison.classes["class"], comparison.classes["error"], strict=True))
     records, classes, failures = [], [], list[Failure]()
     extremes = load_extremes(spec.layout.analysis(spec.statistics))
     stage: Stage = "pilot" if experiment.pilot else "test"
     for each, results in zip(experiment.classes, spec.results, strict=True):
-        records.append(ClassTunings(spec, each, results.comparison, kinds[each.name], extremes))
         in_tuning, in_studies = _other_failures(results, spec.layout)
         classes.append(_describe_class(spec, each, results, in_studies))
         failures += _listed(stage, _failures(results.comparison), each, experiment)
         failures += _listed("study", in_studies, each, experiment)
-        failures += _listed("tuning", in_tuning, each, experiment)
+        if not each.tuned_on:  # those are described with the class that they were made on
+            records.append(
+                ClassTunings(spec, each, results.comparison, kinds.get(each.name), extremes)
+            )
+            failures += _listed("tuning", in_tuning, each, experiment)
     provenance = Provenance(
         name=experiment.name,
         seed=experiment.seed,
         problem=experiment.problem,
         maximize=experiment.rules.maximize,
         budget=rule.usual,
-        tuning_runs=experiment.tuning_runs,
+        tuning_runs=int(allowance.amount) if allowance.unit == "runs" else 0,
         repeats=experiment.repeats,
         test_runs=experiment.test_runs,
         analysis=experiment.analysis,
@@ -67,6 +73,8 @@ def build_record(
         studies=tuple(study.description for study in experiment.studies),
         draw=experiment.draw,
         pilot=experiment.pilot,
+        objective=experiment.rules.objective,
+        allowance=None if allowance.unit == "runs" else allowance,
     )
     instances = pd.DataFrame(_instance_rows(experiment), columns=_INSTANCE_COLUMNS)
     incumbents = [row for record in records for row in record.incumbents()]
@@ -93,9 +101,27 @@ def _describe_class(
     met = tuple(versions_that_met(test, current, tested, spec.context.homes)) if test else ()
     own = digest(*(members.digest for members in sets.values()))
     failed = dict(Counter(algorithm for algorithm, *_ in in_studies))
-    return ClassDescription(
-        each.name, origin, len(train), len(test), each.copies, own, each.ordered, met, failed
+    rule, source = each.budget, spec.experiment.training_class(each)
+    is_general = (
+        not rule.expression and rule.usual == spec.experiment.tested_classes[0].budget.usual
     )
+    in_tuning, is_tuned = source.tuning_budget, any(a.tuner for a in spec.experiment.algorithms)
+    is_alike = in_tuning.expression == rule.expression and (
+        rule.expression or in_tuning.usual == rule.usual
+    )
+    is_special = is_tuned and not is_alike
+    return ClassDescription(
+        each.name, origin, len(train), len(test), each.copies, own, each.ordered, met, failed,
+        None if is_general else _describe_budget(rule, each.test.members.read() or train),
+        _describe_budget(in_tuning, source.train.members.read()) if is_special else None,
+        each.tuned_on,
+    )  # fmt: skip
+
+
+def _describe_budget(rule: BudgetRule, instances: list[Instance]) -> BudgetDescription:
+    amounts = [rule.of(instance).amount for instance in instances]
+    text = rule.expression.text if rule.expression else ""
+    return BudgetDescription(text, min(amounts), max(amounts), rule.usual.threads)
 
 
 def _instance_rows(experiment: Experiment) -> Iterator[tuple[object, ...]]:
@@ -131,7 +157,11 @@ def _listed(
     experiment: Experiment,
 ) -> Iterator[Failure]:
     counts = Counter[str]()
-    names = {i.content: i.name for part in (each.train, each.test) for i in part.members.read()}
+    names = {
+        i.content: i.name
+        for part in (experiment.training_class(each).train, each.test)
+        for i in part.members.read()
+    }
     for algorithm, record in failures:
         counts[algorithm] += 1
         if counts[algorithm] <= MAX_LISTED_FAILURES:

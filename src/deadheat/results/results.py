@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ from deadheat.results import saved
 from deadheat.stats.analyse import analyse_instance
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.evidence import Evidence
+from deadheat.store.layout import TUNING_TABLE, TUNING_TEXT
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -51,7 +52,7 @@ class Results:
     @property
     def tuning(self) -> pd.DataFrame:
         """As `tables/tuning.csv`."""
-        return tuning_table(self.record) if self.record else pd.DataFrame()
+        return tuning_table(self.record.provenance.tunings) if self.record else pd.DataFrame()
 
     @property
     def sweeps(self) -> pd.DataFrame:
@@ -110,6 +111,26 @@ class Results:
         return Path(folder) / "report.html"
 
 
+class TuningResults(Results):
+    """What the tunings chose, where nothing was tested. It has only `tuning` and `verdict`."""
+
+    def __init__(self, folder: Path) -> None:
+        vars(self).update(record=None, _folder=folder)
+
+    @property
+    def tuning(self) -> pd.DataFrame:
+        return pd.read_parquet(vars(self)["_folder"] / TUNING_TABLE)
+
+    @property
+    def verdict(self) -> str:
+        return str((vars(self)["_folder"] / TUNING_TEXT).read_text(encoding="utf-8"))
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name in ("evidence", "comparison"):
+            raise DeadheatError("nothing was tested, so these results have only `tuning`.")
+        raise AttributeError(name)
+
+
 def holds_results(folder: Path) -> bool:
     return saved.is_saved(Comparison, folder / saved.SAVED)
 
@@ -117,6 +138,8 @@ def holds_results(folder: Path) -> bool:
 def load(folder: str | PathLike[str]) -> Results:
     """Open the results of an experiment, or of `deadheat compare`."""
     if not holds_results(Path(folder)):
+        if (Path(folder) / TUNING_TABLE).exists():
+            return TuningResults(Path(folder))
         raise DeadheatError(
             f"{folder}: there are no results here. Name the folder that holds report.html, "
             "such as results/demo."

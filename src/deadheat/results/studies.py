@@ -24,7 +24,7 @@ def study_tables(
 ) -> dict[str, pd.DataFrame]:
     experiment = spec.experiment
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
-    for each, results in zip(experiment.classes, spec.results, strict=True):
+    for each, results in spec.tested:
         for study, contest in zip(experiment.studies, results.studies, strict=True):
             description = study.description
             with located(f"algorithms.{description.algorithm}.{description.kind}"):

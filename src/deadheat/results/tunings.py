@@ -1,5 +1,6 @@
 """What the tunings of one class left behind, as the report needs it."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -11,10 +12,10 @@ from deadheat.core.measures import ErrorKind
 from deadheat.core.provenance import TuningDescription
 from deadheat.experiment.model import Algorithm, InstanceClass
 from deadheat.planning import keys
-from deadheat.planning.specs import Contest, Repeat, ReportSpec
+from deadheat.planning.specs import ChoicesSpec, Contest, Repeat
 from deadheat.results.algorithms import line_to_paste
 from deadheat.results.extremes import Extremes
-from deadheat.stats.errors import run_errors, statistic_of
+from deadheat.stats.errors import default_error, run_errors, statistic_of
 from deadheat.store.tunings import Choice, read_tuning
 
 RACE_COLUMNS = [
@@ -35,13 +36,14 @@ class ClassTunings:
 
     def __init__(
         self,
-        spec: ReportSpec,
+        spec: ChoicesSpec,
         each: InstanceClass,
         results: Contest,
-        error: ErrorKind,
+        error: ErrorKind | None,
         extremes: Extremes,
     ) -> None:
         self._extremes, self._budget = extremes, each.budget
+        self._is_timed = spec.experiment.rules.objective == "time"
         self._experiment, self._class_name, self._error = spec.experiment, each.name, error
         self._train = each.train.members.read()
         self._repeats = list(zip(spec.experiment.algorithms, results.tunings, strict=True))
@@ -57,6 +59,11 @@ class ClassTunings:
             pd.DataFrame(
                 {"class": self._class_name, "algorithm": name, "repeat": number}
                 | {column: getattr(stored.race, column) for column in RACE_COLUMNS[3:]}
+                | (
+                    {"capped": np.isin(range(len(stored.race.cost)), stored.race.capped)}
+                    if self._is_timed
+                    else {}
+                )
             )
             for (name, number), stored in self._stored.items()
         ]
@@ -95,6 +102,12 @@ class ClassTunings:
             at_edge=tuple(choice.at_edge),
             training_error=None if errors is None else statistic_of(errors, statistic),
             digest=repeat.key if repeat else keys.of_budgeted(algorithm, self._budget),
+            work=choice.work,
+            elapsed_seconds=choice.elapsed_seconds,
+            effort=choice.effort,
+            capped=len(stored.race.capped) if stored else 0,
+            training_runs=0 if errors is None else len(errors),
+            start_outcome=choice.start_outcome,
         )
 
     @cached_property
@@ -102,14 +115,25 @@ class ClassTunings:
         """By algorithm, repeat and configuration. As in the test, they are measured against the
         best of all the report's runs: within one tuning, the winner is often its own reference."""
         costs, maximize = self.races["cost"].to_numpy(float), self._experiment.rules.maximize
+        groups = self.races.groupby(["algorithm", "repeat", "configuration"]).indices
+        if self._is_timed:  # a capped run's cost is only a bound
+            whole = ~self.races.get("capped", pd.Series(dtype=bool)).to_numpy(bool)
+            return {
+                key: costs[rows[whole[rows]]] for key, rows in groups.items() if whole[rows].any()
+            }
+        kind = self._error or self._experiment.analysis.error or self._usual_error()
         errors, instances = np.empty(len(costs)), {each.name: each for each in self._train}
         for name, rows in self.races.groupby("instance").indices.items():
             instance = instances[name]
             widened = np.append(costs[rows], self._extremes.get(instance.content, ()))
             try:
-                found = run_errors(widened, instance.reference_costs, self._error, maximize)
+                found = run_errors(widened, instance.reference_costs, kind, maximize)
             except DeadheatError:  # that kind of error suits the test instances, but not this one
                 return {}
             errors[rows] = found[: len(rows)]
-        groups = self.races.groupby(["algorithm", "repeat", "configuration"]).indices
         return {key: errors[rows] for key, rows in groups.items()}
+
+    def _usual_error(self) -> ErrorKind:
+        known = [each.reference_costs for each in self._train]
+        lowest = [self._extremes.get(each.content, (math.inf,))[0] for each in self._train]
+        return default_error(known, lowest, self._experiment.rules.maximize)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from deadheat.core.plugins import Plugin
 from deadheat.core.provenance import SolverKind
@@ -40,6 +40,12 @@ class Request(NamedTuple):
     seed: int
     budget: Budget
     arguments: tuple[str, ...] = ()
+    value: Any = None
+    """The instance itself, if it was listed in the experiment file."""
+
+    @property
+    def instance_key(self) -> str:
+        return self.instance if self.value is None else repr(self.value)
 
 
 MakeRun = Callable[[Request, Output], Result]
@@ -63,6 +69,10 @@ class Solver(Protocol):
     @property
     def parallel(self) -> bool | None:
         """Whether its runs may go side by side. With None, what they do decides."""
+
+    @property
+    def obeys_budget(self) -> bool:
+        """Whether a smaller budget makes a run shorter, as capping needs."""
 
     def given(self, configuration: Configuration) -> object:
         """The configuration as the solver gets it, which goes into a run's id."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deadheat.core.errors import DeadheatError
+from deadheat.running.contract import Request
 
 CACHE_MB = 256
 """What a worker, and each of its hosts, keeps of instances beside the one in use."""
@@ -29,22 +30,23 @@ class Packed(NamedTuple):
 class Instances:
     """A cache of instances. When it is full, the one that has gone unused for longest leaves."""
 
-    def __init__(self, read: Callable[[Path], Any]) -> None:
+    def __init__(self, read: Callable[[Any], Any]) -> None:
         self._read = read
         self._cache: OrderedDict[str, tuple[Any, Packed]] = OrderedDict()
         self._megabytes = 0.0
 
-    def unpacked(self, path: str) -> Any:
-        return self._find(path)[0]
+    def unpacked(self, request: Request) -> Any:
+        return self._find(request)[0]
 
-    def packed(self, path: str) -> Packed:
-        return self._find(path)[1]
+    def packed(self, request: Request) -> Packed:
+        return self._find(request)[1]
 
-    def _find(self, path: str) -> tuple[Any, Packed]:
+    def _find(self, request: Request) -> tuple[Any, Packed]:
+        path = request.instance_key
         if path not in self._cache:
             while self._megabytes > CACHE_MB:
                 self._megabytes -= self._cache.popitem(last=False)[1][1].megabytes
-            packed = _pack(self._read(Path(path)), path)
+            packed = _pack(self._read(Path(path) if request.value is None else request.value), path)
             self._megabytes += packed.megabytes
             self._cache[path] = packed.unpack(), packed
         self._cache.move_to_end(path)

@@ -2,13 +2,12 @@
 
 import math
 import pickle
-from pathlib import Path
 from typing import Any
 
 from deadheat.core.runs import Status
 from deadheat.problems.lookup import find_problem
 from deadheat.running.claims import Claims, Offer
-from deadheat.running.contract import Rules
+from deadheat.running.contract import Request, Rules
 from deadheat.running.instances import Instances
 from deadheat.running.result import Result
 from deadheat.running.solutions import Printed, spell
@@ -21,16 +20,16 @@ class Verifier:
         self._sign = rules.sign
         self._problem = find_problem(rules.problem)
         self._first_label = getattr(self._problem, "first_label", 0)
-        self.instances = Instances(self._problem.read if self._problem else Path)
+        self.instances = Instances(self._problem.read if self._problem else lambda given: given)
 
-    def judge(self, claims: Claims, path: str, result: Result) -> None:
+    def judge(self, claims: Claims, request: Request, result: Result) -> None:
         """Add one start's claims to the run's result, or find the run invalid."""
         solution = None
         try:
             if claims.fault:
                 raise ValueError(claims.fault)
             if self._problem and claims.trace.cost and claims.last:
-                solution = self._solution_with_best_cost(claims, self.instances.unpacked(path))
+                solution = self._solution_with_best_cost(claims, self.instances.unpacked(request))
         except ValueError as fault:
             result.fail(Status.INVALID, str(fault))
             return

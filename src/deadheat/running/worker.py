@@ -12,12 +12,13 @@ import socket
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from multiprocessing.connection import Connection
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.plugins import Plugin
-from deadheat.core.runs import Status
+from deadheat.core.runs import Budget, Status
 from deadheat.core.used_files import take_files_of
 from deadheat.running import fairness, processes
 from deadheat.running.contract import MakeRun, Request, Rules, Solver
@@ -25,6 +26,7 @@ from deadheat.running.equipment import Equipment
 from deadheat.running.observing.observer import Observer
 from deadheat.running.observing.watched_solver import Site, WatchedSolver
 from deadheat.running.output import Output
+from deadheat.running.reserved_cores import cores_to_itself
 from deadheat.running.result import Result
 from deadheat.running.thinning import thinned
 
@@ -45,7 +47,8 @@ class Worker:
     def run(self, request: Request) -> Result:
         make = self._prepared.get(request.solver) or self._prepare(request.solver)
         for _ in range(fairness.TRIES):
-            result = self._run_unless_killed(make, request)
+            with self._cores_for(request.budget):
+                result = self._run_unless_killed(make, request)
             result.seems_cut_short = result.seems_cut_short and self._reads_wall_clock(
                 request, result
             )
@@ -60,6 +63,11 @@ class Worker:
         if isinstance(problem := self._equipment.rules.problem, Plugin):
             result.used_by_problem = take_files_of(problem)
         return result
+
+    def _cores_for(self, budget: Budget) -> AbstractContextManager[None]:
+        if budget.effort != "elapsed_seconds":
+            return nullcontext()
+        return cores_to_itself(budget.threads, self._site, self._equipment.lifeline)
 
     def _reads_wall_clock(self, request: Request, result: Result) -> bool:
         """A solver that merely ends early may do so at any time, so each is put to the test

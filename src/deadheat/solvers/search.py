@@ -57,7 +57,8 @@ class CompiledSearch:
         meter["seconds_limit"] = budget.amount if timed else math.inf
         meter["best_cost"] = UNLIMITED
         meter["infeasible"] = self._infeasible
-        meter["unbeatable"] = self._unbeatable
+        target = -math.inf if budget.target is None else budget.target * self._scale
+        meter["unbeatable"] = math.floor(max(self._unbeatable, min(target, self._infeasible - 1)))
 
         flat = self._drive(self._settings(configuration), *self._arguments)
         if not meter["spent"]:

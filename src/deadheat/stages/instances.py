@@ -8,6 +8,7 @@ import numpy as np
 from deadheat.core.errors import DeadheatError, located
 from deadheat.core.files import replacing, sha256_of
 from deadheat.core.plugins import Plugin
+from deadheat.core.runs import Value
 from deadheat.core.seeds import derive_seed
 from deadheat.core.used_files import observing, take_files_of
 from deadheat.experiment.instances import Instance, Stream
@@ -55,18 +56,25 @@ class Generator:
         for owner, watch in self._watches:
             watch.note(take_files_of(owner) if isinstance(owner, Plugin) else ())
         write_json(note, known)
+        settings = self._settings(self._rng(number)).items()
+        numbers = {key: value for key, value in settings if isinstance(value, int | float)}
+        instance = replace(instance, features=numbers | instance.features)
         if known["optimum"] is None:
             return instance
         planted = replace(instance.reference_costs, reference=known["optimum"], proven=True)
         return replace(instance, reference_costs=planted)
 
+    def _rng(self, number: int) -> np.random.Generator:
+        return np.random.default_rng([derive_seed(self._stream.seed, self._stream.name), number])
+
+    def _settings(self, rng: np.random.Generator) -> dict[str, Value | None]:
+        domains = sorted(self._stream.settings.items())
+        return {key: domain.value_at(rng.random(), {}) for key, domain in domains}
+
     def _write(self, number: int, path: Path) -> float | None:
         """Returns the optimum, as a cost to minimise, if the generator knows it."""
-        stream, generator = self._stream, self._stream.generator
-        rng = np.random.default_rng([derive_seed(stream.seed, stream.name), number])
-        settings = {
-            key: each.value_at(rng.random(), {}) for key, each in sorted(stream.settings.items())
-        }
+        generator, rng = self._stream.generator, self._rng(number)
+        settings = self._settings(rng)
         with replacing(path) as temporary:
             if isinstance(generator, Plugin):
                 with observing(generator), generator.blamed("the generator failed"):

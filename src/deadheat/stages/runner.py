@@ -57,7 +57,9 @@ class Runner:
             on_finish(RunRecord(*known, result))
 
         self._check_unchanged(each for each in instance.files if each[0] not in self._seen)
-        request = Request(place, configuration, instance.path, seed, budget, instance.arguments)
+        request = Request(
+            place, configuration, instance.path, seed, budget, instance.arguments, instance.value
+        )
         self._pool.submit(request, finish)
 
     def collect(self, seconds: float | None = None) -> None:

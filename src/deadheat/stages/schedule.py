@@ -54,6 +54,8 @@ class Schedule:
                 seed = derive_seed(spec.seed, instance.content, repeat, number)
                 first = seed % len(self._turns)
                 for who, place, configurations in self._turns[first:] + self._turns[:first]:
+                    if number > 1 and self.algorithms[place].deterministic:
+                        continue
                     run = self._namer.run(place, configurations[repeat - 1], instance, seed, budget)
                     yield Slot(who, repeat, number, run)
 

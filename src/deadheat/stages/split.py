@@ -1,4 +1,5 @@
-"""The gate before any solver runs: the sets are apart, and the error is defined on them."""
+"""The gate before any solver runs: the sets are apart, and errors and budgets are defined on
+them."""
 
 from pathlib import Path
 
@@ -19,6 +20,11 @@ def run(job: Job, threads: int) -> list[Path]:
         for instance in each.train.members.read() + each.test.members.read():
             with located(f"analysis.error: on {instance.name} of {each.name}"):
                 check_error_is_defined(error, instance.reference_costs, maximize)
+        for rule, part in ((each.budget, each.test), (each.tuning_budget, each.train)):
+            with located(f"classes.{each.name}: its budget"):
+                rule.typical_of(
+                    part.members.read() if part is each.test or not each.tuned_on else []
+                )
     sets = (part.members for each in spec.classes for part in (each.train, each.test))
     drawn = [members for members in sets if isinstance(members, Drawn)]
     return [path for each in drawn for path in (each.listing, *(Path(i.path) for i in each.read()))]

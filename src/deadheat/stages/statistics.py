@@ -14,10 +14,10 @@ def run(job: Job, threads: int) -> list[Path]:
     spec = job.spec
     assert isinstance(spec, StatisticsSpec)
     experiment, folder = spec.experiment, spec.layout.analysis(spec.key)
-    contests = [results.comparison for results in spec.results]
+    contests = [results.comparison for _, results in spec.tested]
     names = [algorithm.name for algorithm in experiment.algorithms]
     extremes = cost_extremes(spec)
-    evidence = gather(experiment.classes, contests, names, experiment.rules, extremes)
+    evidence = gather(experiment.tested_classes, contests, names, experiment.rules, extremes)
     comparison = analyse(evidence, experiment.analysis, abs(experiment.seed))
     save_evidence(evidence, folder)
     save_comparison(comparison, folder)

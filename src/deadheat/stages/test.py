@@ -7,7 +7,7 @@ from typing import IO
 
 from deadheat.core.files import replacing
 from deadheat.experiment.instances import Instance
-from deadheat.experiment.optimum import held_to_optimum
+from deadheat.experiment.references import held_to_references
 from deadheat.planning.specs import Job, TestSpec
 from deadheat.stages.runner import Runner, cpu_model
 from deadheat.stages.schedule import Schedule
@@ -81,7 +81,7 @@ class _InstanceRuns:
             journal.close()
         for entrant, repeat, number, run in self._slots:
             record = self._records[run.id]
-            result = held_to_optimum(record.result, run.instance)
+            result = held_to_references(record.result, run.instance)
             if result.solution:  # the journal keeps it
                 result = replace(result, solution="")
             lean = record._replace(configuration={}, result=result)

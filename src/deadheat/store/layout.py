@@ -12,6 +12,8 @@ from deadheat.core.provenance import FORMAT_VERSION
 from deadheat.running.observing.watched_solver import Site
 
 RESULTS = Path("results")
+TUNING_TABLE, TUNING_TEXT = "saved/tuning.parquet", "saved/tuning.txt"
+"""Within a results folder, what the target `tune` keeps for Python and for the terminal."""
 
 
 @dataclass(frozen=True)

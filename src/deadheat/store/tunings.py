@@ -19,6 +19,9 @@ class Choice:
     runs: int
     cpu_seconds: float
     work: float = 0.0
+    elapsed_seconds: float = 0.0
+    effort: float = 0.0
+    start_outcome: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Race:
     cost: list[float]
     status: list[str]
     incumbents: list[tuple[int, int]]
+    capped: list[int] = field(default_factory=list)
+    """The places of the runs that were stopped at a cap. Their costs are lower bounds."""
 
 
 @dataclass(frozen=True)

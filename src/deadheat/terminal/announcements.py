@@ -1,30 +1,38 @@
 """What the terminal says before an experiment starts and after it stops."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from deadheat.experiment.instances import Drawn
 from deadheat.planning.plan import Plan
 from deadheat.problems.catalog import PROBLEMS
-from deadheat.report.wording import listed
+from deadheat.report.wording import count, effort_phrase, listed
 from deadheat.running.observing.observer import can_observe
 from deadheat.stats.design import instances_needed, runs_needed
+from deadheat.store.layout import TUNING_TEXT
 from deadheat.store.tunings import read_choice
 from deadheat.terminal.progress import duration
 
 
 def opening(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
+    allowance, tunings = experiment.allowance, len(plan.outputs("tune")) * experiment.repeats
     counts = [
-        f"{plan.tuning_runs:,} tuning runs",
+        f"{plan.tuning_runs:,} tuning runs"
+        if allowance.unit == "runs"
+        else f"{count(tunings, 'tuning')} of {effort_phrase(allowance.amount, allowance.unit)}",
         f"{experiment.planned_test_runs:,} {'pilot' if experiment.pilot else 'test'} runs",
         *([f"{experiment.planned_study_runs:,} study runs"] if experiment.studies else []),
     ]
     line = f"{experiment.name}: {listed(counts)}"
     is_enforced = all(each.solver.kind != "target-runner" for each in experiment.algorithms)
-    if (budget := experiment.classes[0].budget.usual).effort == "cpu_seconds" and is_enforced:
-        line += f", {duration(plan.runs * budget.amount)} of CPU time in all"
-    if experiment.rules.maximize:
+    if (effort := experiment.classes[0].budget.usual.effort) != "work" and is_enforced:
+        bound = "at most " if experiment.rules.objective == "time" else ""
+        clock = "CPU time" if effort == "cpu_seconds" else "elapsed time"
+        line += f", {bound}{duration(plan.budgeted_effort)} of {clock} in all"
+    if experiment.rules.objective == "time":
+        line += ". The time to solve is compared"
+    elif experiment.rules.maximize:
         line += ". Higher values are better"
     elif experiment.problem not in PROBLEMS:
         line += ". Lower values are better (`maximize` is not set)"
@@ -37,9 +45,12 @@ def opening(plan: Plan) -> Iterator[str]:
         )
 
 
-def closing(plan: Plan) -> str:
-    """The furthest that the experiment has come."""
-    if plan.report.output.exists():
+def closing(plan: Plan, stages: Collection[str]) -> str:
+    """The furthest that the experiment has come, now that jobs of these `stages` have been done."""
+    if "choices" in stages and "report" not in stages:
+        text = (plan.layout.root / TUNING_TEXT).read_text(encoding="utf-8")
+        return f"{text}\n\nReport: {plan.layout.root / 'tuning.html'}"
+    if plan.report and plan.report.output.exists():
         verdict = plan.report.output.read_text(encoding="utf-8").strip()
         return f"{verdict}\n\nReport: {plan.report.output.with_name('report.html')}"
     return "\n".join([*_sets(plan), *_tunings(plan)])
@@ -51,9 +62,8 @@ def failure(plan: Plan) -> str:
     lines = [f"{plan.experiment.file}: {cause}" if cause else "The experiment did not finish."]
     if layout.journals():
         lines.append("Finished runs are kept, and the same command goes on from them.")
-    if (
-        report := plan.report.output.with_name("report.html")
-    ).exists() and not plan.report.output.exists():
+    report = layout.published(plan.experiment.pilot) / "report.html"
+    if report.exists() and not (plan.report or plan.choices).output.exists():
         lines.append(f"{report} shows an earlier version of the experiment.")
     return "\n".join(lines)
 
@@ -62,11 +72,14 @@ def _too_small_for_a_verdict(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
     algorithms, alpha = len(experiment.algorithms), experiment.analysis.alpha
     kind = "training" if experiment.pilot else "test"
-    for each in experiment.classes if algorithms > 1 else ():
+    for each in experiment.tested_classes if algorithms > 1 else ():
         have, needed = len(each.test.members), instances_needed(algorithms, alpha)
         unit = f"{kind} instances"
         if have == 1:
-            have, needed = experiment.repeats * experiment.test_runs, runs_needed(algorithms, alpha)
+            have, needed = (
+                min(map(experiment.runs_on_an_instance, experiment.algorithms)),
+                runs_needed(algorithms, alpha),
+            )
             unit = f"runs on its one {kind} instance"
         if have < needed:
             yield (

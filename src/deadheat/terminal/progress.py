@@ -8,12 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from deadheat.core.text import say
-from deadheat.planning.specs import Job, TestSpec
+from deadheat.planning.specs import Job, TestSpec, TuneSpec
 
 _STAGES = {
     "instances": "Generating instances",
     "split": "Checking the split",
     "tune": "Tuning",
+    "choices": "Writing the configurations",
     "first_runs": "Testing",
     "test": "Testing",
     "statistics": "Comparing the algorithms",
@@ -22,21 +23,23 @@ _STAGES = {
 
 
 class Tally:
-    """A job's count of the runs that it has made, and of those that it found in a journal."""
+    """A job's count of the runs that it has made, and of those that it found in a journal.
+
+    Under an allowance of effort, a run counts as its share of a whole budget.
+    """
 
     def __init__(self, job: Job) -> None:
         self._path = job.file("count")
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._made = self._found = 0
-        self._next_write = 0.0
+        self._made = self._found = self._next_write = 0.0
 
-    def made(self) -> None:
-        self._made += 1
+    def made(self, runs: float = 1) -> None:
+        self._made += runs
         if (now := time.monotonic()) >= self._next_write:
             self._next_write = now + 1
-            self._path.write_text(f"{self._made} {self._found}")
+            self._path.write_text(f"{self._made:.0f} {self._found:.0f}")
 
-    def found(self, runs: int = 1) -> None:
+    def found(self, runs: float = 1) -> None:
         self._found += runs
 
 
@@ -72,18 +75,29 @@ class Monitor:
 
     def _count(self, now: float) -> str:
         self._first_run = self._first_run or now
-        made = done = 0
+        made = done = planned = runs_done = 0.0
         for job in self._jobs:
             new, old = _read_tally(job.file("count"))
-            is_finished = job.output.exists()
-            done += job.runs if is_finished else new + old
-            made += job.runs - old if is_finished and new else new
-        line = f": {done:,} of {self._planned:,} runs done"
-        if made and now - self._first_run > 4:
-            line += (
-                f", about {duration((now - self._first_run) / made * (self._planned - done))} left"
+            is_finished, weight = job.output.exists(), _budget_of(job)
+            runs = job.runs if is_finished else min(new + old, job.runs)
+            made += weight * (job.runs - old if is_finished and new else new)
+            done, planned, runs_done = (
+                done + weight * runs,
+                planned + weight * job.runs,
+                runs_done + runs,
             )
+        line = f": {runs_done:,.0f} of {self._planned:,} runs done"
+        if any(
+            isinstance(j.spec, TuneSpec) and j.spec.allowance.unit != "runs" for j in self._jobs
+        ):
+            line = f": {done / planned:.0%} done"
+        if made and now - self._first_run > 4:
+            line += f", about {duration((now - self._first_run) / made * (planned - done))} left"
         return line
+
+
+def _budget_of(job: Job) -> float:
+    return job.spec.budget.seconds_per_run if isinstance(job.spec, TuneSpec | TestSpec) else 0
 
 
 def _activity(job: Job) -> str:

@@ -17,6 +17,7 @@ _RULES = (
     "generate_instances",
     "check_split",
     "race",
+    "choices",
     "first_runs",
     "test_runs",
     "statistics",

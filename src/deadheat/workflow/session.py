@@ -4,6 +4,7 @@ import logging
 import pickle
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ class Session:
     def __init__(self, snakemake: Any, plans: Sequence[Plan]) -> None:
         self._snakemake, self._plans, self._layout = snakemake, plans, plans[0].layout
         self._monitor: Monitor | None = None
+        self._stages: set[str] = set()
         self.asked: list[Plan] = []
 
     def ask(self, plan: Plan) -> Plan:
@@ -30,7 +32,9 @@ class Session:
         all Snakefiles have been read, in front of the user's own."""
         if not self.asked:
             self._add_handler("onstart", self._start)
-            self._add_handler("onsuccess", lambda: self._end(announcements.closing))
+            self._add_handler(
+                "onsuccess", lambda: self._end(partial(announcements.closing, stages=self._stages))
+            )
             self._add_handler("onerror", lambda: self._end(announcements.failure))
         self.asked += [plan] * (plan not in self.asked)
         return plan
@@ -69,6 +73,7 @@ class Session:
             say(line)
         if len(due) == len(with_output) and not self._snakemake.output_settings.verbose:
             logging.getLogger("snakemake.logging").addFilter(self._is_news)
+        self._stages |= {job.stage for job in due.values()}
         self._monitor = Monitor(list(due.values()))
 
     def _end(self, last_words: Callable[[Plan], str]) -> None:

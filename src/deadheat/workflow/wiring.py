@@ -62,7 +62,8 @@ class Report(NamedTuple):
 
     @classmethod
     def of(cls, plan: Plan) -> "Report":
-        job = plan.report
+        if (job := plan.report) is None:
+            return cls.never(plan.experiment.name, plan.experiment.pilot)
         files = [job.output, *(job.output.parent / name for name in _PUBLISHED)]
         log = plan.layout.log(job.stage, job.name)
         return cls(list(map(str, files)), str(job.file("spec")), str(log))
@@ -92,10 +93,12 @@ class Wiring:
             self._repair()
 
     def target(self, name: str) -> list[str]:
-        """With nothing to generate or to tune, the split is still checked."""
+        """With nothing to generate or to test, the split is still checked."""
         plan = self._session.ask(self._pilot_plan() if name == "pilot" else self._real)
-        if name in ("pilot", "all"):
+        if name in ("pilot", "all") and plan.report:
             return Report.of(plan).files
+        if name in ("tune", "all"):
+            return [str(plan.choices.output)]
         return [str(path) for path in plan.outputs(name) or plan.outputs("split")]
 
     def needs(self, output: str) -> list[str]:
@@ -106,7 +109,14 @@ class Wiring:
 
     def threads(self, output: str) -> int:
         job = self._job(output)
-        if self._snakemake.non_local_exec:
+        try:
+            is_local = not self._snakemake.non_local_exec
+            resources.check_threads(
+                self.experiment, min(self._snakemake.cores, usable_cores()) if is_local else None
+            )
+        except DeadheatError as error:
+            sys.exit(str(error))
+        if not is_local:
             return resources.cluster_threads(job)
         return resources.local_threads(job, self._pending[job.stage] or 1, self._snakemake.cores)
 

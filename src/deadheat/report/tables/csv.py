@@ -1,6 +1,7 @@
 """The tables for programs and spreadsheets, at full precision and in the user's own sign."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 
 import pandas as pd
@@ -29,7 +30,7 @@ def csv_tables(comparison: Comparison, record: Record | None) -> dict[str, bytes
     if record:
         races = record.races.assign(cost=shown(record.races["cost"], comparison.maximize))
         tables |= {
-            "tuning": tuning_table(record),
+            "tuning": tuning_table(record.provenance.tunings),
             "races": races,
             "versions": _versions(record),
             "failures": _frame(Failure, record.provenance.failures),
@@ -58,8 +59,12 @@ def _instances(comparison: Comparison, record: Record | None) -> pd.DataFrame:
     return both.sort_values("class", key=lambda names: names.map(places), kind="stable")
 
 
-def tuning_table(record: Record) -> pd.DataFrame:
-    table = _frame(TuningDescription, record.provenance.tunings)
+def tuning_csv(tunings: Sequence[TuningDescription]) -> bytes:
+    return _csv(tuning_table(tunings), _PROMISED["tuning"].split())
+
+
+def tuning_table(tunings: Sequence[TuningDescription]) -> pd.DataFrame:
+    table = _frame(TuningDescription, tuple(tunings))
     return table.assign(
         parameters=[json.dumps(each, ensure_ascii=False) for each in table["configuration"]],
         at_edge=[" ".join(names) for names in table["at_edge"]],

@@ -88,7 +88,7 @@ class CommandRun:
         start.read(launcher.end(self._output), self._clock)
         if finished:
             self._read_ending(start)
-        self._verifier.judge(start.claims, self._request.instance, result)
+        self._verifier.judge(start.claims, self._request, result)
         launcher.add_spending_to(result)
         if finished and not result.restarts:
             fairness.note_first_start(budget, allowed, result)

@@ -28,7 +28,7 @@ class BuiltInSolver:
 
     kind: Final = "built-in"
     directory = None
-    restart = parallel = True
+    restart = parallel = obeys_budget = True
 
     def given(self, configuration: Configuration) -> object:
         return configuration

@@ -32,6 +32,7 @@ class CommandSolver:
     deterministic: bool = False
 
     kind: Final = "command"
+    obeys_budget = True
 
     def uses(self, placeholder: str) -> bool:
         return any(f"{{{placeholder}}}" in word for word in self.words)

@@ -31,6 +31,7 @@ class PythonSolver:
     meanings: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     kind: Final = "python"
+    obeys_budget = True
 
     @property
     def directory(self) -> Path:

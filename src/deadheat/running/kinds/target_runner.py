@@ -36,6 +36,10 @@ class TargetRunner:
     kind: Final = "target-runner"
     restart = False
 
+    @property
+    def obeys_budget(self) -> bool:
+        return any("{bound}" in word for word in self.words)
+
     def given(self, configuration: Configuration) -> object:
         return self.space.arguments(configuration)
 
@@ -61,7 +65,10 @@ class TargetRunner:
         usual = dict(zip(("{configurationID}", "{instanceID}"), ids, strict=True))
         usual |= {"{seed}": str(request.seed), "{instance}": request.instance}
         values = usual | {"{bound}": in_decimals(request.budget.amount)}
-        template = [word.replace("{scratch}", scratch) for word in self.words]
+        template = [
+            word.replace("{scratch}", scratch).replace("{threads}", str(request.budget.threads))
+            for word in self.words
+        ]
         if "{targetRunnerArgs}" not in template:
             return [*template, *usual.values(), *request.arguments, *switches]
         words: list[str] = []
@@ -112,7 +119,7 @@ def _take(numbers: list[float], equipment: "Equipment", request: Request, result
     claims, seconds = Claims(), getattr(result, budget.effort)
     if numbers[0] != math.inf and claims.improves(cost := rules.sign * numbers[0]):
         claims.improve(cost, min(seconds, budget.amount), math.nan)
-    equipment.verifier.judge(claims, request.instance, result)
+    equipment.verifier.judge(claims, request, result)
     if not result.trace.cost:
         result.fail(Status.NO_SOLUTION, "the cost that it printed was infinite")
 

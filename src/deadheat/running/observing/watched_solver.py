@@ -59,7 +59,10 @@ class WatchedSolver:
         observer, site = self._equipment.observer, self._site
         observer.is_wanted = not self._is_privileged
         reservations = Reservations(site.locks, str(site.folder))
-        instance = [request.instance, os.path.realpath(request.instance)]
+        instance = [
+            request.instance,
+            os.path.realpath(request.instance),
+        ] * request.instance.startswith("/")
         accesses = Accesses(reservations, self._known, [*instance, str(site.folder)])
         reservations.wait_for(self._contended | self._turn(), self._equipment.lifeline)
         was_observed = observer.is_active

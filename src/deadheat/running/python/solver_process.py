@@ -50,10 +50,10 @@ class SolverProcess:
         self._runs.clear()
 
     def load(self, solver: Loadable, request: Request, instance: Packed) -> None:
-        self._runs[request.solver, request.instance] = solver.load(instance, self)
+        self._runs[request.solver, request.instance_key] = solver.load(instance, self)
 
     def run(self, request: Request) -> tuple[Result, bool]:
-        return self._runs[request.solver, request.instance](request), self.is_spent
+        return self._runs[request.solver, request.instance_key](request), self.is_spent
 
 
 def serve(terminal: str) -> NoReturn:

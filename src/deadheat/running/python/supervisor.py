@@ -47,14 +47,14 @@ class Supervisor:
     def run(self, solver: Loadable, request: Request, output: Output) -> Result:
         if not self._pid:
             self._start(request.budget, output)
-        if (request.solver, request.instance) not in self._loaded:
+        if (request.solver, request.instance_key) not in self._loaded:
             self._load(solver, request, output)
         self._shared.clear()
         self._send("run", request)
         result, is_spent = self._watch(request.budget, output)
         if is_spent:
             self._end(output)
-        self._equipment.verifier.judge(self._claims(result), request.instance, result)
+        self._equipment.verifier.judge(self._claims(result), request, result)
         silence = "it reported no cost within the budget"
         conclude(result, self._equipment.rules, request.budget, self._shared.late_cost, silence)
         if result.status is not Status.OK:
@@ -103,15 +103,15 @@ class Supervisor:
         return answer  # type: ignore[no-any-return]
 
     def _load(self, solver: Loadable, request: Request, output: Output) -> None:
-        if self._is_too_full_for(request.instance):
+        if self._is_too_full_for(request.instance_key):
             self._ask(output, "forget")
             self._loaded.clear()
-        packed = self._equipment.verifier.instances.packed(request.instance)
+        packed = self._equipment.verifier.instances.packed(request)
         self._ask(output, "load", solver, request, packed)
         self._resting_mb = self._megabytes()
         if not self._loaded:
             self._mb_with_one_instance = self._resting_mb
-        self._loaded.add((request.solver, request.instance))
+        self._loaded.add((request.solver, request.instance_key))
 
     def _is_too_full_for(self, instance: str) -> bool:
         """Its memory is measured, since a search's tables may dwarf the instance they are for."""

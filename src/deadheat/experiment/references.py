@@ -1,4 +1,4 @@
-"""Holding a solver's bare word to an instance's proven optimum."""
+"""Holding a solver's word to what is known of an instance: its answer and its proven optimum."""
 
 import math
 from dataclasses import replace
@@ -8,9 +8,18 @@ from deadheat.experiment.instances import Instance
 from deadheat.running.result import Result
 
 
-def held_to_optimum(result: Result, instance: Instance) -> Result:
-    """A cost that rounds the optimum becomes it, and one that beats it is invalid unless checked.
-    References are in no run's id, so this is judged afresh each time."""
+def held_to_references(result: Result, instance: Instance) -> Result:
+    """References are in no run's id, so this is judged afresh each time."""
+    if result.answer and instance.answer and result.answer.casefold() != instance.answer.casefold():
+        return _refuted(
+            result, f"it answered {result.answer}, but the references say {instance.answer}"
+        )
+    return _held_to_optimum(result, instance)
+
+
+def _held_to_optimum(result: Result, instance: Instance) -> Result:
+    """A cost that rounds the optimum becomes it, and one that beats it is invalid unless
+    checked."""
     optimum, cost = instance.reference_costs.reference, result.cost
     if optimum is None or not instance.reference_costs.proven or cost in (optimum, math.inf):
         return result
@@ -21,8 +30,12 @@ def held_to_optimum(result: Result, instance: Instance) -> Result:
         return replace(result, trace=trace)
     if cost > optimum or result.checked:
         return result
+    return _refuted(result, "it claimed to beat the proven optimum, and showed no solution")
+
+
+def _refuted(result: Result, reason: str) -> Result:
     refuted = replace(result)
-    refuted.fail(Status.INVALID, "it claimed to beat the proven optimum, and showed no solution")
+    refuted.fail(Status.INVALID, reason)
     return refuted
 
 

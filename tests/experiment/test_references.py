@@ -3,7 +3,7 @@ import pytest
 from deadheat.core.measures import ReferenceCosts
 from deadheat.core.runs import Trace
 from deadheat.experiment.instances import Instance
-from deadheat.experiment.optimum import held_to_optimum
+from deadheat.experiment.references import held_to_references
 from deadheat.running.result import Result
 
 
@@ -23,7 +23,7 @@ from deadheat.running.result import Result
 )
 def test_a_cost_may_round_a_proven_optimum_but_not_beat_it(optimum, printed, counted):
     instance = Instance("i", "i", "", "i", ReferenceCosts(optimum, proven=True))
-    result = held_to_optimum(Result(trace=Trace([1e9, printed], [1, 2], [1, 2])), instance)
+    result = held_to_references(Result(trace=Trace([1e9, printed], [1, 2], [1, 2])), instance)
     assert (result.status, result.trace.cost) == (
         ("ok", [1e9, counted]) if counted else ("invalid", [])
     )
