@@ -31,7 +31,7 @@ def meanings(model):
     return {
         key.target.id: " ".join(text.value.value.split())
         for key, text in pairwise(body)
-        if isinstance(text, ast.Expr)
+        if isinstance(text, ast.Expr) and isinstance(key, ast.AnnAssign)
     }
 
 
@@ -40,7 +40,8 @@ def key_rows(model, prefix=""):
         inner, named_by_user = model_in(field.annotation) or (None, False)
         if name in meanings(model) or not inner:
             yield f"`{prefix}{name}`", default_of(field), meanings(model)[name]
-        if inner and not named_by_user and inner is not schema.InstanceList:
+        is_told_elsewhere = inner is schema.BudgetEntry and name in meanings(model)
+        if inner and not (named_by_user or is_told_elsewhere) and inner is not schema.InstanceList:
             yield from key_rows(inner, f"{prefix}{name}.")
 
 

@@ -31,8 +31,8 @@ class Problem:
 def solve(numbers, params, rng, run):
     print("solve", file=open("calls", "a"))
     run.charge(30)
-    if params["x"] > 0.8:
-        raise ValueError("too much")
+    if rng.random() < 0.2:
+        raise ValueError("bad luck")
     run.report(numbers[place := int(rng.integers(SIZE))], place)
 """
 

@@ -83,6 +83,7 @@ class Wiring:
         self._pilot = Plan(experiment.as_pilot()) if experiment.can_be_piloted else None
         self._plans = [self._real, *filter(None, [self._pilot])]
         self._session = Session(snakemake, self._plans)
+        self._has_checked = False
         self.constraints = {"experiment": re.escape(experiment.name), "job": "[^/]+"}
         self.report = Report.of(self._real)
         self.pilot_report = (
@@ -103,20 +104,15 @@ class Wiring:
 
     def needs(self, output: str) -> list[str]:
         """A finished job is not made again for the sake of an input that is new or was deleted."""
+        if not self._has_checked:
+            self._check_threads()
         job = self._job(output)
         is_done = job.output.exists() and job.stage != "report" and not self._is_forced
         return [str(path) for path in job.needs if not is_done or path.exists()]
 
     def threads(self, output: str) -> int:
         job = self._job(output)
-        try:
-            is_local = not self._snakemake.non_local_exec
-            resources.check_threads(
-                self.experiment, min(self._snakemake.cores, usable_cores()) if is_local else None
-            )
-        except DeadheatError as error:
-            sys.exit(str(error))
-        if not is_local:
+        if self._snakemake.non_local_exec:
             return resources.cluster_threads(job)
         return resources.local_threads(job, self._pending[job.stage] or 1, self._snakemake.cores)
 
@@ -125,6 +121,16 @@ class Wiring:
 
     def megabytes(self, output: str, threads: int, attempt: int) -> int:
         return resources.megabytes(self._job(output), threads, attempt)
+
+    def _check_threads(self) -> None:
+        """Snakemake says where jobs will run only after it has read the Snakefile."""
+        self._has_checked = True
+        cores = min(self._snakemake.resource_settings.cores or sys.maxsize, usable_cores())
+        try:
+            is_local = not self._snakemake.non_local_exec and not self._snakemake.dryrun
+            resources.check_threads(self.experiment, cores if is_local else None)
+        except DeadheatError as error:
+            sys.exit(str(error))
 
     def _repair(self) -> None:
         if void := [path for plan in self._plans for path in void_outputs(plan)]:
