@@ -81,6 +81,8 @@ class ForkedRuns:
         gc.freeze()
 
     def _run(self, instance: Packed, request: Request) -> Result:
+        self._generators.seed(request.seed)  # before the fork, where each page touched is copied
+        self._rng = default_rng(request.seed)
         if not self._can_fork:
             self._process.is_spent = True
             return self._make(instance, request, offset=0.0)
@@ -105,7 +107,6 @@ class ForkedRuns:
 
     def _run_in_fork(self, instance: Packed, request: Request, offset: float) -> NoReturn:
         try:
-            processes.die_with_parent()
             processes.adopt_orphans()
             pid = os.getpid()
             if request.budget.memory_mb:
@@ -121,11 +122,11 @@ class ForkedRuns:
 
     def _make(self, instance: Packed, request: Request, offset: float) -> Result:
         result, first = Result(), instance.unpack()
-        self._generators.seed(request.seed)
-        rng, queued = default_rng(request.seed), processes.own_queued_seconds()
+        self._generators.seed_after_fork(request.seed)
+        rng, queued = self._rng, 0.0 if self._can_fork else processes.own_queued_seconds()
         run = RunContext(self._process.rules, request.budget, self._process.shared_trace, offset)
         self._warm_up.keep_off_the_clock(
-            run, partial(self._generators.seed_libraries, request.seed)
+            run, partial(self._generators.seed_after_fork, request.seed)
         )
 
         def measure() -> None:

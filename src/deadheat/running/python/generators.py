@@ -25,7 +25,7 @@ class Generators:
             _numba_seed()(0)
 
     def seed(self, seed: int) -> None:
-        random.seed(seed)
+        """All that a fork leaves as they are."""
         np.random.seed(seed)  # noqa: NPY002
         LIBC.srand(seed)
         for place, each in enumerate(self._others, 1):
@@ -34,13 +34,17 @@ class Generators:
             elif isinstance(each, np.random.BitGenerator):
                 each.state = type(each)([seed, 0, place]).state
         self._seeded: set[str] = set()
-        self.seed_libraries(seed)
 
-    def seed_libraries(self, seed: int) -> None:
-        """Also those that a run has just imported."""
-        for name in {"numba", "torch"}.intersection(sys.modules.keys() - self._seeded):
+    def seed_after_fork(self, seed: int) -> None:
+        """Those that a fork seeds at random, and those that a run has just imported."""
+        for name in ("random", "numba", "torch"):
+            if name not in sys.modules or name in self._seeded:
+                continue
             self._seeded.add(name)
-            (_numba_seed() if name == "numba" else sys.modules[name].manual_seed)(seed)
+            if name == "torch":
+                sys.modules[name].manual_seed(seed)
+            else:
+                (_numba_seed() if name == "numba" else random.seed)(seed)
 
 
 @cache
