@@ -64,3 +64,15 @@ def test_check_says_what_it_is_waiting_for(tmp_path, monkeypatch):
     assert any(
         "guesser is still running after" in line for line in check(Lab(tmp_path).furnish().file)
     )
+
+
+def test_a_cost_on_which_the_error_is_not_defined_is_found_first(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lab = Lab(tmp_path).furnish()
+    lab.write("own.py", SOLVER.format(-3))
+    lab.set("algorithms", {"own": {"solver": "own.py:solve"}})
+    lab.set("analysis.error", "relative")
+    printed = []
+    with pytest.raises(DeadheatError, match="Mend own "):
+        printed.extend(check(lab.file))
+    assert "the relative error needs a best value above 0, but it is -3" in printed[-1]

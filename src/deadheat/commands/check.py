@@ -1,6 +1,7 @@
 """A rehearsal: each solver once, and no run recorded."""
 
 import math
+import re
 import time
 from collections.abc import Generator, Iterator
 from dataclasses import replace
@@ -25,7 +26,7 @@ from deadheat.running.cores import usable_cores
 from deadheat.running.result import Result
 from deadheat.stages.instances import Generator as InstanceGenerator
 from deadheat.stages.runner import Runner
-from deadheat.stats.errors import check_error_is_defined
+from deadheat.stats.errors import check_error_is_defined, run_errors
 from deadheat.store.code_versions import listed_paths
 from deadheat.store.records import RunRecord
 from deadheat.terminal.announcements import opening
@@ -105,6 +106,7 @@ def _try(
     else:
         told = "ok" if is_secret else describe_result(result, plan.experiment.rules, run.budget)
         yield f"{algorithm.name} on {run.instance.name}: {told}"
+        _check_can_be_scored(plan, run, result, is_secret)
         yield from _wrong_way(plan, algorithm, run, result, is_secret)
         is_unsolved = plan.experiment.rules.objective == "time" and result.solved_at == math.inf
         if is_unsolved and result.spent(run.budget) < run.budget.amount / 2:
@@ -116,6 +118,18 @@ def _try(
         yield f"  Its runs are made again after a change to: {_uses(algorithm, plan)}."
     yield from (f"  {remark}" for remark in algorithm.solver.remarks())
     return result
+
+
+def _check_can_be_scored(plan: Plan, run: Run, result: Result, is_secret: bool) -> None:
+    """The statistics would refuse it too, but only after all the runs."""
+    experiment, known = plan.experiment, run.instance.reference_costs
+    if result.cost < math.inf:
+        kind = experiment.analysis.error or "absolute"
+        try:
+            run_errors(np.array([result.cost]), known, kind, experiment.rules.maximize)
+        except DeadheatError as error:
+            told = re.sub(r"\d", "#", str(error)) if is_secret else error
+            raise DeadheatError(f"  Its result cannot be scored: {told}") from None
 
 
 def _finish(
