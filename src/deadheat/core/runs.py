@@ -65,7 +65,7 @@ class Allowance:
 
 
 class Trace(NamedTuple):
-    """Each improvement of a run, in order.
+    """A run's improvements, in order.
 
     `seconds` are elapsed ones under such a budget, and otherwise CPU seconds. `work` is NaN where
     the solver counts none.

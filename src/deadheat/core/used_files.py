@@ -6,7 +6,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,6 +32,7 @@ class UsedFile(NamedTuple):
     on_path: bool = False
 
 
+@lru_cache(maxsize=4096)
 def is_users(path: str) -> bool:
     """Not the system's, Python's or deadheat's own, and no cache that a runtime keeps."""
     if _HOUSEKEEPING.search(path):

@@ -37,7 +37,7 @@ def run(job: Job, threads: int) -> list[Path]:
 
 
 class _InstanceRuns:
-    """Holds one instance's journals until its last run is in, and then adds them to the shard."""
+    """The runs on one instance. Its journals are held until the last is in the shard."""
 
     def __init__(
         self, instance: Instance, schedule: Schedule, shard: IO[bytes], tally: Tally

@@ -99,6 +99,8 @@ class _Stored:
 
 
 class _SpecReader(pickle.Unpickler):
+    """Reads a spec whose classes no longer exist."""
+
     def find_class(self, module: str, name: str) -> Any:
         return _Stored if module.startswith("deadheat.") else super().find_class(module, name)
 

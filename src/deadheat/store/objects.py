@@ -68,6 +68,8 @@ def keep_object(thing: Any, folder: Path) -> str:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """cloudpickle's pickler, for cached functions too."""
+
     def reducer_override(self, thing: Any) -> Any:
         """A cached function would go by its name, which a script's has in no other process."""
         if isinstance(thing, _CACHED) and not _is_importable(thing):

@@ -32,8 +32,9 @@ class Launcher:
         tty.setraw(self._terminal)
         self._raw = termios.tcgetattr(self._terminal)
         self._stderr, stderr = output_pipe()
+        nothing = os.open(os.devnull, os.O_RDONLY)
         # Opened by name, it becomes the controlling terminal and hangs up if we are killed.
-        self._spawner = Spawner({0: os.devnull, 1: os.ttyname(self._terminal), 2: stderr})
+        self._spawner = Spawner({0: nothing, 1: os.ttyname(self._terminal), 2: stderr})
         self._exits, alarm = output_pipe()
         os.set_blocking(alarm, False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
@@ -61,7 +62,7 @@ class Launcher:
         self._reaped_seconds = self._seen_seconds = 0.0
         self._queued: dict[str, float] = {}
         self._stopped_at: tuple[float, float] | None = None
-        self._ended_at = 0.0
+        self._ended_at, self._is_ended = 0.0, False
         termios.tcsetattr(self._terminal, termios.TCSANOW, self._raw)
         os.chdir(directory)
         self._began = self._looked_at = time.monotonic()
@@ -135,7 +136,7 @@ class Launcher:
         """Leave no process behind. Returns the rest of stdout."""
         if self._others or processes.has_children():
             self._reaped_seconds += processes.end_children(spare=self._others)
-        self._seen_seconds = max(self._seen_seconds, self._reaped_seconds)
+        self._seen_seconds, self._is_ended = max(self._seen_seconds, self._reaped_seconds), True
         while chunk := output.read(self._stderr):
             self.stderr = self.stderr[-4096:] + chunk
         return self._rest(output)
@@ -152,9 +153,10 @@ class Launcher:
         return self._seen_seconds, memory_mb
 
     def _roots(self) -> list[int]:
-        if not self._others and not processes.has_children():
-            return []
-        return [pid for pid in processes.children(os.getpid()) if pid not in self._others]
+        """The command, and the orphans, which Linux gives to the main thread."""
+        children = processes.children(os.getpid(), is_threaded=False)
+        own = [self._pid] if self.exit_code is None and not self._is_ended else []
+        return own + [pid for pid in children if pid not in self._others and pid != self._pid]
 
     def _reap(self) -> None:
         if self.exit_code is None and self.elapsed_seconds() > 0.005:

@@ -70,6 +70,8 @@ def _path(call: Call, folder: int, address: int) -> str:
         descriptor = ctypes.c_int(folder).value
         link = "cwd" if descriptor == _HERE else f"fd/{descriptor}"
         path = f"{os.readlink(f'/proc/{call.pid}/{link}')}/{path}"  # noqa: PTH115
+    if "/." not in path and "//" not in path:
+        return path
     before, up, after = path.rpartition("/../")
     return os.path.normpath(f"{os.path.realpath(before + up)}/{after}" if up else path)
 

@@ -106,8 +106,8 @@ class Observer:
             return errno.ENOENT
         except (Taken, DeadheatError) as interruption:
             self.interruption = interruption
-        except PermissionError as error:
-            self.is_blind |= str(error.filename).endswith("/mem")
+        except seccomp.Unreadable:
+            self.is_blind = True
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EMFILE, errno.ENOLCK):
                 self.interruption = DeadheatError(f"its files cannot be locked: {error.strerror}.")

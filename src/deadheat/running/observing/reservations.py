@@ -13,6 +13,7 @@ import struct
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,6 +42,8 @@ class Note(NamedTuple):
 
 @dataclass
 class _Lock:
+    """One lock that this run holds. `was_free` says that no other run held it then."""
+
     path: Path
     descriptor: int
     is_exclusive: bool
@@ -57,7 +60,7 @@ class Reservations:
     """The locks of one run of an `experiment`, as files in `folder`."""
 
     def __init__(self, folder: Path, experiment: str) -> None:
-        self._folder, self._experiment = folder, digest(experiment).encode()
+        self._folder, self._experiment = folder, _name_of(experiment)
         self._run = random.randbytes(8)
         self._locks: dict[str, _Lock] = {}
 
@@ -156,6 +159,11 @@ def _try(descriptor: int, kind: int, patience: int = 1) -> bool:
             fcntl.flock(descriptor, kind | fcntl.LOCK_NB)
             return True
     return False
+
+
+@cache
+def _name_of(experiment: str) -> bytes:
+    return digest(experiment).encode()
 
 
 def _state_of(path: str) -> bytes:

@@ -4,6 +4,7 @@ It needs no privilege, and Linux 5.5 or later on x86-64 or 64-bit Arm.
 """
 
 import ctypes
+import errno
 import fcntl
 import os
 import platform
@@ -36,6 +37,13 @@ _NO_NEW_PRIVILEGES, _SET_FILTER, _CONTINUE = 38, 1, 1
 _KEEP_SPECULATION, _NEW_LISTENER, _IGNORE_SIGNALS_WHILE_HELD = 4, 8, 32
 _RECEIVE, _SEND, _SET_FLAGS, _WAKE_ON_SAME_CORE = 0xC0502100, 0xC0182101, 0x40082104, 1
 _CALL, _REPLY = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
+_BUFFER = ctypes.create_string_buffer(4096)
+_OURS, _THEIRS = (ctypes.c_size_t * 2)(ctypes.addressof(_BUFFER), 0), (ctypes.c_size_t * 2)()
+"""Each an address and a length. Only the observer's thread uses them."""
+
+
+class Unreadable(OSError):
+    """The system lets us hold a process's calls, but not read its memory."""
 
 
 class Call(NamedTuple):
@@ -47,12 +55,13 @@ class Call(NamedTuple):
     arguments: tuple[int, ...]
 
     def memory(self, address: int, size: int = 4096) -> bytes:
-        """Raises OSError where the system lets no process read another's."""
-        descriptor = os.open(f"/proc/{self.pid}/mem", os.O_RDONLY)
-        try:
-            return os.pread(descriptor, size, address)
-        finally:
-            os.close(descriptor)
+        """Up to `size` bytes of the calling process's."""
+        _OURS[1] = _THEIRS[1] = size
+        _THEIRS[0] = address
+        if (count := LIBC.process_vm_readv(self.pid, _OURS, 1, _THEIRS, 1, 0)) < 0:
+            code = ctypes.get_errno()
+            raise (Unreadable if code in (errno.EPERM, errno.ENOSYS) else OSError)(code, "")
+        return ctypes.string_at(_BUFFER, count)
 
     def text(self, address: int) -> str:
         return os.fsdecode(self.memory(address).partition(b"\0")[0])
@@ -84,10 +93,12 @@ def listen() -> int | None:
 
 def receive(listener: int) -> Call:
     while True:
-        with suppress(FileNotFoundError, InterruptedError):  # its process has just gone
+        try:
             fcntl.ioctl(listener, _RECEIVE, held := bytearray(_CALL.size))
-            number, pid, _, call, _, _, *arguments = _CALL.unpack(held)
-            return Call(number, pid, _NAMES[call], tuple(arguments))
+        except (FileNotFoundError, InterruptedError):  # its process has just gone
+            continue
+        fields = _CALL.unpack(held)
+        return Call(fields[0], fields[1], _NAMES[fields[3]], fields[6:])
 
 
 def release(listener: int, call: Call, error: int = 0) -> None:

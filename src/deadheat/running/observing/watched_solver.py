@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,8 @@ MAX_MISSING = 1000
 """Files that a solver looked for in vain, whose coming would void its runs."""
 
 _CODE = (".py", ".so", ".dylib", ".jar", ".class", ".sh", ".r", ".jl", ".js", ".pl", ".rb", ".lua")
+
+_real_path = lru_cache(maxsize=4096)(os.path.realpath)
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class WatchedSolver:
         reservations = Reservations(site.locks, str(site.folder))
         instance = [
             request.instance,
-            os.path.realpath(request.instance),
+            _real_path(request.instance),
         ] * request.instance.startswith("/")
         accesses = Accesses(reservations, self._known, [*instance, str(site.folder)])
         reservations.wait_for(self._contended | self._turn(), self._equipment.lifeline)

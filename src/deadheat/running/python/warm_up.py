@@ -78,6 +78,8 @@ class WarmUp:
         events, pauses, compiled = sys.modules["numba.core.event"], [], self._compiled
 
         class Listener(events.Listener):  # type: ignore[name-defined, misc]
+            """Stops the run's clock for as long as numba compiles."""
+
             def on_start(self, event: Any) -> None:
                 pauses.append(ExitStack())
                 pauses[-1].enter_context(run.off_the_clock())
