@@ -128,5 +128,6 @@ class Lab:
         """The tables' text, less the columns that hold times."""
         names = "instances", "tuning", "runs", "summary", "pairwise", "over_time"
         frames = (pd.read_csv(self.results / "tables" / f"{n}.csv", dtype=str) for n in names)
-        kept = (f.drop(columns=["cpu_seconds", "same_rate"], errors="ignore") for f in frames)
+        times = ["cpu_seconds", "elapsed_seconds", "same_rate"]
+        kept = (frame.drop(columns=times, errors="ignore") for frame in frames)
         return {name: frame.to_csv() for name, frame in zip(names, kept, strict=True)}
