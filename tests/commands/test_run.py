@@ -1,5 +1,6 @@
 """`deadheat.run`, and the objects that it is given."""
 
+import importlib
 import subprocess
 import sys
 
@@ -146,3 +147,22 @@ def test_what_cannot_be_sent_is_named(tmp_path):
 def test_the_public_names_can_be_found():
     assert dir(deadheat) == ["DeadheatError", "Results", "SNAKEFILE", "compare", "load", "run"]
     assert all(hasattr(deadheat, name) for name in dir(deadheat))
+
+
+def test_the_state_of_a_generator_that_each_run_seeds_is_no_part_of_it(tmp_path):
+    source = "from random import randint\nfrom numpy.random import default_rng, rand\n"
+    source += "from pathlib import Path\nfrom deadheat.store.objects import keep_object\n"
+    source += "own = default_rng()\nprint(keep_object(lambda: (randint, rand, own), Path('kept')))"
+    assert python(tmp_path, source) == python(tmp_path, source)
+
+
+def test_a_constant_that_a_script_has_set_in_a_module_is_refused(tmp_path, monkeypatch):
+    (tmp_path / "tenures.py").write_text("K = 1\nCOUNT = 0\nCOUNT += 1\nSEEN = {}")
+    (tmp_path / "stepping.py").write_text("import tenures\ndef step(): return tenures.K")
+    monkeypatch.syspath_prepend(tmp_path)
+    stepping = importlib.import_module("stepping")
+    stepping.tenures.SEEN[1] = 2
+    keep_object(lambda: stepping.step(), tmp_path)
+    stepping.tenures.K = 100
+    with pytest.raises(deadheat.DeadheatError, match=r"tenures\.K is 100 here, but .* find 1,"):
+        keep_object(lambda: stepping.step(), tmp_path)

@@ -1,5 +1,7 @@
 """No state carries from one run of a Python solver to the next."""
 
+import shutil
+import subprocess
 import textwrap
 
 import pytest
@@ -44,6 +46,7 @@ def test_globals_and_caches_do_not_outlive_a_run(bench, at_import):
         "np.random.random()",
         "own.random()",
         "generator.random()",
+        "generator.spawn(1)[0].random()",
         "ctypes.CDLL(None).rand()",
     ],
 )
@@ -117,3 +120,66 @@ def test_a_log_that_was_opened_at_import_loses_nothing(bench):
 def test_a_solver_is_told_its_budget(bench, budget):
     solver = bench.function("run.charge(1); run.report(run.budget)")
     assert costs(bench, solver, [1], budget) == [budget.amount]
+
+
+@pytest.mark.parametrize(
+    ("at_import", "cost"),
+    [
+        ("n = multiprocessing.Value('i', 4)", "setattr(n, 'value', n.value + 1) or n.value"),
+        ("open('t', 'w').write('5\\n6'); table = open('t')", "int(table.readline())"),
+        ("t = Path(tempfile.mkdtemp(dir='.'), 't'); t.write_text('5')", "int(t.read_text())"),
+    ],
+    ids=["shared memory", "an open file", "a written file"],
+)
+def test_each_run_finds_things_as_the_import_left_them(bench, at_import, cost):
+    source = f"""
+        import multiprocessing, tempfile
+        from pathlib import Path
+        {at_import}
+        def solve(instance, params, rng, run):
+            run.report({cost})
+    """
+    assert costs(bench, solver_of(bench, source), [1, 2, 3]) == [5, 5, 5]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "settings.X = params['x']; import late; run.report(late.X)",
+        "settings.X = params['x']; run.report(numba_reads())",
+        "TABLE[0] = params['x']; run.report(numba_looks_up())",
+    ],
+    ids=["imported late", "compiled in", "compiled in as an array"],
+)
+def test_a_parameter_that_goes_through_a_global_reaches_every_run(bench, steps):
+    (bench.folder / "settings.py").write_text("X = 1")
+    (bench.folder / "late.py").write_text("from settings import X")
+    compiled = """
+        import numba
+        @numba.njit
+        def numba_reads(): return settings.X
+        @numba.njit
+        def numba_looks_up(): return TABLE[0]"""
+    source = f"""
+        import settings, numpy
+        TABLE = numpy.ones(1)
+        {compiled if "numba" in steps else ""}
+        def solve(instance, params, rng, run):
+            {steps}
+    """
+    given = [{"x": x} for x in (1, 2, 3)]
+    results = bench.runs(solver_of(bench, source), seconds(5), given, "opaque")
+    assert [result.cost for result in results] == [1, 2, 3]
+
+
+@pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+def test_native_code_that_seeds_itself_as_it_loads_does_so_for_each_run(bench):
+    library = """#include <sys/random.h>
+        static int seed;
+        __attribute__((constructor)) static void start(void) { getrandom(&seed, 4, 0); }
+        int draw(void) { return seed; }"""
+    command = ["cc", "-xc", "-", "-shared", "-fPIC", "-o", bench.folder / "own.so"]
+    subprocess.run(command, input=library, text=True, check=True)
+    source = "import ctypes\nown = ctypes.CDLL('./own.so')\n"
+    source += "def solve(i, p, rng, run): run.report(own.draw())"
+    assert len(set(costs(bench, solver_of(bench, source), [1, 2, 3]))) == 3

@@ -47,6 +47,8 @@ def test_half_a_number_at_the_end_of_a_full_buffer_fails_the_run(bench):
         ("cost=-5.5, work=7", -5.5, 7),
         ("cost 12 time 0.3 work 40", 12, 40),
         ("\x1b[32mcost 12\x1b[0m", 12, None),
+        ("\ufeff\x1b[?25l\x1b(B\x1b[mcost 12", 12, None),
+        ("50%\x1b[1Gcost 12", 12, None),
     ],
 )
 def test_a_cost_line_may_be_dressed(line, cost, work):

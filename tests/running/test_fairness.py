@@ -5,6 +5,7 @@ import re
 import shutil
 import socket
 import subprocess
+import sys
 import threading
 import time
 
@@ -162,3 +163,42 @@ def test_a_control_groups_quota_limits_the_cores(tmp_path, monkeypatch, membersh
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text + "\n")
     assert usable_cores(tmp_path) == 1
+
+
+@observed
+def test_lines_that_a_filter_has_yet_to_reword_stop_the_experiment(bench):
+    source = "for cost in range(3000, 1500, -1): print(f'best={cost}')\nwhile True: pass"
+    (bench.folder / "solver.py").write_text(source)
+    script = f"{sys.executable} -IS $1 solver.py | sed 's/best=/cost /'"
+    with pytest.raises(DeadheatError, match="stdbuf"):
+        bench.run(bench.shell(script), seconds(0.3), problem="opaque")
+    assert bench.run(bench.shell(script, "-u"), seconds(0.3), problem="opaque").cost == 1501
+
+
+@observed
+@pytest.mark.skipif(not shutil.which("mawk"), reason="needs mawk, which reads in blocks")
+def test_so_do_lines_that_a_filter_has_read_and_not_yet_passed_on(bench):
+    source = "(seq -f 'Best %g' 2000 -1 1500; while :; do :; done)"
+    script = source + " | mawk $1 '{{ print \"cost\", $2; fflush() }}'"
+    with pytest.raises(DeadheatError, match="-W interactive"):
+        bench.run(bench.shell(script), seconds(0.1), problem="opaque")
+    assert (
+        bench.run(bench.shell(script, "-Winteractive"), seconds(0.1), problem="opaque").cost == 1500
+    )
+
+
+@observed
+def test_so_do_lines_that_are_held_as_java_holds_them(bench):
+    source = """
+        print("cost 99")
+        held = bytes(n for last in b"876" for a in (*b"cost ", last, 10) for n in (a, 0))
+        burn(100)
+    """
+    with pytest.raises(DeadheatError, match=r"out\.flush\(\) in Java"):
+        bench.run(bench.script(source), seconds(0.2), problem="opaque")
+
+
+def test_lines_of_its_instance_are_not_taken_for_its_own(bench):
+    bench.instance.write_text("items 3\ncost 5\ncost 7\ncost 9\n")
+    source = "given = open(sys.argv[1], 'rb').read(); print('cost 21'); burn(100)"
+    assert bench.run(bench.script(source, "{instance}"), seconds(0.2), problem="opaque").cost == 21

@@ -87,7 +87,7 @@ def test_a_solver_that_cannot_do_without_another_runs_file_is_stopped(bench):
 @observed
 def test_a_solver_that_rewrites_its_input_is_stopped_before_it_does(bench):
     (bench.folder / "best").write_text("5\n")
-    with pytest.raises(DeadheatError, match=r'then changes it.*"\{scratch\}/best"'):
+    with pytest.raises(DeadheatError, match=r'best and then changes it.*"\{scratch\}"'):
         costs(bench, "c=$(cat best); echo $1 > best; echo cost $c")
     assert (bench.folder / "best").read_text() == "5\n"
 
@@ -103,3 +103,56 @@ def test_each_start_has_an_empty_folder_that_goes_with_it(bench):
 def test_a_target_runner_may_ask_for_a_folder_too(bench):
     runner = TargetRunner(("sh", "-c", 'test -d "$0" && echo 5', "{scratch}"), bench.folder)
     assert bench.run(runner, seconds(1), problem="opaque").cost == 5
+
+
+@observed
+@pytest.mark.parametrize(
+    "script",
+    [
+        "echo $1 >> all; echo cost $(sort -n all | head -n 1)",
+        "set -e; mkdir work; echo $1 > work/$1; sleep 0.02; echo cost $(cat work/*); rm -r work",
+        "mkdir -p work; echo $1 > work/$1; sleep 0.02; echo cost $(cat work/*); rm -rf work",
+        "rm -f p; mkfifo p; (sleep 0.02; echo $1 > p) & echo cost $(cat p)",
+        "[ -p p ] || mkfifo p; (sleep 0.02; echo $1 > p) & echo cost $(cat p)",
+    ],
+    ids=["best of a log", "folder", "folder if need be", "pipe", "lasting pipe"],
+)
+def test_nor_do_runs_meet_in_a_log_a_folder_or_a_pipe(bench, script):
+    assert costs(bench, script) == list(range(1, 9))
+
+
+@observed
+def test_a_log_that_is_read_back_keeps_every_runs_lines(bench):
+    costs(bench, "echo $1 >> all; echo cost $(cat all)", workers=1)
+    assert (bench.folder / "all").read_text().split() == list("12345678")
+
+
+@observed
+def test_a_lasting_folder_for_outputs_keeps_runs_side_by_side(bench):
+    script = "mkdir -p out; touch out/$1; echo cost $1"
+    costs(bench, script, workers=1)
+    meet = "touch here$1; until [ $(ls here* | wc -l) -ge 3 ]; do sleep 0.01; done"
+    assert costs(bench, f"{script}; {meet}") == list(range(1, 9))
+
+
+@observed
+def test_a_file_of_the_users_that_it_appends_to_and_reads_stops_it(bench):
+    (bench.folder / "settings").write_text("5\n")
+    with pytest.raises(DeadheatError, match="then changes it"):
+        costs(bench, "echo $1 >> settings; echo cost $(head -n 1 settings)")
+
+
+@observed
+def test_files_beside_a_generated_instance_are_kept_apart_too(bench):
+    bench.site.folder.mkdir(parents=True)
+    bench.instance = bench.instance.rename(bench.site.folder / "three.dat")
+    script = "echo $1 > {instance}.out; sleep 0.02; echo cost $(cat {instance}.out)"
+    assert costs(bench, script) == list(range(1, 9))
+
+
+@observed
+def test_a_solver_is_stopped_before_it_changes_its_instance(bench):
+    before = bench.instance.read_text()
+    with pytest.raises(DeadheatError, match="would change its instance"):
+        costs(bench, "echo $1 >> {instance}; echo cost 1")
+    assert bench.instance.read_text() == before

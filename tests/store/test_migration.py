@@ -7,10 +7,12 @@ import subprocess
 import sys
 import tarfile
 
+import pandas as pd
 import pytest
 import yaml
 
 import deadheat
+from tests.running.bench import observed
 from tests.workflow.lab import CHECKOUT, SAYER, Lab
 
 RELEASE = "b40ad40"
@@ -31,7 +33,7 @@ class Problem:
 def solve(numbers, params, rng, run):
     print("solve", file=open("calls", "a"))
     run.charge(30)
-    if rng.random() < 0.2:
+    if (rng.random() + params["x"]) % 1 < 0.2:
         raise ValueError("bad luck")
     run.report(numbers[place := int(rng.integers(SIZE))], place)
 """
@@ -55,6 +57,15 @@ def run_release(tmp_path_factory):
         lab.calls()
 
     return run
+
+
+def has_all_of(lab, tables):
+    """The same rows and values. There may be more columns."""
+    now = lab.timeless_tables()
+    for name, text in tables.items():
+        old, new = (pd.read_csv(io.StringIO(each), dtype=str) for each in (text, now[name]))
+        pd.testing.assert_frame_equal(new[old.columns], old)
+    return True
 
 
 def moved(lab, folder):
@@ -83,7 +94,7 @@ def test_its_results_load_and_no_run_is_made_again(run_release, tmp_path):
     before = lines()
     assert "1 earlier version of sayer" in lab.run()
     assert (lab.calls(), lines()) == ({}, before)
-    assert lab.timeless_tables() == tables and lab.table("versions").equals(versions)
+    assert has_all_of(lab, tables) and lab.table("versions").equals(versions)
 
     lab.write("effort.py", "PAUSE = 0.0\n")
     assert list(lab.run_here()) == ["guesser"]
@@ -112,5 +123,21 @@ def test_so_it_is_with_a_problem_a_generator_a_tuner_and_failures_of_ones_own(
     lab = moved(lab, tmp_path / "now")
     tables, failures = lab.timeless_tables(), lab.table("failures")
     lab.run()
-    assert lab.calls() == {} and lab.timeless_tables() == tables
+    assert lab.calls() == {} and has_all_of(lab, tables)
     assert len(failures) and lab.table("failures").equals(failures)
+
+
+@pytest.mark.slow
+@observed
+def test_new_runs_never_join_old_ones_across_a_file_that_it_did_not_follow(run_release, tmp_path):
+    lab = Lab(tmp_path).furnish()
+    lab.set("algorithms.guesser", None)
+    lab.write("sayer", SAYER.replace("900", "$(cat co''st)"))
+    lab.write("cost", "900")
+    run_release(lab)
+    assert "`deadheat check` completes the list" in lab.run()
+    lab.write("cost", "800")
+    lab.set("testing.runs", 3)
+    assert "cost is newer than the runs" in lab.run(fails=True)
+    lab.run()
+    assert set(lab.table("runs").cost // 1000) == {800}

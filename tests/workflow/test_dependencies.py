@@ -4,10 +4,12 @@ import json
 import shutil
 import subprocess
 import sys
+import venv
 
 import pytest
 
 import deadheat
+from deadheat.core.errors import DeadheatError
 from deadheat.running.observing.observer import UNOBSERVED_VARIABLE
 from tests.running.bench import observed
 from tests.workflow.lab import Lab
@@ -188,3 +190,86 @@ def test_what_a_problem_or_a_generator_reads_counts_too(lab):
         lab.run("test")
         assert lab.calls() == RUNS
     assert "Nothing to be done" in lab.run("test")
+
+
+@observed
+@pytest.mark.parametrize(
+    ("code", "entry"),
+    [
+        ("cd current && exec sh s.sh", {}),
+        ("exec sh $(realpath current/s.sh)", {}),
+        ("", {"command": ["sh", "s.sh", "{instance}"], "directory": "current"}),
+    ],
+    ids=["entered", "resolved", "its directory"],
+)
+def test_a_link_that_points_to_another_version_reruns_it(lab, code, entry):
+    use(lab, code, **entry)
+    for version in "12":
+        (lab.folder / version).mkdir()
+        lab.write(
+            f"{version}/s.sh", f"{'echo a >> ../calls;' * bool(entry)} echo cost {version} work 1"
+        )
+    for version in "12":
+        (lab.folder / "current").unlink(missing_ok=True)
+        (lab.folder / "current").symlink_to(version)
+        assert (lab.run_here(), lab.run_here()) == (RUNS, {})
+
+
+@observed
+def test_another_environment_on_the_path_reruns_it(lab, monkeypatch):
+    use(lab, "exec python s.py")
+    lab.write("s.py", "import core; print('cost', core.COST, 'work 1')")
+    for cost in "12":
+        venv.create(home := lab.folder.parent / cost, symlinks=True)
+        (next(home.glob("lib/*/site-packages")) / "core.py").write_text(f"COST = {cost}")
+        monkeypatch.setenv("PATH", str(home / "bin"), prepend=":")
+        assert (lab.run_here(), lab.run_here()) == (RUNS, {})
+
+
+@observed
+def test_so_does_a_scripts_interpreter(lab):
+    use(lab, "exec ./model")
+    lab.write("model", f"#!{lab.folder}/interpreter\n")
+    for cost in "12":
+        lab.write("interpreter", f"#!/bin/sh\necho cost {cost} work 1")
+        assert lab.run_here() == RUNS
+
+
+@observed
+def test_so_does_a_module_that_it_could_not_import_before(lab):
+    use(lab, "try: from fast import cost\n    except ImportError: cost = 9")
+    assert lab.run_here() == RUNS
+    lab.write("fast.py", "cost = 1")
+    assert lab.run_here() == RUNS
+
+
+@observed
+def test_a_program_that_finds_a_new_module_never_adds_to_the_runs_without_it(lab):
+    use(lab, f"exec {sys.executable} s.py")
+    lab.write("s.py", "try: import fast\nexcept ImportError: pass\nprint('cost 1 work 1')")
+    assert lab.run_here() == RUNS
+    lab.write("fast.py", "")
+    lab.set("testing.runs", 3)
+    with pytest.raises(DeadheatError, match=r"fast\.py is newer than the runs"):
+        lab.run_here()
+    lab.calls()
+    assert lab.run_here() == {"a": 3}
+
+
+@observed
+def test_a_listing_that_was_cut_short_is_not_trusted(lab):
+    use(lab, "echo cost $(cat settings) work 1")
+    lab.write("settings", "1")
+    assert lab.run_here() == RUNS
+    (listing,) = lab.results.glob("code/*/0*.jsonl")
+    listing.write_bytes(listing.read_bytes()[:-20])
+    assert lab.run_here() == RUNS
+
+
+@observed
+def test_deadheats_own_files_and_the_shell_are_not_listed(lab):
+    own = deadheat.__file__
+    use(lab, "", command=["sh", "-c", f"cat /{own} > /dev/null; echo cost 1 work 1", "{instance}"])
+    lab.run_here()
+    (listing,) = lab.results.glob("code/*/0*.jsonl")
+    assert listing.read_text().splitlines()[1:] == []

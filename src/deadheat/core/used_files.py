@@ -20,16 +20,31 @@ _HOUSEKEEPING = re.compile(
     r"|/(pyvenv\.cfg|_virtualenv\.py|__editable__[^/]*)$|/site-packages/([^/]+\.pth|_distutils_hack/.*)$"
     rf"|^{re.escape(str(Path(__file__).parents[1]))}/"
 )
-_USER_CACHE = f"{os.environ.get('XDG_CACHE_HOME') or os.path.expanduser('~/.cache')}/"  # noqa: PTH111
+_RUNTIME_CACHES = re.compile(
+    re.escape(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+    + r"/(ccache|cython|deno|fontconfig|go-build|matplotlib|mesa\w*|node|numba|nvidia|pip|pocl"
+    r"|pypoetry|R|rattler|sccache|torch\w*|uv)/"
+)
+_UTILITIES = re.compile(
+    r"(/usr)?/s?bin/(\[|[gm]?awk|basename|(ba|da|z)?sh|bc|bzip2|z?cat|chmod|cp|cut|date|dirname|echo"
+    r"|e?grep|env|expr|false|find|g(un)?zip|head|hostname|id|kill|ldconfig|ln|ls|mkdir|mkfifo"
+    r"|mktemp|mv|nice|nohup|printf|ps|pwd|readlink|realpath|rm|rmdir|sed|seq|sleep|sort|stdbuf|tail|taskset"
+    r"|tee|test|time|timeout|touch|tr|true|uname|uniq|wc|which|xargs|xz)"
+)
 _BYTECODE = re.compile(r"/__pycache__/([^/.]+)\.[^/]+\.pyc$")
 
 
 class UsedFile(NamedTuple):
-    """A file as it was when it was read. `on_path` says that it is a program found on the PATH."""
+    """A file as it was when it was read."""
 
     path: str
     signature: Signature
     on_path: bool = False
+    """A program that was found on the PATH."""
+    is_link: bool = False
+    """A link to a folder, which counts by where it points."""
+    is_sought_unseen: bool = False
+    """Earlier runs may have looked for it without our seeing."""
 
 
 @lru_cache(maxsize=4096)
@@ -37,9 +52,17 @@ def is_users(path: str) -> bool:
     """Not the system's, Python's or deadheat's own, and no cache that a runtime keeps."""
     if _HOUSEKEEPING.search(path):
         return False
-    return bool(_INSTALLED.search(path)) or not (
-        _SYSTEM.match(path) or path.startswith(_USER_CACHE)
-    )
+    return bool(_INSTALLED.search(path)) or not (_SYSTEM.match(path) or _RUNTIME_CACHES.match(path))
+
+
+def is_utility(path: str) -> bool:
+    """The system's upgrades would void every wrapper's runs for the sake of these."""
+    return bool(_UTILITIES.fullmatch(path))
+
+
+def is_own_code(path: str) -> bool:
+    """The user's, and in no installed package."""
+    return is_users(path) and not _INSTALLED.search(path)
 
 
 def source_of(path: str) -> str:

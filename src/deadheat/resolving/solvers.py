@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from deadheat.core.errors import Key, located
 from deadheat.core.space import Space
+from deadheat.core.used_files import is_utility
 from deadheat.experiment.code import Code, DeclaredFile
 from deadheat.parsing.schema import AlgorithmEntry
 from deadheat.resolving.built_in import Preparation, version_of
@@ -77,7 +78,8 @@ def _program(
     )
     codes = [sorted(solver.exit_codes.items())] if solver.exit_codes else []
     program = find_program(solver.words[0], solver.directory) or Path(solver.words[0])
-    declared = [declare(program, on_path="/" not in solver.words[0]), *sources]
+    own = [] if is_utility(str(program)) else [declare(program, "/" not in solver.words[0])]
+    declared = [*own, *sources]
     code = current_version(
         (written_as,), solver.directory, (entry.directory, entry.sources), declared, context.layout
     )

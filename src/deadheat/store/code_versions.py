@@ -13,7 +13,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.files import sha256_of, signature_of
@@ -26,12 +26,17 @@ from deadheat.store.layout import Layout
 SETTLED_NS = 2 * 10**9
 """A file changed more recently could change again within one tick of a coarse file system."""
 
+_SEARCH_PATHS = ["PYTHONPATH", "LD_LIBRARY_PATH", "CLASSPATH", "PERL5LIB", "RUBYLIB", "NODE_PATH"]
+_SEARCH_PATHS += ["R_LIBS", "R_LIBS_USER", "JULIA_LOAD_PATH"]
+_LOADED = (".py", ".jar", ".class", ".pm", ".rb", ".js", ".rdb", ".jl")
+
 
 class ListedFile(NamedTuple):
     """A line of a listing. `sha256` is empty for a file that was looked for in vain.
 
     `name` is relative to the code's folder, or starts with the search path that led to the file,
-    as in `$PATH/solver`. `path` is where it was then, and `signature` spares reading it again.
+    as in `$PATH/solver` or `$PATH/python/../../lib/...`. `path` is where it was then, and
+    `signature` spares reading it again.
     """
 
     name: str
@@ -41,7 +46,9 @@ class ListedFile(NamedTuple):
 
     def locate(self, folder: Path) -> str:
         if self.name.startswith("$"):
-            return _search(*self.name[1:].split("/", 1))
+            variable, name = self.name[1:].split("/", 1)
+            name, up, rest = name.partition("/../")
+            return (found := _search(variable, name)) and os.path.normpath(found + up + rest)
         here = os.path.normpath(folder / self.name)
         has_stayed_behind = self.name.startswith("../") and not os.path.isfile(here)
         return self.path if has_stayed_behind else here
@@ -81,7 +88,7 @@ def listed_paths(code: Code) -> list[str]:
     if code.listing is None or not code.listing.exists():
         return [each.path for each in code.declared]
     files = map(_parse, code.listing.read_bytes().split(b"\n")[1:-1])
-    return [each.locate(code.folder) for each in files if each.sha256]
+    return list(filter(os.path.isfile, (each.locate(code.folder) for each in files)))
 
 
 class CodeWatch:
@@ -91,6 +98,7 @@ class CodeWatch:
         self._code, self._results = code, f"{layout.root.absolute()}/"
         self._listed: dict[str, ListedFile] = {}
         self._read_up_to = 0
+        self._head: dict[str, Any] = {"settings": code.settings, "since": time.time_ns()}
         if code.listing is None:
             return
         for path in (code.listing, layout.used_version(code.version)):
@@ -117,18 +125,33 @@ class CodeWatch:
             fcntl.flock(file, fcntl.LOCK_EX)
             lines = whole_lines(file, self._read_up_to)
             if not (lines or self._read_up_to):
-                file.write(json.dumps({"settings": self._code.settings}).encode() + b"\n")
-            self._listed |= {each.name: each for each in map(_parse, lines[not self._read_up_to :])}
-            for new in filter(None, map(self._line_for, files)):
-                file.write(json.dumps(new._asdict()).encode() + b"\n")
+                file.write(_line(self._head))
+            elif not self._read_up_to:
+                self._head = json.loads(lines.pop(0))
+            self._listed |= {each.name: each for each in map(_parse, lines)}
+            new = [(used, line) for used in files if (line := self._line_for(used))]
+            for used, line in new:
+                if self._may_have_been_missed(used):
+                    file.write(_line(line._replace(sha256="", signature=())._asdict()))
+                    raise DeadheatError(
+                        f"{used.path} is newer than the runs that were made so far, which may have "
+                        "gone without it. Start again, and they are made anew."
+                    )
+            file.write(b"".join(_line(line._asdict()) for _, line in new))
             file.flush()
             self._read_up_to = file.seek(0, os.SEEK_END)
 
+    def _may_have_been_missed(self, new: UsedFile) -> bool:
+        """A listing without settings is of format 1, which followed only some files."""
+        if not (new.signature and (new.is_sought_unseen or "settings" not in self._head)):
+            return False
+        return bool(self._head["since"] < new.signature[1] <= time.time_ns())
+
     def _line_for(self, used: UsedFile) -> ListedFile | None:
-        known = self._listed.get(name := _name_of(used, self._code.folder))
+        known = self._listed.get(name := self._name_of(used))
         if known and used.signature and tuple(known.signature) == used.signature:
             return None
-        sha256 = _hash(used.path) if used.signature else ""
+        sha256 = _hash(used.path) if used.signature or used.is_link else ""
         has_changed_since = used.signature and signature_of(used.path) != used.signature
         if (known and known.sha256 != sha256) or (has_changed_since and not known):
             raise changed(used.path)
@@ -139,6 +162,20 @@ class CodeWatch:
             name, sha256, used.path, used.signature if is_settled else ()
         )
         return self._listed[name]
+
+    def _name_of(self, used: UsedFile) -> str:
+        """A library of a program on the PATH goes with it, as an environment's packages do."""
+        is_library = used.signature and "/lib" in used.path
+        for program in self._programs() if is_library else ():
+            prefix = str(Path(program.locate(self._code.folder)).parent.parent)
+            if used.path.startswith(f"{prefix}/lib"):
+                return f"{program.name}/../..{used.path.removeprefix(prefix)}"
+        return _name_of(used, self._code.folder)
+
+    def _programs(self) -> Iterator[ListedFile]:
+        for name, each in self._listed.items():
+            if name.startswith("$PATH/") and name.count("/") == 1:
+                yield each
 
 
 def changed(path: str) -> DeadheatError:
@@ -154,8 +191,10 @@ def _is_current(
     """One without settings of its own suits any. A damaged one is never current."""
     contents = set()
     try:
-        head, *lines, _ = listing.read_bytes().split(b"\n")
-        if json.loads(head).get("settings", settings) != settings:
+        with listing.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH)
+            head, *lines, torn = file.read().split(b"\n")
+        if torn or json.loads(head).get("settings", settings) != settings:
             return False
         for each in map(_parse, lines):
             if not each.is_unchanged(folder):
@@ -166,12 +205,22 @@ def _is_current(
     return contents.issuperset(each.sha256 for each in declared)
 
 
+def _line(fields: dict[str, Any]) -> bytes:
+    return json.dumps(fields).encode() + b"\n"
+
+
 def _parse(line: bytes) -> ListedFile:
     return ListedFile(**json.loads(line))
 
 
 def _hash(path: str) -> str:
-    return _hash_as_it_is(path, signature_of(path)) if os.path.isfile(path) else ""
+    if os.path.isfile(path):
+        return _hash_as_it_is(path, signature_of(path))
+    return (
+        digest(str(Path(path).readlink()))
+        if path and Path(path).is_symlink() and Path(path).is_dir()
+        else ""
+    )
 
 
 def _hash_as_it_is(path: str, signature: tuple[int, ...]) -> str:
@@ -187,28 +236,36 @@ _HASHES: dict[tuple[str, tuple[int, ...]], str] = {}
 
 def _name_of(used: UsedFile, folder: Path) -> str:
     """By a search path where one leads to it, so that a switch to another copy is noticed."""
-    is_module = used.path.endswith(".py") or ".so" in used.path or "-packages/" in used.path
-    variables = ["PATH"] if used.on_path else ["PYTHONPATH", "LD_LIBRARY_PATH"] * is_module
+    is_code = used.path.endswith(_LOADED) or ".so" in used.path or "-packages/" in used.path
+    variables = ["PATH"] if used.on_path else _SEARCH_PATHS * is_code
     for variable in variables if used.signature else ():
         for name in _names_under(variable, used.path):
             if _search(variable, name) == used.path:
                 return f"${variable}/{name}"
-    name = os.path.relpath(used.path, folder)
+    real = os.path.realpath(folder)
+    name = os.path.relpath(used.path, real if used.path.startswith(f"{real}/") else folder)
     return f"./{name}" if name.startswith("$") else name
 
 
 def _names_under(variable: str, path: str) -> Iterator[str]:
-    return (path[len(f) + 1 :] for f in _folders(variable) if path.startswith(f"{f}/"))
+    for folder in _folders(variable):
+        if path == folder:  # a jar
+            yield Path(path).name
+        elif path.startswith(f"{folder}/"):
+            yield path[len(folder) + 1 :]
 
 
 def _search(variable: str, name: str) -> str:
-    paths = (f"{folder}/{name}" for folder in _folders(variable))
+    paths = (
+        f if f.endswith(f"/{name}") and name.endswith(".jar") else f"{f}/{name}"
+        for f in _folders(variable)
+    )
     return next(filter(os.path.isfile, paths), "")
 
 
 def _folders(variable: str) -> list[str]:
     given = os.environ.get(variable, "").split(os.pathsep)
-    folders = [os.path.normpath(each) for each in given if each.startswith("/")]
+    folders = [os.path.normpath(each.removesuffix("*")) for each in given if each.startswith("/")]
     return folders + _installed_folders() if variable == "PYTHONPATH" else folders
 
 

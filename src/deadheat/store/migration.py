@@ -7,6 +7,7 @@ import json
 import os
 import pickle
 import shutil
+import sys
 from array import array
 from base64 import b64decode
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from deadheat.core.files import write_file
 from deadheat.core.runs import Status, Trace
 from deadheat.core.seeds import digest
 from deadheat.running.result import Result
-from deadheat.store.code_versions import ListedFile, listing_of
+from deadheat.store.code_versions import SETTLED_NS, ListedFile, listing_of
 from deadheat.store.layout import Layout, read_cached, write_json
 from deadheat.store.records import RunRecord, decode, encode
 from deadheat.store.tunings import Choice, Race, TuningRecord, write_tuning
@@ -34,6 +35,11 @@ _RESULT_FIELDS = (
     "output",
 )
 _REMADE = ("instances", "split", "tune", "first_runs", "test", "statistics", "files", "specs")
+_NOTICE = (
+    "{} has been upgraded, and keeps its runs. The release that made them did not follow every "
+    "file that your code reads. `deadheat check` completes the list. If such a file has changed, "
+    "or the changelog names your kind of solver, make them anew with --forceall."
+)
 
 
 def is_outdated(layout: Layout) -> bool:
@@ -58,6 +64,8 @@ def migrate(layout: Layout) -> None:
         for folder in _REMADE:
             shutil.rmtree(layout.cache / folder, ignore_errors=True)
         layout.format_mark(1).unlink()
+    if any(layout.code.glob("*/*.jsonl")):
+        print(_NOTICE.format(layout.root), file=sys.stderr)
 
 
 def _recode(journal: Path) -> list[RunRecord]:
@@ -118,10 +126,11 @@ def _list_code(layout: Layout) -> None:
                     (os.path.relpath(path, folder), sha256, path) for path, sha256 in files
                 )
                 found.setdefault(identity, set()).add(named)
+    since = SETTLED_NS + max((path.stat().st_mtime_ns for path in layout.journals()), default=0)
     for identity, versions in found.items():
         for number, named in enumerate(sorted(versions, key=lambda files: (len(files), files))):
             version = digest([(Path(path).name, sha256) for _, sha256, path in named])
-            lines = [{}, *(ListedFile(*each)._asdict() for each in named)]
+            lines = [{"since": since}, *(ListedFile(*each)._asdict() for each in named)]
             content = "".join(f"{json.dumps(line)}\n" for line in lines)
             write_file(listing_of(identity, number, version, layout), content.encode())
             write_file(layout.used_version(version), b"")

@@ -10,6 +10,7 @@ import hashlib
 import io
 import os
 import pickle
+import random
 import re
 import sys
 import types
@@ -24,6 +25,7 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.files import write_file
 from deadheat.core.plugins import OBJECT_SUFFIX
 from deadheat.core.used_files import is_users
+from deadheat.store.module_constants import refuse_changed_constants
 
 _CACHED = type(functools.cache(len))
 _NOT_MEANT = {
@@ -62,6 +64,7 @@ def keep_object(thing: Any, folder: Path) -> str:
             f"{name} cannot be handed to another process ({error}). Have it make or open that "
             f"itself, or put it in a file and name it as file.py:{name}."
         ) from None
+    refuse_changed_constants(meaning.modules - {getattr(home, "__name__", "")}, name)
     path = folder / f"{meaning.hash.hexdigest()[:20]}{OBJECT_SUFFIX}"
     write_file(path, content.getvalue())
     return f"{path}:{name}"
@@ -97,6 +100,7 @@ class _Meaning:
     def __init__(self) -> None:
         self.hash = hashlib.sha256()
         self.classes: list[type] = []
+        self.modules: set[str] = set()
         self._met: dict[int, tuple[int, Any]] = {}
 
     def add(self, thing: Any) -> None:
@@ -120,7 +124,10 @@ class _Meaning:
             return [part for item in thing.items() for part in item]
         if isinstance(thing, set | frozenset):
             return sorted(map(_hash_of, thing))
+        if isinstance(thing, random.Random) or type(thing).__module__.startswith("numpy.random."):
+            return [getattr(thing, "__name__", "")]  # each run seeds it anew
         if isinstance(thing, types.ModuleType):
+            self.modules.add(thing.__name__)
             return [thing.__name__]
         if isinstance(thing, types.CodeType):
             shape = (
@@ -131,6 +138,7 @@ class _Meaning:
             )
             return thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames, *shape
         if isinstance(thing, type | types.FunctionType | _CACHED) and _is_importable(thing):
+            self.modules.add(thing.__module__)
             return thing.__module__, thing.__qualname__
         return self._parts_of_definition(thing)
 

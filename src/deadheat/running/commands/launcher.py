@@ -16,6 +16,7 @@ from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
 from deadheat.running import processes
+from deadheat.running.commands.buffers import reads_pipe
 from deadheat.running.observing.observer import Observer
 from deadheat.running.output import Output, output_pipe
 from deadheat.running.result import Result
@@ -122,7 +123,15 @@ class Launcher:
         processes.signal_all(self._roots(), signal.SIGSTOP)
         try:
             processes.await_standstill(pids)
-            yield pids, self._rest(output)
+            printed = self._rest(output)
+            if filters := list(filter(reads_pipe, pids)):  # they may just be behind
+                processes.signal_all(filters, signal.SIGCONT)
+                for _ in range(10):
+                    time.sleep(0.005)
+                    printed += self._rest(output)
+                processes.signal_all(filters, signal.SIGSTOP)
+                processes.await_standstill(pids)
+            yield pids, printed + self._rest(output)
         finally:
             processes.signal_all(self._roots(), signal.SIGCONT)
 

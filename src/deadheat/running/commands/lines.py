@@ -11,7 +11,8 @@ MAX_PATTERN_LINE = 10_000
 """A pattern that reads no solution sees this much of a line, so that chatter cannot stall it."""
 
 _KEYWORD = re.compile(r"^[ \t]*(cost|work|solution|solved)(?![^\W\d])(.*)", re.MULTILINE)
-_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+_TO_COLUMN = re.compile(r"\x1b\[[\d;]*[GH]")
+_ESCAPE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*\a?|[ -/]*[0-~])|\ufeff")
 _NUMBER = r"[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?|inf(?:inity)?|nan)"
 # A remark may follow, but not more digits: `5,000` and `5 000` are not 5.
 _AMOUNT = re.compile(rf"(?:\s*[:=])?\s*({_NUMBER})(?:[,;]?\s+(?![\s\d])|[,;]?\s*$)", re.I | re.A)
@@ -54,7 +55,9 @@ class LineReader:
             self._unfinished += whole
             text = self._unfinished.decode(errors="replace")
             self._unfinished.clear()
-            yield from self._parse(_COLOUR.sub("", text) if "\x1b" in text else text)
+            if "\x1b" in text or "\ufeff" in text:
+                text = _ESCAPE.sub("", _TO_COLUMN.sub("\n", text))
+            yield from self._parse(text)
         if len(self._unfinished) < MAX_LINE_BYTES:
             self._unfinished += rest
 

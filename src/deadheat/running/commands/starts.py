@@ -153,7 +153,8 @@ class CommandRun:
         if self._budget.effort != "work" and start.late and self._buffer_check.is_due():
             with launcher.suspended(self._output) as (pids, printed):
                 start.read(printed, lambda: math.inf)
-                if self._buffer_check.finds_better(pids, start.best_printed):
+                costs = sorted({*start.claims.trace.cost[-2:], start.best_printed}, reverse=True)
+                if self._buffer_check.finds_better(pids, costs, self._request.instance):
                     raise DeadheatError(buffers.ADVICE)
         if start.is_solved:  # its solution may follow its cost
             start.read(launcher.wait(0.002, self._output), lambda: math.inf)

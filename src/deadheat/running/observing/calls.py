@@ -3,6 +3,7 @@
 import ctypes
 import os
 import socket
+from pathlib import Path
 
 from deadheat.running.observing.accesses import Accesses
 from deadheat.running.observing.seccomp import Call
@@ -28,6 +29,22 @@ def note(call: Call, accesses: Accesses) -> None:
             accesses.execute(_path(call, _HERE, first), is_bare)
         case "creat":
             accesses.write(_path(call, _HERE, first))
+        case "mknod":
+            accesses.write(_path(call, _HERE, first), reads_too=True)
+        case "mknodat":
+            accesses.write(_path(call, first, second), reads_too=True)
+        case "mkdir":
+            accesses.make_folder(_path(call, _HERE, first))
+        case "mkdirat":
+            accesses.make_folder(_path(call, first, second))
+        case "chdir":
+            path = Path(_path(call, _HERE, first))
+            for folder in (path, *path.parents):
+                accesses.follow(str(folder))
+        case "readlink":
+            accesses.follow(_path(call, _HERE, first))
+        case "readlinkat":
+            accesses.follow(_path(call, first, second))
         case "link" | "symlink":
             accesses.write(_path(call, _HERE, second))
         case "linkat":
@@ -44,8 +61,8 @@ def note(call: Call, accesses: Accesses) -> None:
         case "renameat" | "renameat2":
             accesses.remove(_path(call, first, second))
             accesses.write(_path(call, third, fourth))
-        case "bind":
-            accesses.serves = accesses.serves or bool(_address(call))
+        case "listen":
+            accesses.serves = True
         case "connect":
             accesses.server = accesses.server or _address(call)
 
@@ -56,10 +73,10 @@ def _open(accesses: Accesses, path: str, flags: int) -> None:
     is_fresh = flags & (os.O_TRUNC | os.O_EXCL) or (
         flags & os.O_CREAT and not os.path.lexists(path)
     )
-    if flags & os.O_WRONLY or is_fresh:
+    if is_fresh:
         accesses.write(path, reads_too=bool(flags & os.O_RDWR) and not flags & os.O_APPEND)
-    elif flags & os.O_APPEND:
-        accesses.write(path)
+    elif flags & (os.O_WRONLY | os.O_APPEND):
+        accesses.append(path)
     else:
         accesses.read(path, may_write=bool(flags & os.O_RDWR))
 
@@ -73,7 +90,8 @@ def _path(call: Call, folder: int, address: int) -> str:
     if "/." not in path and "//" not in path:
         return path
     before, up, after = path.rpartition("/../")
-    return os.path.normpath(f"{os.path.realpath(before + up)}/{after}" if up else path)
+    path = f"{os.path.realpath(before + up)}/{after}" if up else path
+    return os.path.normpath(f"/{path.lstrip('/')}")
 
 
 def _word(call: Call, address: int) -> int:

@@ -12,7 +12,7 @@ from typing import Any
 
 from deadheat.core.errors import DeadheatError
 from deadheat.running.observing import calls, seccomp
-from deadheat.running.observing.accesses import Accesses, Hidden
+from deadheat.running.observing.accesses import Accesses, Hidden, OwnPart
 from deadheat.running.observing.reservations import Reservations, Taken
 from deadheat.running.spawning import Spawner
 
@@ -58,6 +58,12 @@ class Observer:
         if self._accesses:
             self._accesses.inputs.clear()
 
+    def keep_written(self) -> None:
+        """What a solver has written while it was imported is there for all its runs."""
+        with self._mutex:
+            if self._accesses:
+                self._accesses.keep_written()
+
     def reserve(self, name: str) -> None:
         """Raises `Taken` if another run has reserved that name."""
         self._reservations.take(name)
@@ -92,8 +98,14 @@ class Observer:
         while True:
             call = seccomp.receive(listener)
             with self._mutex:
-                error = self._look_at(call) if self._accesses else 0
-            seccomp.release(listener, call, error)
+                try:
+                    seccomp.release(listener, call, self._look_at(call) if self._accesses else 0)
+                except OwnPart as part:
+                    try:
+                        seccomp.answer_with(listener, call, part.content)
+                    except OSError:
+                        self.interruption = part.otherwise
+                        seccomp.release(listener, call, self._look_at(call))
 
     def _look_at(self, call: seccomp.Call) -> int:
         """Gives the error that the call is to fail with, or 0. An interrupted run loses each of its

@@ -24,7 +24,7 @@ MAX_FILES = 500
 """That one run holds. Each takes a descriptor."""
 
 _LOCAL_FOLDERS = ("/tmp/", "/var/tmp/", "/dev/shm/")
-_NOTE = struct.Struct("20s8s20s?")
+_NOTE = struct.Struct("20s8s20s??")
 
 
 class Taken(Exception):
@@ -38,6 +38,11 @@ class Note(NamedTuple):
     run: bytes
     left_as: bytes
     is_read_back: bool
+    is_all_by_runs: bool
+
+    @property
+    def is_in_use(self) -> bool:
+        return not self.left_as.strip(b"\0")
 
 
 @dataclass
@@ -50,6 +55,7 @@ class _Lock:
     was_free: bool
     is_written: bool = False
     is_read_back: bool = False
+    is_all_by_runs: bool = True
 
     def note(self) -> Note | None:
         content = os.pread(self.descriptor, _NOTE.size, 0)
@@ -84,13 +90,16 @@ class Reservations:
     def is_written(self, path: str) -> bool:
         return path in self._locks and self._locks[path].is_written
 
-    def write(self, path: str) -> None:
+    def written(self) -> list[str]:
+        return list(filter(self.is_written, self._locks))
+
+    def write(self, path: str, is_all_by_runs: bool = True) -> None:
         if self.is_written(path) or len(self._locks) >= MAX_FILES:
             return
         if path not in self._locks:
             self._locks[path] = self._lock(path, exclusive=False)
         lock = self._locks[path]
-        lock.is_written = True
+        lock.is_written, lock.is_all_by_runs = True, is_all_by_runs
         lock.is_read_back = bool((note := lock.note()) and note.is_read_back)
         self._sign(lock, b"")
 
@@ -112,8 +121,17 @@ class Reservations:
         note = lock.note()
         if path not in self._locks:
             os.close(lock.descriptor)
+        return self._if_current(note, path)
+
+    def peek(self, path: str) -> Note | None:
+        """The note of this experiment on a file that is being written or is as a run left it."""
+        with suppress(OSError, struct.error):
+            return self._if_current(Note(*_NOTE.unpack(self._file_of(path).read_bytes())), path)
+        return None
+
+    def _if_current(self, note: Note | None, path: str) -> Note | None:
         if note and note.experiment == self._experiment and os.path.lexists(path):
-            return note if note.left_as.strip(b"\0") in (b"", _state_of(path)) else None
+            return note if note.is_in_use or note.left_as == _state_of(path) else None
         return None
 
     def release(self) -> None:
@@ -126,7 +144,9 @@ class Reservations:
         self._locks.clear()
 
     def _sign(self, lock: _Lock, left_as: bytes) -> None:
-        note = _NOTE.pack(self._experiment, self._run, left_as, lock.is_read_back)
+        note = _NOTE.pack(
+            self._experiment, self._run, left_as, lock.is_read_back, lock.is_all_by_runs
+        )
         os.pwrite(lock.descriptor, note, 0)
 
     def _lock(self, name: str, exclusive: bool, patience: int = 1) -> _Lock:

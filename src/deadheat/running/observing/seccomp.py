@@ -20,7 +20,9 @@ _ARCHITECTURES = {"x86_64": (0xC000003E, 317), "aarch64": (0xC00000B7, 277)}
 """Each one's name in a filter, and its number for `seccomp`."""
 _CALLS = {
     "open": (2, None), "creat": (85, None), "openat": (257, 56), "openat2": (437, 437),
-    "execve": (59, 221), "connect": (42, 203), "bind": (49, 200),
+    "execve": (59, 221), "connect": (42, 203), "listen": (50, 201),
+    "chdir": (80, 49), "readlink": (89, None), "readlinkat": (267, 78),
+    "mkdir": (83, None), "mkdirat": (258, 34), "mknod": (133, None), "mknodat": (259, 33),
     "unlink": (87, None), "unlinkat": (263, 35),
     "rename": (82, None), "renameat": (264, 38), "renameat2": (316, 276),
     "link": (86, None), "linkat": (265, 37), "symlink": (88, None), "symlinkat": (266, 36),
@@ -36,7 +38,12 @@ _ALLOW, _NOTIFY = 0x7FFF0000, 0x7FC00000
 _NO_NEW_PRIVILEGES, _SET_FILTER, _CONTINUE = 38, 1, 1
 _KEEP_SPECULATION, _NEW_LISTENER, _IGNORE_SIGNALS_WHILE_HELD = 4, 8, 32
 _RECEIVE, _SEND, _SET_FLAGS, _WAKE_ON_SAME_CORE = 0xC0502100, 0xC0182101, 0x40082104, 1
-_CALL, _REPLY = struct.Struct("QIIiIQ6Q"), struct.Struct("QqiI")
+_ADD_DESCRIPTOR = 0x40182103
+_CALL, _REPLY, _DESCRIPTOR = (
+    struct.Struct("QIIiIQ6Q"),
+    struct.Struct("QqiI"),
+    struct.Struct("QIIII"),
+)
 _BUFFER = ctypes.create_string_buffer(4096)
 _OURS, _THEIRS = (ctypes.c_size_t * 2)(ctypes.addressof(_BUFFER), 0), (ctypes.c_size_t * 2)()
 """Each an address and a length. Only the observer's thread uses them."""
@@ -106,3 +113,13 @@ def release(listener: int, call: Call, error: int = 0) -> None:
     with suppress(FileNotFoundError):
         reply = _REPLY.pack(call.id, 0, -error, 0 if error else _CONTINUE)
         fcntl.ioctl(listener, _SEND, bytearray(reply))
+
+
+def answer_with(listener: int, call: Call, content: bytes) -> None:
+    """Have a call that opens a file get one with this content. It needs Linux 5.9."""
+    with os.fdopen(os.memfd_create("deadheat"), "wb") as file:
+        os.pwrite(file.fileno(), content, 0)
+        order = bytearray(_DESCRIPTOR.pack(call.id, 0, file.fileno(), 0, 0))
+        with suppress(FileNotFoundError, ProcessLookupError):
+            theirs = fcntl.ioctl(listener, _ADD_DESCRIPTOR, order)
+            fcntl.ioctl(listener, _SEND, bytearray(_REPLY.pack(call.id, theirs, 0, 0)))

@@ -1,6 +1,7 @@
 """A user's solver in one worker: each run is observed, and made again if it met another."""
 
 import os
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -24,6 +25,9 @@ MAX_MISSING = 1000
 
 _CODE = (".py", ".so", ".dylib", ".jar", ".class", ".sh", ".r", ".jl", ".js", ".pl", ".rb", ".lua")
 
+_MODULE = re.compile(r"\.(py|(cpython-[^/]+|abi3)\.so)$")
+"""A program in Python finds these by listing folders."""
+
 _real_path = lru_cache(maxsize=4096)(os.path.realpath)
 
 
@@ -45,6 +49,7 @@ class WatchedSolver:
         self._known: set[UsedFile] = set()
         self._untold: list[UsedFile] = []
         self._contended: set[str] = set()
+        self._imported: dict[str, str] = {}
         self._missing = 0
         self._is_privileged = self._has_looked_around = False
         self.server = ""
@@ -66,7 +71,7 @@ class WatchedSolver:
             request.instance,
             _real_path(request.instance),
         ] * request.instance.startswith("/")
-        accesses = Accesses(reservations, self._known, [*instance, str(site.folder)])
+        accesses = Accesses(reservations, self._known, instance, self._imported)
         reservations.wait_for(self._contended | self._turn(), self._equipment.lifeline)
         was_observed = observer.is_active
         observer.begin(accesses, reservations)
@@ -110,15 +115,18 @@ class WatchedSolver:
             )
         accesses.check_inputs()
         self.server = "" if accesses.serves else accesses.server or self.server
-        files = [*accesses.inputs.values(), *result.used]
+        links = (UsedFile(path, (), is_link=True) for path in accesses.links)
+        files = [*accesses.inputs.values(), *links, *result.used]
         if not self._equipment.observer.is_active:
             files += self._likely_files(request)
         for each in files:
-            is_kept = each.signature or (result.status is Status.OK and self._missing < MAX_MISSING)
+            is_missing = not (each.signature or each.is_link)
+            is_kept = not is_missing or (result.status is Status.OK and self._missing < MAX_MISSING)
             if is_kept and each not in self._known:
-                self._missing += not each.signature
+                self._missing += is_missing
                 self._known.add(each)
-                self._untold.append(each)
+                is_module = self._solver.kind != "python" and _MODULE.search(each.path) is not None
+                self._untold.append(each._replace(is_sought_unseen=is_module))
 
     def _likely_files(self, request: Request) -> list[UsedFile]:
         """Unobserved: the files that its values name, and all code in and below its folder."""

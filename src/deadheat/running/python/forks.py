@@ -1,7 +1,8 @@
 """A Python solver's runs, each in a fork of the process that imported it.
 
 No run then meets what another left in a global or a cache. Threads do not survive a fork, so a
-solver whose import starts any has a new process for each run instead.
+solver whose import starts any has a new process for each run instead. So has one that maps shared
+memory, or loads native code of its own, whose generators cannot be seeded from here.
 """
 
 import gc
@@ -22,14 +23,15 @@ from numpy.random import default_rng
 
 from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Status
-from deadheat.core.used_files import observing, take_files_of
+from deadheat.core.used_files import is_own_code, observing, take_files_of
 from deadheat.running import fairness, processes
 from deadheat.running.contract import Request
 from deadheat.running.instances import Packed
 from deadheat.running.limits import RESTART_SHARE
 from deadheat.running.python.generators import Generators
 from deadheat.running.python.run_context import NO_WORK, RunContext, Stopped, process_clock
-from deadheat.running.python.solver_process import SolverProcess
+from deadheat.running.python.solver_process import OutdatedWarmUp, SolverProcess
+from deadheat.running.python.sought_modules import SoughtModules
 from deadheat.running.python.warm_up import Lesson, WarmUp
 from deadheat.running.result import Result
 
@@ -46,6 +48,13 @@ class ForkedRuns:
         self._solver, self._process = solver, process
         self._mailbox = mmap.mmap(-1, _MAILBOX_BYTES)
         os.chdir(solver.directory)
+        self._mapped_before = _unforkable_memory()
+        sys.meta_path.insert(
+            0,
+            SoughtModules(
+                solver.directory if solver.function.is_object else solver.function.path.parent
+            ),
+        )
         with self._noting_files():
             self._solve = solver.function.load()
         self._warm_up = WarmUp()
@@ -77,7 +86,13 @@ class ForkedRuns:
             each for each in objects if type(each) in (io.TextIOWrapper, io.BufferedWriter)
         ]
         self._flush()
-        self._can_fork = not (processes.has_threads() or processes.has_children())
+        self._read_so_far = [
+            (each.fileno(), each.tell())
+            for each in objects
+            if type(each) is io.FileIO and not each.closed and each.mode == "rb" and each.seekable()
+        ]
+        has_helpers = processes.has_threads() or processes.has_children()
+        self._can_fork = not (has_helpers or _unforkable_memory() - self._mapped_before)
         gc.freeze()
 
     def _run(self, instance: Packed, request: Request) -> Result:
@@ -86,6 +101,8 @@ class ForkedRuns:
         if not self._can_fork:
             self._process.is_spent = True
             return self._make(instance, request, offset=0.0)
+        for descriptor, position in self._read_so_far:  # which all forks share
+            os.lseek(descriptor, position, os.SEEK_SET)
         self._mailbox[0] = 0
         offset = process_clock()
         if not (pid := os.fork()):
@@ -98,9 +115,11 @@ class ForkedRuns:
             crashed = Result(cpu_seconds=max(process_clock() - offset, 0))
             crashed.crash(exit_code)
             return crashed
-        letter: tuple[Result, list[Lesson]] = pickle.loads(memoryview(self._mailbox)[1:])
-        result, lessons = letter
-        if lessons:
+        letter: tuple[Result, list[Lesson], bool] = pickle.loads(memoryview(self._mailbox)[1:])
+        result, lessons, is_outdated = letter
+        if is_outdated:
+            raise OutdatedWarmUp
+        if lessons and self._process.may_warm_up:
             self._warm_up.learn(lessons)
             self._take_stock()
         return result
@@ -111,7 +130,8 @@ class ForkedRuns:
             pid = os.getpid()
             if request.budget.memory_mb:
                 self._process.shared_trace.forked_megabytes = processes.usage([pid])[1]
-            letter = pickle.dumps((self._make(instance, request, offset), self._warm_up.lessons()))
+            result = self._make(instance, request, offset)
+            letter = pickle.dumps((result, self._warm_up.lessons(), self._warm_up.is_outdated()))
             if os.getpid() == pid:  # not a child of the solver's that returned here too
                 self._mailbox[1 : 1 + len(letter)] = letter
                 self._mailbox[0] = 1
@@ -178,6 +198,22 @@ class ForkedRuns:
         for file in self._files:
             with suppress(OSError, ValueError):
                 file.flush()
+
+
+def _unforkable_memory() -> set[str]:
+    """The regions that forks would share, and those of native code of the user's own."""
+    found = set()
+    with suppress(FileNotFoundError):
+        for region in os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines():
+            _, rights, _, _, _, *path = region.split(maxsplit=5)
+            is_native = rights == "r-xp" and path and path[0].endswith((".so", ".dylib"))
+            if rights == "rw-s" or (
+                is_native
+                and is_own_code(path[0])
+                and not path[0].startswith((sys.prefix, sys.base_prefix))
+            ):
+                found.add(region)
+    return found
 
 
 def _names_class_of(instance: Packed, problem: Plugin) -> bool:

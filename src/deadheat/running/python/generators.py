@@ -14,7 +14,7 @@ class Generators:
     """Those among a process's `objects`. Each fork would otherwise draw the same numbers."""
 
     def __init__(self, objects: Iterable[object]) -> None:
-        kinds = random.Random, np.random.BitGenerator
+        kinds = random.Random, np.random.BitGenerator, np.random.SeedSequence
         usual = random.seed.__self__, np.random.get_bit_generator()  # type: ignore[attr-defined]
         self._others = [
             each
@@ -31,8 +31,8 @@ class Generators:
         for place, each in enumerate(self._others, 1):
             if isinstance(each, random.Random):
                 each.seed(place << 32 | seed)
-            elif isinstance(each, np.random.BitGenerator):
-                each.state = type(each)([seed, 0, place]).state
+            else:  # its state alone would leave what it spawns the same
+                each.__init__([seed, 0, place])  # type: ignore[misc]
         self._seeded: set[str] = set()
 
     def seed_after_fork(self, seed: int) -> None:

@@ -27,6 +27,10 @@ CONNECTION, SHARED_TRACE = 3, 4
 """The descriptors that it starts with, besides its output."""
 
 
+class OutdatedWarmUp(DeadheatError):
+    """A run has changed what was imported or compiled for it in advance, and so does not count."""
+
+
 class Loadable(Protocol):
     """A solver that runs in such a process."""
 
@@ -43,8 +47,8 @@ class SolverProcess:
         self.is_spent = False
         self._runs: dict[tuple[int, str], Callable[[Request], Result]] = {}
 
-    def brief(self, rules: Rules, is_observed: bool) -> None:
-        self.rules, self.is_observed = rules, is_observed
+    def brief(self, rules: Rules, is_observed: bool, may_warm_up: bool) -> None:
+        self.rules, self.is_observed, self.may_warm_up = rules, is_observed, may_warm_up
 
     def forget(self) -> None:
         self._runs.clear()

@@ -20,7 +20,7 @@ from deadheat.running.instances import CACHE_MB
 from deadheat.running.limits import Limits, grace
 from deadheat.running.output import Output, output_pipe
 from deadheat.running.python import solver_process
-from deadheat.running.python.solver_process import Loadable
+from deadheat.running.python.solver_process import Loadable, OutdatedWarmUp
 from deadheat.running.result import Result
 from deadheat.running.spawning import Spawner
 
@@ -39,7 +39,7 @@ class Supervisor:
         self._equipment, self._is_users = equipment, is_users
         self._shared = equipment.shared_trace
         self._terminal = os.ttyname(os.openpty()[1])
-        self._pid = 0
+        self._pid, self._may_warm_up = 0, True
         self._exit_code: int | None = None
         self._loaded: set[tuple[int, str]] = set()
         self._resting_mb = self._mb_with_one_instance = 0.0
@@ -51,7 +51,11 @@ class Supervisor:
             self._load(solver, request, output)
         self._shared.clear()
         self._send("run", request)
-        result, is_spent = self._watch(request.budget, output)
+        if isinstance(answer := self._watch(request.budget, output), OutdatedWarmUp):
+            self._may_warm_up = False
+            self._end(output)
+            return self.run(solver, request, output)
+        result, is_spent = answer
         if is_spent:
             self._end(output)
         self._equipment.verifier.judge(self._claims(result), request, result)
@@ -73,7 +77,7 @@ class Supervisor:
             trace.work[:] = [math.nan] * len(trace.work)
         return claims
 
-    def _watch(self, budget: Budget, output: Output) -> tuple[Result, bool]:
+    def _watch(self, budget: Budget, output: Output) -> tuple[Result, bool] | OutdatedWarmUp:
         """Wait for the run's end. Also says whether the process must be replaced."""
         result, limits = Result(), Limits(budget)
         # A built-in search ends itself, and its trace would die with it.
@@ -108,6 +112,7 @@ class Supervisor:
             self._loaded.clear()
         packed = self._equipment.verifier.instances.packed(request)
         self._ask(output, "load", solver, request, packed)
+        self._equipment.observer.keep_written()
         self._resting_mb = self._megabytes()
         if not self._loaded:
             self._mb_with_one_instance = self._resting_mb
@@ -185,7 +190,8 @@ class Supervisor:
         self._poll = select.poll()
         for descriptor in (equipment.lifeline, self._output, self._connection.fileno()):
             self._poll.register(descriptor, select.POLLIN)
-        self._ask(output, "brief", equipment.rules, self._is_users and equipment.observer.is_active)
+        is_observed = self._is_users and equipment.observer.is_active
+        self._ask(output, "brief", equipment.rules, is_observed, self._may_warm_up)
         equipment.observer.forget_inputs()
 
     def _spawn(self, files: dict[int, int], budget: Budget) -> int:
