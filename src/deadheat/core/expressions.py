@@ -58,7 +58,8 @@ _MATCHING = ast.Eq, ast.NotEq, ast.In, ast.NotIn
 _KEYWORDS = {"true": "True", "false": "False"} | {
     word: word for word in ("and", "or", "not", "in", "True", "False")
 }
-_STRING_OR_NAME = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])([^\W\d][\w.]*)(\s*\()?""")
+_NAME = r"[^\W\d][\w.]*"
+_STRING_OR_NAME = re.compile(rf"""("[^"]*"|'[^']*')|`([^`]+)`|(?<![\w.])({_NAME})(\s*\()?""")
 
 
 @dataclass(frozen=True)
@@ -105,6 +106,11 @@ class _Parsed(NamedTuple):
     tree: ast.expr
 
 
+def write_name(name: str) -> str:
+    """A parameter's name in an expression: in backticks if it is one such as `var-decay`."""
+    return name if re.fullmatch(_NAME, name) and name not in _KEYWORDS else f"`{name}`"
+
+
 def check_length(text: str) -> None:
     if len(text) > MAX_LENGTH:
         raise DeadheatError(f"an expression is longer than {MAX_LENGTH} characters. Split it.")
@@ -116,12 +122,12 @@ def _parse(text: str) -> _Parsed:
 
     # Parameters are often called `lambda` or `pop.size`, which Python's parser would not take.
     def disguise(match: re.Match[str]) -> str:
-        string, name, call = match.groups()
+        string, quoted, name, call = match.groups()
         if name in _KEYWORDS:
             return _KEYWORDS[name] + (call or "")
         if string or call:
             return match[0]
-        if name not in names:
+        if (name := quoted or name) not in names:
             names.append(name)
         return f"_{names.index(name)}"
 

@@ -1,12 +1,16 @@
 """One parameter: the values that it may take, and their places on the unit interval."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.expressions import Expression, Values
+from deadheat.core.expressions import Expression, Values, read_value
 from deadheat.core.runs import Value
+
+MAX_STEPS = 10_000
 
 
 @dataclass(frozen=True)
@@ -109,11 +113,22 @@ class Choices:
             twice = next(value for value in self.values if self.values.count(value) > 1)
             raise DeadheatError(f"the value {twice!r} is listed twice. Remove one.")
 
+    @staticmethod
+    def spelled(spellings: tuple[str, ...], ordered: bool) -> "Choices":
+        """Words stand for the numbers that they spell, unless two spell the same."""
+        readings = Counter(map(read_value, spellings))
+        values = tuple(read_value(s) if readings[read_value(s)] == 1 else s for s in spellings)
+        return Choices(values, ordered, spellings)
+
+    @cached_property
+    def _places(self) -> dict[Value, int]:
+        return {value: place for place, value in enumerate(self.values)}
+
     def value_at(self, position: float, others: Values) -> Value:
         return self.values[min(int(position * len(self.values)), len(self.values) - 1)]
 
     def position_of(self, value: Value, others: Values) -> float:
-        return (self.values.index(value) + 0.5) / len(self.values)
+        return (self._places[value] + 0.5) / len(self.values)
 
     def contains(self, value: Value, others: Values) -> bool:
         return value in self.values
@@ -121,6 +136,33 @@ class Choices:
     def __str__(self) -> str:
         spellings = self.spellings or tuple(map(str, self.values))
         return spellings[0] if len(spellings) == 1 else f"one of {', '.join(spellings)}"
+
+
+class Steps(Choices):
+    """A parameter's domain as evenly spaced numbers, which tuners treat as any other levels."""
+
+    @staticmethod
+    def over(whole: Range, step: float) -> "Steps":
+        """From the low end of `whole`, as far as it reaches."""
+        if isinstance(whole.low, Expression) or isinstance(whole.high, Expression):
+            raise DeadheatError("with a step, both ends are numbers. Use `forbidden` for the rest.")
+        if whole.log:
+            raise DeadheatError("steps are even, and a log scale is not. List `levels` instead.")
+        low, high, stride = (Decimal(str(each)) for each in (whole.low, whole.high, step))
+        if not 0 < stride <= high - low or (whole.integer and step % 1):
+            kind = "a whole number" if whole.integer else "a number"
+            raise DeadheatError(f"the step is {step:g}. Give {kind} above 0, up to {high - low}.")
+        if (count := int((high - low) / stride) + 1) > MAX_STEPS:
+            raise DeadheatError(
+                f"a step of {step:g} makes {count:,} values, and {MAX_STEPS:,} is the most. "
+                "Raise it, or leave it out."
+            )
+        number = int if whole.integer else float
+        return Steps(tuple(number(low + place * stride) for place in range(count)), ordered=True)
+
+    def __str__(self) -> str:
+        low, second, high = (float(self.values[place]) for place in (0, 1, -1))
+        return f"a number from {low:.12g} to {high:.12g} in steps of {second - low:.9g}"
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,8 @@ class ParameterEntry(Entry):
     """Whether the range is of whole numbers."""
     log: bool | None = None
     """Whether the range is searched on a log scale."""
+    step: Number | None = None
+    """Keeps only the least value and those a multiple of this above it, 10,000 at most."""
     choices: list[Scalar] | None = None
     """Values with no order."""
     levels: list[Scalar] | None = None
@@ -264,7 +266,7 @@ class AlgorithmEntry(Entry):
     space: Annotated[
         Annotated[Text, _SCALAR] | Annotated[dict[str, ParameterEntry], _MAPPING], _BY_SHAPE
     ] = {}
-    """[Parameters](#spaces) to tune, or the path of an irace `parameters.txt`.
+    """[Parameters](#spaces) to tune, or the path of [a file of them](#spaces-in-files).
     For a built-in, it narrows the solver's own."""
     digits: Annotated[Whole, Field(ge=1, le=15)] | None = None
     """The decimals of real values."""
@@ -276,10 +278,10 @@ class AlgorithmEntry(Entry):
         Annotated[Text, _SCALAR] | Annotated[list[dict[str, Scalar]], _LIST], _BY_SHAPE
     ] = []
     """Configurations to try first, or the path of irace's file of them.
-    A built-in's defaults fill their gaps, and are tried too."""
+    The defaults of a built-in or of a space's file fill their gaps, and are tried too."""
     tuner: Text | None = None
     """Replaces `tuning.tuner`; the report then makes a weaker claim.
-    `none` runs the first of `start`, or a built-in's defaults."""
+    `none` runs the first of `start`, or else the defaults."""
     sweep: SweepEntry | None = None
     """A [study of one parameter](parameter-studies.md)."""
     robustness: RobustnessEntry | None = None

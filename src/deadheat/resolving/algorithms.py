@@ -36,10 +36,10 @@ def build_algorithm(
             "a built-in solver has solved an instance when it reaches a target. Add one, such as "
             "`analysis: {target: 0}`."
         )
-    space = build_space(entry, built_in, context.folder)
+    space, defaults = build_space(entry, built_in, context.folder)
     with located(Key("space")):
         sample(space, np.random.default_rng(0))
-    start = build_start(entry, space, built_in, context.folder)
+    start = build_start(entry, space, defaults, context.folder)
     solver, written_as, settings, code = resolve_solver(entry, built_in, space, context)
     with located(Key("tuner")):
         tuner = build_tuner(entry.tuner or tuning.tuner or tuners.DEFAULT_TUNER, context)
@@ -62,7 +62,7 @@ def build_algorithm(
         space=space,
         start=start,
         tuner=tuner,
-        knowledge=_knowledge(entry, built_in, space, start if tuner else start[:1]),
+        knowledge=_knowledge(entry, built_in, space, defaults, start if tuner else start[:1]),
         deterministic=entry.deterministic,
     )
 
@@ -94,14 +94,18 @@ def _built_in(entry: AlgorithmEntry, context: Context) -> BuiltIn | None:
 
 
 def _knowledge(
-    entry: AlgorithmEntry, built_in: BuiltIn | None, space: Space, start: tuple[Configuration, ...]
+    entry: AlgorithmEntry,
+    built_in: BuiltIn | None,
+    space: Space,
+    defaults: Configuration,
+    start: tuple[Configuration, ...],
 ) -> tuple[str, ...]:
     narrowed = entry.space if built_in and not isinstance(entry.space, str) else {}
     phrases = [f"{name} narrowed to {space.by_name[name].domain}" for name in narrowed]
     phrases += [f"{name} fixed at {typed.text}" for name, typed in entry.fixed.items()]
     phrases += [f"forbidden: {rule.text}" for rule in space.forbidden]
     for configuration in start if space.free else ():
-        if built_in and configuration.items() <= built_in.defaults.items():
+        if configuration.items() <= defaults.items():
             phrases.append("starts from its defaults")
         else:
             values = (f"{name}={space.by_name[name].spell(v)}" for name, v in configuration.items())

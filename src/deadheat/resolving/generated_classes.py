@@ -60,9 +60,8 @@ def _distribution(given: Typed | ParameterEntry) -> Range | Choices:
     if given.when:
         raise DeadheatError("a setting has no `when`. Remove it.")
     if given.range and given.integer is None:
-        given = given.model_copy(
-            update={"integer": all(type(end.value) is int for end in given.range)}
-        )
+        is_whole = all(type(end.value) is int for end in given.range) and not (given.step or 0) % 1
+        given = given.model_copy(update={"integer": is_whole})
     domain = build_domain(given)
     if isinstance(domain, Range) and Expression in (type(domain.low), type(domain.high)):
         raise DeadheatError("the ends of its range should be numbers, such as [20, 40].")

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from deadheat.core.errors import DeadheatError, Key, located
+from deadheat.core.parameters import Choices
+from deadheat.core.space import Space
+from deadheat.formats.spaces.config_space import Null
 from deadheat.parsing.scalars import Typed
 from deadheat.parsing.schema import AlgorithmEntry
 from deadheat.parsing.yaml_file import Unquoted
@@ -13,8 +16,8 @@ _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 _OTHERS = {"null": None, "~": None, ".inf": math.inf, "+.inf": math.inf, "-.inf": -math.inf}
 
 
-def meanings_of(entry: AlgorithmEntry) -> dict[str, dict[str, Any]]:
-    """By parameter, the meaning of each such word that was typed without quotes."""
+def meanings_of(entry: AlgorithmEntry, space: Space) -> dict[str, dict[str, Any]]:
+    """By parameter, the meaning of each such word that is without quotes, or is a file's null."""
     meanings: dict[str, dict[str, Any]] = {}
     for key, name, values in _listed_values(entry):
         words = [each.value for each in values if isinstance(each.value, str)]
@@ -28,6 +31,10 @@ def meanings_of(entry: AlgorithmEntry) -> dict[str, dict[str, Any]]:
                     f'"{switches[0]}" in quotes, or {str(found[switches[0]]).lower()}.'
                 )
         meanings |= {name: found} if found else {}
+    for parameter in space.parameters:
+        listed = parameter.domain.values if isinstance(parameter.domain, Choices) else ()
+        if nulls := [str(value) for value in listed if isinstance(value, Null)]:
+            meanings[parameter.name] = dict.fromkeys(nulls)
     return meanings
 
 

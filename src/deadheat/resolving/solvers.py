@@ -38,7 +38,7 @@ def resolve_solver(
     if built_in:
         resolved = _built_in(built_in, sources, context)
     elif entry.solver:
-        resolved = _python(entry, sources, context)
+        resolved = _python(entry, space, sources, context)
     else:
         resolved = _program(entry, space, sources, context)
     if context.rules.objective == "cost":
@@ -53,11 +53,15 @@ def _built_in(built_in: BuiltIn, sources: list[DeclaredFile], context: Context) 
     return Resolved(solver, name, settings, Code(version_of("solver", problem, name)))
 
 
-def _python(entry: AlgorithmEntry, sources: list[DeclaredFile], context: Context) -> Resolved:
+def _python(
+    entry: AlgorithmEntry, space: Space, sources: list[DeclaredFile], context: Context
+) -> Resolved:
     assert entry.solver
     plugin = context.folder.plugin(entry.solver)
     assert plugin
-    solver = PythonSolver(plugin, context.restarts(entry), entry.parallel, meanings_of(entry))
+    solver = PythonSolver(
+        plugin, context.restarts(entry), entry.parallel, meanings_of(entry, space)
+    )
     code = code_of_plugin(plugin, context.layout, entry.sources, sources)
     return Resolved(solver, context.folder.label(entry.solver), (plugin.name, solver.restart), code)
 

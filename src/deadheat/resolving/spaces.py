@@ -6,28 +6,29 @@ from dataclasses import replace
 
 from deadheat.core.errors import DeadheatError, Key, located, suggest
 from deadheat.core.expressions import Expression, read_value
-from deadheat.core.parameters import Choices, Parameter, Range
+from deadheat.core.parameters import Choices, Parameter, Range, Steps
 from deadheat.core.runs import Configuration, Value
 from deadheat.core.space import Space
 from deadheat.formats.irace.configurations import read_configurations
 from deadheat.formats.irace.forbidden import read_forbidden
-from deadheat.formats.irace.parameters import read_parameters
+from deadheat.formats.spaces.builder import MAX_PARAMETERS, SpaceWithDefaults
+from deadheat.formats.spaces.read import read_space
 from deadheat.parsing.conditions import check_constants
 from deadheat.parsing.scalars import Typed
 from deadheat.parsing.schema import AlgorithmEntry, ParameterEntry
 from deadheat.resolving.context import Folder
 from deadheat.solvers.catalog import BuiltIn
 
-MAX_PARAMETERS = 1000
 
-
-def build_space(entry: AlgorithmEntry, built_in: BuiltIn | None, folder: Folder) -> Space:
-    base = built_in.space if built_in else Space()
+def build_space(
+    entry: AlgorithmEntry, built_in: BuiltIn | None, folder: Folder
+) -> SpaceWithDefaults:
+    base, defaults = (built_in.space, built_in.defaults) if built_in else (Space(), {})
     if isinstance(entry.space, str):
         with located(Key("space")):
             if built_in:
                 raise DeadheatError("a built-in solver has its own space. Narrow it by name here.")
-            base = read_parameters(folder.locate(entry.space))
+            base, defaults = read_space(folder.locate(entry.space))
     parameters = dict(base.by_name)
     for name, given in {} if isinstance(entry.space, str) else entry.space.items():
         with located(Key(f"space.{name}")):
@@ -55,7 +56,7 @@ def build_space(entry: AlgorithmEntry, built_in: BuiltIn | None, folder: Folder)
     for key, condition in _typed_conditions(entry):
         with located(Key(key)):
             check_constants(Expression(condition), (base, space))
-    return space
+    return SpaceWithDefaults(space, defaults)
 
 
 def _typed_conditions(entry: AlgorithmEntry) -> Iterator[tuple[str, str]]:
@@ -71,25 +72,25 @@ def build_domain(entry: ParameterEntry, usual: Range | Choices | None = None) ->
     if sum(given is not None for given in (entry.range, entry.choices, entry.levels)) != 1:
         raise DeadheatError("give it exactly one of range, choices and levels.")
     if entry.range is None:
-        if entry.integer is not None or entry.log is not None:
-            raise DeadheatError("`integer` and `log` go with a range only. Remove them.")
+        if entry.integer is not None or entry.log is not None or entry.step is not None:
+            raise DeadheatError("`integer`, `log` and `step` go with a range only. Remove them.")
         listed = entry.choices or entry.levels or []
         values, texts = tuple(v.value for v in listed), tuple(v.text for v in listed)
         return Choices(values, entry.levels is not None, texts)
     integer, log = (usual.integer, usual.log) if isinstance(usual, Range) else (False, False)
-    return Range(
+    whole = Range(
         _bound(entry.range[0]),
         _bound(entry.range[1]),
         integer=integer if entry.integer is None else entry.integer,
-        log=log if entry.log is None else entry.log,
+        log=(log and entry.step is None) if entry.log is None else entry.log,
     )
+    return whole if entry.step is None else Steps.over(whole, entry.step)
 
 
 def build_start(
-    entry: AlgorithmEntry, space: Space, built_in: BuiltIn | None, folder: Folder
+    entry: AlgorithmEntry, space: Space, defaults: Configuration, folder: Folder
 ) -> tuple[Configuration, ...]:
-    """The user's configurations, then a built-in's defaults if the space still holds them."""
-    defaults = built_in.defaults if built_in else None
+    """The user's configurations, then the defaults if the space still holds them."""
     start: list[Configuration] = []
     if isinstance(entry.start, str):
         with located(Key("start")):

@@ -29,6 +29,8 @@ def algorithm_lines(draft: Draft, directory: Path, bound: float) -> list[str]:
             "The scenario has no `parallel`, so runs are made one at a time. Remove `parallel: "
             "false` if the runner shares nothing but files, which deadheat keeps apart."
         )
+    if scenario.number("deterministic"):
+        lines.append("deterministic: true  # no run is made again for another seed")
     return lines + _space_lines(draft)
 
 
@@ -68,7 +70,7 @@ def _runner_words(draft: Draft, runner: Path, bound: float) -> list[str]:
     if launcher and (scenario.folder / launcher).is_file() and not Path(launcher).is_absolute():
         launcher = _program(draft, scenario.folder / launcher)
     with located(f"{scenario.file}: targetCmdline"):
-        words = split_words(line.replace("{bound}", f"{bound:.12g}" if bound else ""))
+        words = split_words(line if bound else line.replace("{bound}", ""))
     usual = _USUAL_LINE.replace("{bound}", "").split()
     if words[-len(usual) :] == usual:
         del words[-len(usual) :]

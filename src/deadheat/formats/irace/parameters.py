@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import Counter
 from decimal import Decimal
 from pathlib import Path
 
@@ -95,12 +94,7 @@ def _parameter(line: str, digits: int) -> Parameter:
 
 def _choices(text: str, kind: str) -> Choices:
     spellings = tuple(quoted or bare.rstrip() for quoted, bare in _CHOICE.findall(text))
-    readings = Counter(map(read_value, spellings))
-    values = tuple(
-        read_value(spelling) if readings[read_value(spelling)] == 1 else spelling
-        for spelling in spellings
-    )
-    return Choices(values, ordered=kind == "o", spellings=spellings)
+    return Choices.spelled(spellings, ordered=kind == "o")
 
 
 def _range(text: str, kind: str, digits: int) -> Range:

@@ -18,6 +18,10 @@ _RENAMED = {
     "testInstanceFile": "testInstancesFile",
     "candidatesFile": "configurationsFile",
 }
+_USUAL_FILES = (
+    "scenario.txt", "parameters.txt", "target-runner", "forbidden.txt", "configurations.txt",
+    "irace.Rdata",
+)  # fmt: skip
 _WORDS = {"TRUE": "1", "T": "1", "FALSE": "0", "F": "0", "NA": "", "NULL": ""}
 
 
@@ -40,13 +44,19 @@ class Scenario:
                 self.code[key] = place
             else:
                 self.left[key] = literal
+        named = (v for k, v in self.left.items() if k.endswith(("File", "Runner", "Launcher")))
+        files = [path, *(self._locate(name) for name in (*named, *_USUAL_FILES) if name)]
+        self.own_files = {file.resolve() for file in files}
+        """Those that it names, and those with irace's usual names. None is an instance."""
 
     def text(self, key: str) -> str:
         return self.left.pop(key, "")
 
     def path(self, key: str) -> Path | None:
-        text = self.text(key).replace("\\", "/")
-        return self.folder / Path(text).expanduser() if text else None
+        return self._locate(text) if (text := self.text(key)) else None
+
+    def _locate(self, text: str) -> Path:
+        return self.folder / Path(text.replace("\\", "/")).expanduser()
 
     def number(self, key: str) -> float:
         """0 where it is not set, as in irace."""

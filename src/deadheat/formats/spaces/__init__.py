@@ -1,0 +1,1 @@
+"""Spaces in the formats of SMAC, ParamILS and ConfigSpace."""
