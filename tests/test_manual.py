@@ -113,6 +113,19 @@ def test_getting_started_ends_in_a_paper(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(
+    not (shutil.which("minisat") and shutil.which("picosat")), reason="needs minisat and picosat"
+)
+def test_minisat_is_tuned_for_time_without_a_wrapper(tmp_path):
+    follow("docs/time.md", tmp_path)
+    results = deadheat.load(tmp_path / "results" / "sat")
+    runs, tuning = results.runs, results.tuning.set_index("algorithm").loc["minisat-tuned"]
+    assert runs.groupby("algorithm").size().tolist() == [30, 30, 30]
+    assert set(runs.status) == {"ok"} and runs.solved.mean() > 0.9
+    assert 7 < tuning.effort < 8 + 1 and tuning.capped > 0
+
+
+@pytest.mark.slow
 def test_the_solver_that_shows_how_to_add_one(tmp_path, monkeypatch):
     follow("docs/extending.md", tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from importlib.util import find_spec
 
 import pytest
 
@@ -11,6 +12,11 @@ def example(name, tmp_path):
     lab = Lab(shutil.copytree(CHECKOUT / "examples" / name, tmp_path / name, ignore=ignore))
     lab.results = lab.folder / "results" / name
     return lab
+
+
+def needs(*packages):
+    missing = [name for name in packages if not find_spec(name)]
+    return pytest.mark.skipif(bool(missing), reason=f"needs {missing}, of the extra `examples`")
 
 
 def assert_all_checked(lab):
@@ -57,6 +63,32 @@ def test_the_own_tuner(tmp_path):
     tuning = lab.table("tuning")
     assert tuning.tuner.nunique() == 2
     assert set(tuning.runs) == {100}
+
+
+@needs("pyvrp", "ortools")
+@pytest.mark.slow
+def test_routing_gives_time_by_size_and_tests_the_tuning_on_larger_instances(tmp_path):
+    lab = example("routing", tmp_path)
+    lab.run()
+    assert_all_checked(lab)
+    budgets = lab.table("runs").groupby("class").budget
+    assert 0.08 <= budgets.min()["small"] < budgets.max()["small"] <= 0.12
+    assert 0.2 <= budgets.min()["large"] < budgets.max()["large"] <= 0.3
+    assert lab.table("tuning").runs.sum() == 60
+    errors = lab.table("summary").set_index(["class", "algorithm"]).value
+    assert errors["large", "pyvrp-tuned"] < errors["large", "or-tools"]
+
+
+@needs("cma", "ioh")
+@pytest.mark.slow
+def test_bbob_gives_evaluations_by_dimension(tmp_path):
+    lab = example("bbob", tmp_path)
+    lab.run()
+    assert_all_checked(lab)
+    runs = lab.table("runs")
+    assert (runs.budget == 200 * runs.instance.str.rpartition("=")[2].astype(int)).all()
+    assert (runs.work >= 0.95 * runs.budget).all()
+    assert lab.table("tuning").runs.tolist() == [40, 40]
 
 
 @pytest.mark.slow

@@ -1,4 +1,5 @@
 import re
+import shutil
 from argparse import Namespace
 
 import pytest
@@ -91,10 +92,11 @@ def test_each_setting_is_carried_over_or_named(convert, write):
         "digits": 2,
         "forbidden": "../old/no.txt",
         "start": "../old/start.txt",
+        "deterministic": True,
     }
     assert experiment["algorithms"] == {"tuned": tuned, "default": tuned | {"tuner": "none"}}
     assert experiment["seed"] == 7
-    assert (experiment["tuning"]["runs"], experiment["testing"]["runs"]) == (2000, 1)
+    assert experiment["tuning"]["runs"] == 2000
     dropped = re.findall(r"^- (.*): not carried over", notes, re.MULTILINE)
     assert dropped == ["parallel", "firstTest", "tpyo", "repairConfiguration"]
 
@@ -103,7 +105,7 @@ def test_each_setting_is_carried_over_or_named(convert, write):
     ("scenario", "words"),
     [
         ('targetRunnerLauncher = "sh"', ["sh", "../old/target-runner"]),
-        ("boundMax = 5", ["../old/target-runner", *IDS, "5", "{targetRunnerArgs}"]),
+        ("boundMax = 5", ["../old/target-runner", *IDS, "{bound}", "{targetRunnerArgs}"]),
         (
             'targetRunnerLauncher = "java"\n'
             'targetRunnerLauncherArgs = "-jar {targetRunner} {targetRunnerArgs}"',
@@ -119,10 +121,42 @@ def test_the_runner_is_called_as_irace_calls_it(convert, scenario, words):
     assert convert(scenario)[0]["algorithms"]["tuned"]["target_runner"] == words
 
 
-def test_a_time_allowance_becomes_a_number_of_runs(convert):
-    experiment, notes = convert("maxTime = 3000\nboundMax = 5")
-    assert (experiment["tuning"]["runs"], experiment["budget"]) == (600, {"cpu_seconds": 5})
-    assert "maxTime: not carried over" in notes
+@pytest.mark.parametrize(
+    ("settings", "penalty"),
+    [("", 1), ("capping = TRUE\nboundPar = 10", 10), ("capping = 0", None), ("elitist = 0", None)],
+)
+def test_a_time_allowance_is_kept_and_capping_tunes_for_time(convert, settings, penalty):
+    experiment, _ = convert(f"maxTime = 3000\nboundMax = 5\n{settings}")
+    assert experiment["tuning"] == {"cpu_seconds": 3000, "repeats": 1}
+    assert experiment["budget"] == {"cpu_seconds": 5}
+    assert experiment.get("objective") == (penalty and "time")
+    assert experiment.get("analysis") == (penalty and {"penalty": penalty})
+
+
+def test_one_instance_is_tuned_and_not_tested(convert, write):
+    write("old/one.txt", "only\n")
+    write("old/start.txt", "x\n0.5\n")
+    experiment, _ = convert('trainInstancesFile = "one.txt"\nconfigurationsFile = "start.txt"')
+    assert experiment["classes"]["instances"] == {"train": {"list": "../old/one.txt"}}
+    assert list(experiment["algorithms"]) == ["tuned"]
+
+
+@pytest.mark.parametrize("scenario", ["", 'trainInstancesDir = "./"', 'instanceFile = "none.txt"'])
+def test_a_scenario_without_instances_is_tuned_on_a_word(convert, write, tmp_path, scenario):
+    shutil.rmtree(tmp_path / "old/Instances")
+    write("old/irace.Rdata", "an earlier log")
+    if "none.txt" in scenario:
+        write("old/none.txt", "# nothing\n")
+    assert convert(scenario)[0]["classes"]["instances"] == {"train": {"instances": ["none"]}}
+
+
+def test_a_scenarios_own_files_are_no_instances(convert, write, tmp_path):
+    write("old/first.txt", "x\n0.5\n")
+    experiment, _ = convert('trainInstancesDir = "."\nconfigurationsFile = "first.txt"')
+    listed = read_instance_list(
+        tmp_path / "new" / experiment["classes"]["instances"]["files"]["list"], None
+    )
+    assert {name for name, _ in listed} == {f"Instances/size {n % 2}/{n}.txt" for n in range(5)}
 
 
 def test_the_same_instances_for_both_sets_are_split(convert):
@@ -173,7 +207,8 @@ def test_nothing_is_overwritten(convert, write):
         ("aclib = 1", "aclib's wrappers are not supported"),
         ('maxExperiments = "many"', "maxExperiments is 'many'"),
         ('parameterFile = "gone.txt"', r"gone\.txt: cannot be read"),
-        ('trainInstancesFile = "parameters.txt"', "only one distinct instance"),
+        ("capping = 1", "Set boundMax"),
+        ("capping = 1\nboundMax = 5\nboundPar = 0.5", "boundPar is 0.5"),
         ("\nf = function() {", "line 2: .* never ends"),
     ],
 )
