@@ -31,9 +31,7 @@ class _Loader(yaml.SafeLoader):
     """YAML's safe loader, which also takes the tuples that ConfigSpace writes."""
 
 
-_Loader.add_constructor(
-    "tag:yaml.org,2002:python/tuple", lambda loader, node: loader.construct_sequence(node)
-)
+_Loader.add_constructor("tag:yaml.org,2002:python/tuple", _Loader.construct_yaml_seq)
 
 
 def read_config_space(path: Path) -> SpaceWithDefaults:
