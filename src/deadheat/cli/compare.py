@@ -11,7 +11,7 @@ from typing import Any, get_args
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import ErrorKind
-from deadheat.core.runs import Effort
+from deadheat.core.runs import Effort, Objective
 
 
 class _Pairs(argparse.Action):
@@ -28,10 +28,19 @@ class _Pairs(argparse.Action):
 
 
 _SETTINGS: dict[str, dict[str, Any]] = {
+    "objective": {
+        "choices": get_args(Objective),
+        "help": "compare costs (the default), or the times to solve",
+    },
+    "penalty": {
+        "type": float,
+        "metavar": "K",
+        "help": "an unsolved run counts as K times the cutoff (default: 10)",
+    },
     "budget": {
         "type": float,
         "metavar": "B",
-        "help": "the effort to compare at; needed if the runs end at different efforts",
+        "help": "the effort to compare at, or the cutoff; needed unless the logs show it",
     },
     "effort": {"choices": get_args(Effort), "help": "the clock (default: cpu_seconds, if logged)"},
     "maximize": {"action": "store_true", "help": "higher values are better"},
@@ -56,7 +65,8 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         "action": _Pairs,
         "metavar": "ROLE=HEADING",
         "help": "the column that is the algorithm, instance, run, cost, class, cpu_seconds, work, "
-        "status, repeat or best_known, or one to ignore; cost='z*' takes several as runs",
+        "elapsed_seconds, status, repeat or best_known, or one to ignore; cost='z*' takes several "
+        "as runs. Times to solve may also have solved, answer and budget",
     },
     "algorithms": {
         "type": lambda text: next(csv.reader([text], skipinitialspace=True)),
@@ -93,7 +103,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--out", type=Path, required=True, metavar="DIR", help="the report's folder"
     )
     for name, details in _SETTINGS.items():
-        parser.add_argument(_option(name), default=None, **details)
+        aliases = ["--cutoff"] * (name == "budget")
+        parser.add_argument(_option(name), *aliases, default=None, **details)
     parser.add_argument(
         "--minimize",
         action="store_false",

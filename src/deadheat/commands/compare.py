@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis, ErrorKind
-from deadheat.core.runs import Effort
+from deadheat.core.runs import Effort, Objective
 from deadheat.formats.logs.options import Options
 from deadheat.formats.logs.read import read_logs
 from deadheat.parsing.analysis import build_analysis
@@ -41,6 +41,8 @@ def compare(
     sheet: str | Iterable[str] | None = None,
     transpose: bool = False,
     shared_instances: bool = False,
+    objective: Objective | None = None,
+    penalty: float | None = None,
 ) -> Results:
     """Compare algorithms from a DataFrame, or from the paths of logs.
 
@@ -48,10 +50,19 @@ def compare(
     improvement; or it has final results alone. With `effort=None` the logs choose the clock.
     `statistic` is "mean", "median", {"quantile": 0.75} or {"below": 0.01}.
 
-    The options from `column` on say what a table means. Where one is needed, the error names it.
+    With `objective="time"` the table has each run's time to solve, `budget` is the cutoff, and an
+    unsolved run counts as `penalty` times that, by default 10.
+
+    The options from `column` to `shared_instances` say what a table means. Where one is needed,
+    the error names it.
     """
     analysis = _analysis(
-        error=error, statistic=statistic, alpha=alpha, speed_factor=speed_factor, margin=margin
+        error=error,
+        statistic=statistic,
+        alpha=alpha,
+        speed_factor=speed_factor,
+        margin=margin,
+        penalty=penalty,
     )
     options = Options(
         budget=budget,
@@ -66,11 +77,18 @@ def compare(
         sheet=_texts(() if sheet is None else sheet),
         transpose=transpose,
         shared_instances=shared_instances,
+        objective=objective,
     )
     if isinstance(traces, str | PathLike):
         traces = [traces]
     source = traces if isinstance(traces, pd.DataFrame) else list(map(Path, traces))
     evidence = read_logs(source, options)
+    if evidence.objective == "cost" and penalty is not None:
+        raise DeadheatError(
+            "a penalty is for unsolved runs. Add --objective time, or leave it out."
+        )
+    if evidence.objective == "time" and error is not None:
+        raise DeadheatError("a time to solve has no error. Leave out --error.")
     return Results(evidence, analyse(evidence, analysis))
 
 

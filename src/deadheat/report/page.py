@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 
 from deadheat.core.provenance import PILOT_NOTICE, Failure, Provenance
 from deadheat.report import studies
+from deadheat.report.choices import start_sentence
 from deadheat.report.environment import environment
 from deadheat.report.escaping import latex
 from deadheat.report.figures.selection import Picture, pictures_of_study
@@ -14,7 +15,7 @@ from deadheat.report.tables import audit, standings, tunings, verdicts
 from deadheat.report.text import answer, claims, life_cycle, methods
 from deadheat.report.text.explanation import explanation
 from deadheat.report.text.finding import finding
-from deadheat.report.view import ClassView, oriented
+from deadheat.report.view import ClassView, oriented, tuning_views
 
 MOST_FAILURES = 200
 """Further failed runs are listed in tables/failures.csv alone."""
@@ -35,6 +36,9 @@ def page(
     templates.globals |= {module.__name__.rpartition(".")[2]: module for module in writers}
     templates.globals |= {
         "views": views,
+        "tuning_views": tuning_views(views),
+        "is_timed": views[0].is_timed,
+        "start_sentence": start_sentence,
         "comparison": views[0].comparison,
         "appearances": views[0].appearances,
         "provenance": provenance,

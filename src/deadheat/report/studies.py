@@ -106,7 +106,7 @@ def _spread_finding(study: StudyView) -> list[str]:
 def table(study: StudyView) -> Table:
     view, description = study.view, study.description
     rows = [study.compared, *(study.settings if description.kind == "sweep" else study.ranked)]
-    caption = f"{title(description)}: the {view.measure} at the budget, on {view.scope}."
+    caption = f"{title(description)}: the {view.measure} {view.limit}, on {view.scope}."
     if not view.pilot:
         caption += " Choosing a setting from it is tuning on the test set."
     return Table.of(view.marked(caption), [_row(study, row) for row in rows])
@@ -118,7 +118,7 @@ def _row(study: StudyView, row: Row) -> dict[str, str]:
     losses = sum(bool(pair.winner) and loser(pair) == row.setting for pair in study.pairs)
     return {
         "Setting": f"as {study.baseline}" if row.compared else _setting(study, row),
-        "Value": view.value(row.value),
+        view.value_heading: view.value(row.value),
         view.interval: view.span(row.low, row.high),
         "Wins": str(wins) if is_paired else UNKNOWN,
         "Losses": str(losses) if is_paired else UNKNOWN,

@@ -1,17 +1,18 @@
 """One class of a comparison, as the report's sentences, tables and figures need it."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from deadheat.core.provenance import PILOT_NOTICE, Provenance, TuningDescription
+from deadheat.core.provenance import PILOT_NOTICE, ClassDescription, Provenance, TuningDescription
 from deadheat.report.escaping import file_names
 from deadheat.report.palette import Appearance, appearances
 from deadheat.report.record import Record
-from deadheat.report.wording import number, percent
+from deadheat.report.wording import CLOCKS, Unit, amount, number, percent
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import Floats, as_loss
 
@@ -33,6 +34,40 @@ class ClassView:
     @property
     def pilot(self) -> bool:
         return bool(self.provenance and self.provenance.pilot)
+
+    @property
+    def is_timed(self) -> bool:
+        return self.comparison.objective == "time"
+
+    @property
+    def is_tested(self) -> bool:
+        """A class that was only tuned on has no rows in the comparison."""
+        return not self.rows(self.comparison.classes).empty
+
+    @property
+    def tuned_on(self) -> str:
+        """The class whose tunings it was tested with, which is usually itself."""
+        classes = self.provenance.classes if self.provenance else ()
+        return next((each.tuned_on for each in classes if each.name == self.name), "") or self.name
+
+    @cached_property
+    def budgets(self) -> tuple[float, float]:
+        """The least and the most that a run had. Older results record only one for all classes."""
+        row, usual = self.class_row, self.comparison.budget
+        return float(getattr(row, "least_budget", usual)), float(getattr(row, "most_budget", usual))
+
+    @property
+    def in_shares(self) -> bool:
+        return self.budgets[0] < self.budgets[1]
+
+    @property
+    def axis_unit(self) -> Unit:
+        return "share" if self.in_shares else self.comparison.effort
+
+    @property
+    def limit(self) -> str:
+        """Where results are taken."""
+        return "within the cutoff" if self.is_timed else "at the budget"
 
     @property
     def algorithms(self) -> list[str]:
@@ -128,6 +163,7 @@ class ClassView:
         return self.rows(self.comparison.runs)
 
     def tunings(self, provenance: Provenance, algorithm: str) -> list[TuningDescription]:
+        """Those that were made on this class."""
         ours = (self.name, algorithm)
         return [each for each in provenance.tunings if (each.class_name, each.algorithm) == ours]
 
@@ -154,25 +190,53 @@ class ClassView:
     def measure(self) -> str:
         """What `value` is, such as "mean relative error"."""
         error, level = f"{self.class_row.error} error", self.comparison.statistic_level
+        if self.is_timed:
+            error = f"penalised {CLOCKS[self.comparison.effort]}"
         if self.comparison.statistic == "mean":
-            return f"mean {error}"
+            return self.mean_measure
         if self.comparison.statistic == "quantile":
             return f"median {error}" if level == 0.5 else f"{level:g} quantile of the {error}"
         return f"share of runs with {error} {f'below {self.error(level)}' if level else '0'}"
 
     @property
+    def mean_measure(self) -> str:
+        if self.is_timed:
+            return f"PAR{self.comparison.penalty:g}"
+        return f"mean {self.class_row.error} error"
+
+    @property
+    def value_heading(self) -> str:
+        is_par = self.is_timed and self.comparison.statistic == "mean"
+        return self.mean_measure if is_par else "Value"
+
+    @property
     def in_percent(self) -> bool:
-        return self.comparison.statistic == "below" or bool(self.class_row.error != "absolute")
+        return self.comparison.statistic == "below" or self._has_shares_as_errors
+
+    @cached_property
+    def _has_shares_as_errors(self) -> bool:
+        return self.is_tested and self.class_row.error not in ("absolute", "time")
+
+    def effort(self, effort: float, digits: int = 3) -> str:
+        if math.isinf(effort):
+            return number(effort)
+        return amount(effort, self.comparison.effort, digits)
 
     def error(self, error: float) -> str:
-        return number(error) if self.class_row.error == "absolute" else percent(error)
+        if self.is_timed:
+            return self.effort(error)
+        return percent(error) if self._has_shares_as_errors else number(error)
 
     def value(self, value: float, padded: bool = True) -> str:
-        return percent(value, padded) if self.in_percent else number(value, padded=padded)
+        if self.in_percent:
+            return percent(value, padded)
+        return self.effort(value) if self.is_timed else number(value, padded=padded)
 
     def gap(self, difference: float, padded: bool = True) -> str:
         """A difference between values; between percentages it is in percentage points."""
-        return number(difference * (100 if self.in_percent else 1), padded=padded)
+        if self.in_percent:
+            return number(100 * difference, padded=padded)
+        return self.value(difference, padded)
 
     def span(self, low: float, high: float) -> str:
         return f"{self.value(low)} to {self.value(high)}"
@@ -189,6 +253,18 @@ def class_views(comparison: Comparison, record: Record | None = None) -> list[Cl
         ClassView(comparison, name, slug, appearances(names), file_names(names), provenance)
         for name, slug in file_names(comparison.classes["class"]).items()
     ]
+
+
+def tuning_views(views: list[ClassView]) -> list[ClassView]:
+    """The classes that have tunings of their own, with those on which nothing was tested."""
+    provenance, tested = views[0].provenance, {view.name: view for view in views}
+    names = dict.fromkeys(each.class_name for each in provenance.tunings) if provenance else {}
+    slugs = file_names(tested | names)
+    return [tested.get(name) or replace(views[0], name=name, slug=slugs[name]) for name in names]
+
+
+def tested_classes(provenance: Provenance) -> list[ClassDescription]:
+    return [each for each in provenance.classes if each.test or provenance.pilot]
 
 
 def loser(pair: Row) -> str:

@@ -2,12 +2,21 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 from deadheat.core.runs import Effort
 
 _SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
-CLOCKS = {"cpu_seconds": "CPU time", "elapsed_seconds": "elapsed time", "work": "work"}
+Unit = Effort | Literal["share"]
+"""Of an axis of effort: a clock, or the share of each run's own budget."""
+
+CLOCKS = {
+    "cpu_seconds": "CPU time",
+    "elapsed_seconds": "elapsed time",
+    "work": "work",
+    "share": "share of the budget",
+}
 
 
 def number(value: float, digits: int = 3, padded: bool = False) -> str:
@@ -41,12 +50,16 @@ def p_value(value: float) -> str:
     return "<\u00a00.0001" if value < 1e-4 else number(value, 2)
 
 
-def amount(value: float, effort: Effort, digits: int = 2) -> str:
+def amount(value: float, effort: Unit, digits: int = 2) -> str:
     """An effort without its clock's name: "20 ms", "3×10⁶"."""
     if math.isnan(value):
         return "–"
     if math.isinf(value):
         return "never"
+    if value < 0:
+        return f"−{amount(-value, effort, digits)}"
+    if effort == "share":
+        return f"{number(100 * value, digits)}%"
     if effort == "work":
         rounded = float(f"{value:.{digits}g}")
         return scientific(value, digits) if rounded >= 1e6 else number(rounded, digits)
@@ -59,6 +72,11 @@ def amount(value: float, effort: Effort, digits: int = 2) -> str:
 def effort_phrase(value: float, effort: Effort) -> str:
     clock = "units of work" if effort == "work" else f"of {CLOCKS[effort]}"
     return f"{amount(value, effort, digits=6)} {clock}"
+
+
+def effort_range(least: float, most: float, effort: Effort) -> str:
+    start = f"{amount(least, effort, digits=6)} to " * (least < most)
+    return start + effort_phrase(most, effort)
 
 
 def count(many: int, noun: str, plural: str = "") -> str:

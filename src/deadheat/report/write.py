@@ -9,9 +9,10 @@ from deadheat.report.study_view import StudyView, study_views
 from deadheat.report.tables.audit import audit_table
 from deadheat.report.tables.csv import csv_tables
 from deadheat.report.tables.latex import latex_table
+from deadheat.report.tables.tunings import allowance_table
 from deadheat.report.tables.verdicts import pairwise_table, summary_table
 from deadheat.report.text.life_cycle import class_caveats
-from deadheat.report.view import ClassView, class_views
+from deadheat.report.view import ClassView, class_views, tuning_views
 from deadheat.stats.comparison import Comparison
 
 
@@ -40,6 +41,8 @@ def _latex_tables(
         "sweeps": [],
         "robustness": [],
     }
+    if provenance:
+        tables["audit"] += [(v, allowance_table(v, provenance)) for v in tuning_views(views)]
     for study in studied:
         name = "sweeps" if study.description.kind == "sweep" else "robustness"
         tables[name].append((study.view, studies.table(study)))
@@ -53,4 +56,6 @@ def _latex_tables(
 def _note(view: ClassView) -> str:
     """What the page says with the claim, for a table that leaves the page."""
     classes = view.provenance.classes if view.provenance and not view.pilot else ()
-    return " ".join(class_caveats([each for each in classes if each.name == view.name]))
+    return " ".join(
+        class_caveats([each for each in classes if each.name == view.name and each.test])
+    )

@@ -49,8 +49,11 @@ def gather(
     if not runs["late"].any():
         del runs["late"]
     if "answer" in runs:
-        said = runs[["instance", "algorithm", "answer"]].drop_duplicates().itertuples(index=False)
-        check_agreement((instance, entrants[who], answer) for instance, who, answer in said)
+        said = runs[["class", "instance", "algorithm", "answer"]].drop_duplicates()
+        check_agreement(
+            (f"{instance} ({classes[number].name})", entrants[who], answer)
+            for number, instance, who, answer in said.itertuples(index=False)
+        )
     lengths = runs.pop("length").to_numpy()
     runs = runs.sort_values(["class", "algorithm", "repeat", "instance", "run"])
     order = runs.index.to_numpy()
@@ -70,6 +73,7 @@ def gather(
         budget.effort,
         float(runs["budget"].max()),
         rules.maximize,
+        objective=rules.objective,
     )
 
 

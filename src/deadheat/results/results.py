@@ -80,8 +80,11 @@ class Results:
         name = _one_of("instance", name, instances["instance"])
         class_name = _one_of("class", class_name, instances["class"][instances["instance"] == name])
         error = judged.classes.set_index("class")["error"][class_name]
+        error = error if judged.objective == "cost" else None
         statistic = Statistic(judged.statistic, judged.statistic_level)
-        analysis = Analysis(error, statistic, judged.alpha, judged.speed_factor, judged.margin)
+        analysis = Analysis(
+            error, statistic, judged.alpha, judged.speed_factor, judged.margin, judged.penalty
+        )
         return Results(
             self.evidence.only(class_name, name),
             analyse_instance(self.evidence, analysis, class_name, name, judged.seed),
@@ -89,19 +92,20 @@ class Results:
         )
 
     def diagram(self, a: str, b: str, class_name: str | None = None) -> "Figure":
-        """Taillard's diagram of `a` against `b`."""
+        """Taillard's diagram of `a` against `b`, or under the time objective their scatter plot."""
         from deadheat.report.figures.canvas import mark_if_pilot, style
         from deadheat.report.figures.diagram import diagram
+        from deadheat.report.figures.times import scatter
 
         views = {view.name: view for view in class_views(self.comparison, self.record)}
         view = views[_one_of("class", class_name, pd.Series(list(views)))]
         a, b = (_one_of("algorithm", name, pd.Series(list(view.standings))) for name in (a, b))
         if a == b:
             raise DeadheatError(f"both algorithms are {a!r}. Name two different ones.")
-        if not view.curves:
+        if not (view.curves or view.is_timed):
             raise DeadheatError("final results have no diagram. Give a table of improvements.")
         with style():
-            figure = diagram(view, a, b)
+            figure = (scatter if view.is_timed else diagram)(view, a, b)
             mark_if_pilot(figure, view.pilot)
         return figure
 
@@ -163,21 +167,27 @@ def _one_of(what: str, name: str | None, column: pd.Series) -> str:
 
 
 def _narrowed(record: Record, class_name: str, instance: str) -> Record:
+    """The class that its tunings were made on stays, as if it had only been tuned."""
     provenance = record.provenance
+    own = next(each for each in provenance.classes if each.name == class_name)
+    sources = [
+        replace(each, test=0, versions=(), failed_in_studies={})
+        for each in provenance.classes
+        if each.name == own.tuned_on
+    ]
+    tuned_on = own.tuned_on or class_name
     return Record(
         replace(
             provenance,
             studies=(),
-            classes=tuple(each for each in provenance.classes if each.name == class_name),
-            tunings=tuple(each for each in provenance.tunings if each.class_name == class_name),
+            classes=(*sources, own),
+            tunings=tuple(each for each in provenance.tunings if each.class_name == tuned_on),
             failures=tuple(
                 each
                 for each in provenance.failures
                 if (each.class_name, each.instance) == (class_name, instance)
             ),
         ),
-        *(
-            table[table["class"] == class_name]
-            for table in (record.instances, record.races, record.incumbents)
-        ),
+        record.instances[record.instances["class"] == class_name],
+        *(table[table["class"] == tuned_on] for table in (record.races, record.incumbents)),
     )

@@ -19,6 +19,7 @@ from deadheat.report.text.answer import verdict_text
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import shown
 from deadheat.stats.evidence import Evidence
+from deadheat.stats.run_index import is_copy
 
 Part = Comparison | Evidence | Record
 Stored = TypeVar("Stored", Comparison, Evidence, Record)
@@ -103,12 +104,15 @@ def _traces(evidence: Evidence) -> pd.DataFrame:
         results = runs.loc[silent, measures].replace(np.inf, np.nan).assign(row=silent)
         steps = pd.concat([steps, results]) if len(steps) else results
         steps = steps.sort_values("row", kind="stable")
-    keys = runs[["class", "algorithm", "repeat", "instance", "run"]]
+    further = ["budget"] * bool(np.ptp(evidence.budgets()) > 0)
+    further += ["run_id"] * bool(runs["repeat"].nunique() > 1 and is_copy(runs).any())
+    keys = runs[["class", "algorithm", "repeat", "instance", "run", *further]]
     keys = keys.astype(dict.fromkeys(("class", "algorithm", "instance"), "category"))
     traces = keys.take(steps["row"]).assign(**{name: steps[name].to_numpy() for name in measures})
     traces = traces.assign(cost=shown(traces["cost"], evidence.maximize))
     limit = {"effort": evidence.effort, "budget": evidence.budget} if evidence.budget > 0 else {}
-    traces.attrs["deadheat"] = {"maximize": evidence.maximize, **limit}  # for `deadheat compare`
+    aim = {"maximize": evidence.maximize, "objective": evidence.objective}
+    traces.attrs["deadheat"] = {**aim, **limit}  # for `deadheat compare`
     return traces
 
 

@@ -55,7 +55,9 @@ def _tables(
     settings = _settings(spec, contest, levels.set_index("algorithm").reindex(list(labels)))
     settings.insert(0, "setting", list(labels.values()))
     runs = runs.assign(study=description.kind, setting=runs["algorithm"].astype(str).map(labels))
-    tables = {"study_runs": runs.loc[runs["algorithm"] != "0", ["study", "setting", *_RUN_COLUMNS]]}
+    columns = ["study", "setting", *_RUN_COLUMNS]
+    columns += ["solved", evidence.effort, "budget"] * (evidence.objective == "time")
+    tables = {"study_runs": runs.loc[runs["algorithm"] != "0", columns]}
     if description.kind == "robustness":
         spread = studies.spread(levels["value"].to_numpy(), analysis.statistic)
         return tables | {"robustness": settings, "robustness_spread": spread}

@@ -70,6 +70,8 @@ class ClassTunings:
         races = (
             pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=RACE_COLUMNS)
         )
+        if self._is_timed:
+            races["capped"] = races.get("capped", False)
         return races.assign(instance=[self._train[place].name for place in races["instance"]])
 
     def incumbents(self) -> Iterator[tuple[object, ...]]:
@@ -117,7 +119,7 @@ class ClassTunings:
         costs, maximize = self.races["cost"].to_numpy(float), self._experiment.rules.maximize
         groups = self.races.groupby(["algorithm", "repeat", "configuration"]).indices
         if self._is_timed:  # a capped run's cost is only a bound
-            whole = ~self.races.get("capped", pd.Series(dtype=bool)).to_numpy(bool)
+            whole = ~self.races["capped"].to_numpy(bool)
             return {
                 key: costs[rows[whole[rows]]] for key, rows in groups.items() if whole[rows].any()
             }

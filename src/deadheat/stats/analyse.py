@@ -14,6 +14,8 @@ from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
 from deadheat.stats.tables import algorithms, classes, pairs
 from deadheat.stats.tables.audit import audit
+from deadheat.stats.tables.times import time_columns
+from deadheat.stats.times import TimeFindings
 
 # Verdicts come first, so that their large arrays are gone before those of the errors are made.
 _TABLES: dict[str, Callable[[Findings], pd.DataFrame]] = {
@@ -39,8 +41,9 @@ def analyse(evidence: Evidence, analysis: Analysis, seed: int = 0) -> Comparison
     parts: dict[str, list[pd.DataFrame]] = {name: [] for name in _TABLES}
     errors = np.empty(len(evidence.runs))
     for class_name, found in _findings(evidence, analysis, seed):
+        further = time_columns(found) if isinstance(found, TimeFindings) else {}
         for name, make in _TABLES.items():
-            part = make(found)
+            part = make(found).assign(**further.get(name, {}))
             part.insert(0, "class", class_name)
             parts[name].append(part if found.traces.known or name not in _NEED_TRACES else part[:0])
         errors[found.names.rows] = found.errors[-1]
@@ -56,6 +59,8 @@ def analyse(evidence: Evidence, analysis: Analysis, seed: int = 0) -> Comparison
         seed=seed,
         reading=evidence.reading,
         left_out=evidence.left_out,
+        objective=evidence.objective,
+        penalty=analysis.penalty,
         runs=shown_runs(evidence, errors),
         **{name: _joined(tables) for name, tables in parts.items()},
     )
@@ -71,11 +76,17 @@ def analyse_instance(
     return analyse(of_class.only(class_name, instance), analysis, seed)
 
 
+def findings_of(evidence: Evidence, runs: pd.DataFrame, analysis: Analysis, seed: int) -> Findings:
+    """Of the class that `runs` belong to."""
+    kind = TimeFindings if evidence.objective == "time" else Findings
+    return kind(evidence, runs, analysis, seed)
+
+
 def _findings(evidence: Evidence, analysis: Analysis, seed: int) -> Iterator[tuple[str, Findings]]:
-    keys = evidence.runs[["class", "algorithm", "repeat", "instance", "run"]]
+    keys = evidence.runs.filter(["class", "algorithm", "repeat", "instance", "run", "run_id"])
     for name, runs in keys.groupby("class", sort=False, observed=True):
         with located(f"class '{name}'"):
-            found = Findings(evidence, runs, analysis, seed)
+            found = findings_of(evidence, runs, analysis, seed)
             found.refuse_excess()
         yield name, found
 
@@ -91,7 +102,8 @@ def _refuse_nonsense(evidence: Evidence) -> None:
             f"{shown(run['cost'], evidence.maximize)}. Give a finite number."
         )
     traced = np.bincount(evidence.improvements["row"].to_numpy(np.int64), minlength=len(runs)) > 0
-    if traced.any() and len(wrong := runs[~traced & (runs["cost"] < np.inf)]):
+    needs_traces = traced.any() and evidence.objective == "cost"
+    if needs_traces and len(wrong := runs[~traced & (runs["cost"] < np.inf)]):
         run = wrong.iloc[0]
         raise DeadheatError(
             f"a run of '{run['algorithm']}' on instance '{run['instance']}' has a result but no "
@@ -103,6 +115,10 @@ def shown_runs(evidence: Evidence, errors: Floats) -> pd.DataFrame:
     runs = evidence.runs.drop(columns="error", errors="ignore")
     runs = runs.assign(cost=shown(runs["cost"], evidence.maximize))
     runs.insert(runs.columns.get_loc("cost") + 1, "error", errors)
+    if evidence.objective == "time":
+        solved_at = runs.pop("solved_at")
+        runs["solved"] = solved_at <= evidence.budgets()
+        runs[evidence.effort] = solved_at.where(runs["solved"], runs[evidence.effort])
     return runs
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from deadheat.core.runs import Effort
+from deadheat.core.runs import Effort, Objective
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,12 @@ class Comparison:
     `value` is always the chosen statistic of the error, with instances weighing equally. Lower is
     better, except for `below`, which is a probability. `low` and `high` bound it at level
     1 − alpha, and may be infinite. `winner` is a name or "". Tables with an `effort`, and
-    `leaders`, are empty where only final results are known.
+    `leaders`, are empty where only final results are known. Where a class's budgets differ, its
+    efforts are shares of the budget. `budget` is the largest of all. Counts of runs leave out the
+    copies that a deterministic algorithm has in several repeats.
+
+    Under the time objective, a run's error is its effort to solve, or `penalty` times its budget.
+    The tables over time are then empty, and others gain the columns that are marked "time".
     """
 
     effort: Effort
@@ -39,11 +44,16 @@ class Comparison:
     enough: whether there were that many. covers_tuning: whether verdicts and intervals allow for
     the tuner's own randomness, as they do from 5 repeats. permutations: the most drawn by a test.
     friedman_statistic, friedman_p, critical_difference (Conover's, between mean ranks): on each
-    instance's mean costs; NaN with one instance or one algorithm.
+    instance's mean costs; NaN with one instance or one algorithm. least_budget, most_budget.
+    Time: virtual_best (the mean penalised time of each instance's fastest algorithm), ever_solved
+    (the instances that any run solved).
     """
 
     runs: pd.DataFrame
-    """The evidence's runs, in their order, with `error` after `cost`."""
+    """The evidence's runs, in their order, with `error` after `cost`.
+
+    Time: solved. A solved run's clock shows when it solved its instance.
+    """
 
     instances: pd.DataFrame
     """One row per instance: instance, reference, source, given, random_cost, worst_cost.
@@ -57,7 +67,7 @@ class Comparison:
 
     failed: runs whose status is not ok or that have no solution. mean_error, mean_cost: whatever
     the statistic. mean_rank: Friedman's. wins, losses: its verdicts in `pairwise`. repeat_min,
-    repeat_max: the spread of `value` between repeated tunings.
+    repeat_max: the spread of `value` between repeated tunings. Time: solved (runs).
     """
 
     pairwise: pd.DataFrame
@@ -69,6 +79,7 @@ class Comparison:
     robust: whether that reaches `speed_factor`. mean_disagrees, value_disagrees: the winner by
     ranks has the worse mean error, or the worse value. failed_a, failed_b, runs_a, runs_b.
     same_rate: whether their work per second agrees within 10%, so that one second axis serves.
+    Time: speedup, speedup_low, speedup_high (b's effort over a's; NaN if neither solved anything).
     """
 
     over_time: pd.DataFrame
@@ -90,7 +101,10 @@ class Comparison:
     """Each stretch of `over_time` in which one beats every other: algorithm, start, end."""
 
     by_instance: pd.DataFrame
-    """One row per instance and algorithm: instance, algorithm, value, mean_cost, failed, runs."""
+    """One row per instance and algorithm: instance, algorithm, value, mean_cost, failed, runs.
+
+    Time: solved, fastest (whether the virtual best solver picks it).
+    """
 
     instance_verdicts: pd.DataFrame
     """Only for classes with several instances, but too few: each instance's own verdicts.
@@ -114,9 +128,11 @@ class Comparison:
     algorithm, runs, cpu_seconds, work, restarts (totals), work_per_second, first_solution (the
     median effort), overruns (runs more than 2% and 0.2 ms over the budget), most_spent (by any
     run, as a share of the budget), and a count for each bad status: crashed, timeout, memory,
-    invalid, no_solution.
+    invalid, no_solution. Under such a budget, elapsed_seconds is a further total.
     """
 
     reading: str = ""
     left_out: str = ""
     """As in the evidence."""
+    objective: Objective = "cost"
+    penalty: float = 10.0

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from deadheat.core.errors import DeadheatError, suggest
-from deadheat.core.runs import Effort
+from deadheat.core.runs import Effort, Objective
 
 EXTREMES = ("lowest_found", "highest_found")
 
@@ -22,9 +22,13 @@ class Evidence:
     the two clocks say what the run spent (NaN if unknown). Further columns are carried along.
     Classes and algorithms keep their order of first appearance. Text may be categorical.
 
+    `runs` may have each run's own `budget`, the same for all on one instance; the field `budget`
+    is then the largest. Rows of one algorithm with the same `run_id` are copies of one run. Under
+    the time objective, `solved_at` is the effort at which a run solved its instance, or infinite.
+
     `improvements` has row (a position in `runs`), cost, cpu_seconds, work. It is sorted by row
     and then by time, and each run's costs strictly improve. Where only final results are known
-    it is empty and `budget` is NaN.
+    it is empty, and `budget` may be NaN.
 
     `instances` has class, instance, reference, proven, random_cost, worst_cost; NaN is unknown.
     It may have the `EXTREMES` of a wider set of runs, against which these are then measured.
@@ -40,6 +44,13 @@ class Evidence:
     maximize: bool = False
     reading: str = ""
     left_out: str = ""
+    objective: Objective = "cost"
+
+    def budgets(self) -> np.ndarray:
+        """Each run's."""
+        if "budget" in self.runs:
+            return np.asarray(self.runs["budget"], dtype=float)
+        return np.full(len(self.runs), self.budget)
 
     def only(self, class_name: str, instance: str | None = None) -> "Evidence":
         """The evidence on one class, or on one of its instances."""
@@ -57,7 +68,8 @@ class Evidence:
             kept = chosen[rows]
             improvements = improvements[kept].assign(row=(np.cumsum(chosen) - 1)[rows[kept]])
         runs = self.runs[chosen].reset_index(drop=True)
-        return replace(self, runs=runs, improvements=improvements)
+        budget = float(self.budgets()[chosen].max())
+        return replace(self, runs=runs, improvements=improvements, budget=budget)
 
 
 def _matching(column: pd.Series, name: str) -> np.ndarray:

@@ -35,9 +35,19 @@ class Findings:
         self.traces = Traces(evidence, self.names.rows)
         self.samples = [Sample(self.index, each) for each in range(self.index.algorithms)]
         given = evidence.instances[evidence.instances["class"] == runs["class"].iloc[0]]
+        kind = analysis.error if evidence.objective == "cost" else "absolute"
         self.references = References(
-            given, self.traces.final, self.index, self.names, analysis.error, evidence.maximize
+            given, self.traces.final, self.index, self.names, kind, evidence.maximize
         )
+
+    @property
+    def error_kind(self) -> str:
+        return self.references.kind
+
+    @property
+    def runs_made(self) -> Integers:
+        """[instance, algorithm], without copies."""
+        return self.index.distinct.runs
 
     @cached_property
     def efforts(self) -> Floats:
@@ -62,18 +72,30 @@ class Findings:
     def verdicts(self) -> Verdicts:
         return Verdicts(self.index, self.costs, self.family)
 
+    @property
+    def is_ok(self) -> NDArray[np.bool_]:
+        """[run]"""
+        return np.asarray(self.evidence.runs["status"] == "ok", dtype=bool)[self.names.rows]
+
     @cached_property
     def failed(self) -> NDArray[np.bool_]:
         """[run]"""
-        ok = (self.evidence.runs["status"] == "ok").to_numpy(dtype=bool)[self.names.rows]
-        return np.asarray(~ok | np.isinf(self.traces.final))
+        return np.asarray(~self.is_ok | np.isinf(self.traces.final))
 
     @cached_property
     def mean_costs(self) -> Floats:
+        """[instance, algorithm]"""
+        return self.means_of(self.traces.final)
+
+    @cached_property
+    def instance_means(self) -> Floats:
+        """[instance, algorithm]: the mean of what is minimised."""
+        return self.mean_costs
+
+    def means_of(self, values: Floats) -> Floats:
         """[instance, algorithm]. Summed above the lowest, so that equal results tie exactly."""
-        final = self.traces.final
-        lowest = np.nan_to_num(self.index.lowest(final), posinf=0)
-        excess = self.sums(final - lowest[self.index.instance_of_run])
+        lowest = np.nan_to_num(self.index.lowest(values), posinf=0)
+        excess = self.sums(values - lowest[self.index.instance_of_run])
         return np.asarray(lowest[:, None] + excess / self.index.runs)
 
     @cached_property
@@ -83,7 +105,7 @@ class Findings:
 
     @cached_property
     def friedman(self) -> Friedman:
-        return friedman(self.mean_costs)
+        return friedman(self.instance_means)
 
     def sums(self, values: NDArray[np.generic]) -> Floats:
         """[instance, algorithm] from one value per run."""
@@ -92,7 +114,11 @@ class Findings:
 
     def count(self, flags: NDArray[np.bool_]) -> Integers:
         """[algorithm]: how many of its runs are flagged."""
-        return np.asarray(self.sums(flags).sum(axis=0).astype(int))
+        return np.asarray(self.counts_by_instance(flags).sum(axis=0))
+
+    def counts_by_instance(self, flags: NDArray[np.bool_]) -> Integers:
+        """[instance, algorithm], without copies."""
+        return self.sums(flags & self.index.is_original).astype(int)
 
     def column(self, name: str) -> Floats:
         """[run]: a number that the evidence may hold on each run."""
@@ -107,15 +133,22 @@ class Findings:
 
     def robust(self) -> NDArray[np.bool_]:
         """[pair, point]"""
+        if not self.traces.known:
+            return np.zeros(self.verdicts.over_time.shape, dtype=bool)
         return self.verdicts.robust(self.traces.costs_at(self.efforts / self.analysis.speed_factor))
+
+    def slowed(self, factors: Floats) -> Floats | None:
+        """[factor, run]: the final costs on machines so many times slower, if they are known."""
+        if not self.traces.known:
+            return None
+        return self.traces.costs_at(self.traces.budget / factors[::-1])[::-1]
 
     def slowdowns(self) -> Floats:
         """[pair]: the largest that the win at the budget survives."""
         won = self.verdicts.at_budget != 0
-        if not self.traces.known:
-            return np.full(len(won), np.nan)
         factors = np.union1d(SLOWDOWNS, [self.analysis.speed_factor])
-        slowed = self.traces.costs_at(self.evidence.budget / factors[::-1])[::-1]
+        if (slowed := self.slowed(factors)) is None:
+            return np.full(len(won), np.nan)
         return np.where(
             won, np.append(1.0, factors)[self.verdicts.slowdowns_survived(slowed)], np.nan
         )

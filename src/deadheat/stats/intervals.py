@@ -47,9 +47,7 @@ def mean(means: Means, alpha: float) -> Estimate:
 def difference(a: Estimate, b: Estimate, statistic: Statistic, alpha: float) -> Floats:
     """Value, low and high of a − b at the last point."""
     if statistic.kind == "mean":
-        shared = [one - other for one, other in zip(a.means.shared, b.means.shared, strict=True)]
-        own = a.means.own + [-units for units in b.means.own]
-        value, low, high, _ = mean(Means(a.value - b.value, shared, own), alpha)
+        value, low, high, _ = mean(gap_of_means(a.means, b.means), alpha)
     else:
         # Zou and Donner's method: the limits of each side stand in for its variance.
         correlation = _correlation(a.means, b.means)
@@ -58,6 +56,12 @@ def difference(a: Estimate, b: Estimate, statistic: Statistic, alpha: float) -> 
         high = value + _combined(a.high - a.value, b.value - b.low, correlation)
     low, high = np.where(np.isnan(low), -np.inf, low), np.where(np.isnan(high), np.inf, high)
     return np.array([value[-1], low[-1], high[-1]])
+
+
+def gap_of_means(a: Means, b: Means) -> Means:
+    """a − b, paired by instance."""
+    shared = [one - other for one, other in zip(a.shared, b.shared, strict=True)]
+    return Means(a.overall - b.overall, shared, a.own + [-units for units in b.own])
 
 
 def _margins(units: Floats, alpha: float) -> Floats:
@@ -94,7 +98,7 @@ def _effective_runs(means: Means, sample: Sample, alpha: float) -> Floats:
         return np.ones(len(share))
     runs = standardised(share * (1 - share), _variance(means))
     runs *= (ndtri(alpha / 2) / stdtrit(units - 1, alpha / 2)) ** 2
-    return np.asarray(np.clip(runs, units, len(sample.places)))
+    return np.asarray(np.clip(runs, units, sample.is_original.sum()))
 
 
 def _quantile(errors: Floats, sample: Sample, level: float, alpha: float) -> Estimate:

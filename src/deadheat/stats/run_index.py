@@ -22,9 +22,12 @@ class RunIndex:
     Arrays over runs are ordered by instance, algorithm, repeat and run.
 
     `counts[instance, algorithm, repeat]` says how many runs each has; none is 0.
+    `copies` marks the runs that an earlier repeat has too, as when a deterministic algorithm has
+    one configuration in both. It is None if there are none.
     """
 
     counts: Integers
+    copies: NDArray[np.bool_] | None = None
 
     @property
     def instances(self) -> int:
@@ -42,6 +45,22 @@ class RunIndex:
     def runs(self) -> Integers:
         """[instance, algorithm], over all repeats."""
         return np.asarray(self.counts.sum(axis=2))
+
+    @cached_property
+    def is_original(self) -> NDArray[np.bool_]:
+        return np.ones(self.counts.sum(), dtype=bool) if self.copies is None else ~self.copies
+
+    @cached_property
+    def distinct(self) -> "RunIndex":
+        """The runs that are no copies. If any are, the repeats are pooled into one."""
+        if self.copies is None:
+            return self
+        counts = np.add.reduceat(self.is_original, self.starts[:, :, 0].ravel(), dtype=np.int64)
+        return RunIndex(counts.reshape(*self.runs.shape, 1))
+
+    def only(self, instance: int) -> "RunIndex":
+        copies = None if self.copies is None else self.copies[self.instance_of_run == instance]
+        return RunIndex(self.counts[[instance]], copies)
 
     @cached_property
     def starts(self) -> Integers:
@@ -108,9 +127,19 @@ def index_runs(runs: pd.DataFrame, algorithm_order: pd.Index) -> tuple[RunIndex,
     shape = len(instances), len(algorithms), len(repeats)
     cell = np.ravel_multi_index((instance, algorithm, repeat), shape)
     counts = np.bincount(cell, minlength=np.prod(shape)).reshape(shape)
-    names = Names(instances, algorithms, repeats, runs.index.to_numpy()[np.lexsort((run, cell))])
+    order = np.lexsort((run, cell))
+    names = Names(instances, algorithms, repeats, runs.index.to_numpy()[order])
     _refuse_gaps(counts, names)
-    return RunIndex(counts), names
+    copies = is_copy(runs.iloc[order]) if len(repeats) > 1 else np.zeros(0, dtype=bool)
+    return RunIndex(counts, copies if copies.any() else None), names
+
+
+def is_copy(runs: pd.DataFrame) -> NDArray[np.bool_]:
+    """Whether each row shows a run that an earlier row has shown."""
+    if "run_id" not in runs:
+        return np.zeros(len(runs), dtype=bool)
+    again = runs.duplicated(["class", "algorithm", "instance", "run_id"])
+    return np.asarray(again & (runs["run_id"] != ""), dtype=bool)
 
 
 def starts_of(sizes: Integers) -> Integers:

@@ -44,6 +44,10 @@ class Sample:
         return self.index.places(self.algorithm)
 
     @cached_property
+    def is_original(self) -> NDArray[np.bool_]:
+        return self.index.is_original[self.places]
+
+    @cached_property
     def weights(self) -> Floats:
         """Every instance weighs the same."""
         runs = self.index.runs[:, self.algorithm]
@@ -55,10 +59,10 @@ class Sample:
         sums = sums.reshape(-1, *counts.shape)
         by_instance = sums.sum(axis=2) / counts.sum(axis=1)
         shared = [by_instance] if len(counts) > 1 else []
-        if self.index.covers_tuning:
+        if self.index.covers_tuning and (shared or self.is_original.all()):
             own = [(sums / counts).mean(axis=1)]
         else:
-            own = [] if shared else [values.astype(float)]
+            own = [] if shared else [values.compress(self.is_original, axis=1).astype(float)]
         return Means(by_instance.mean(axis=1), shared, own)
 
     def repeat(self, repeat: int) -> tuple["Sample", Integers]:

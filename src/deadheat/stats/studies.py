@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 
 from deadheat.core.measures import Analysis, Statistic
-from deadheat.stats.analyse import analyse, shown_runs
+from deadheat.stats.analyse import analyse, findings_of, shown_runs
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.design import MOST_PAIRED_SETTINGS
 from deadheat.stats.errors import Floats, as_loss, statistic_of
 from deadheat.stats.evidence import Evidence
-from deadheat.stats.findings import Findings
 from deadheat.stats.tables.long_table import table
 
 _SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "highest": 1}
@@ -20,7 +19,7 @@ _SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile":
 def levels(evidence: Evidence, analysis: Analysis) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each setting's value at the budget, and the runs with their errors. No pair is tested."""
     finals = replace(evidence, improvements=evidence.improvements[:0])
-    found = Findings(finals, finals.runs, analysis, seed=0)
+    found = findings_of(finals, finals.runs, analysis, seed=0)
     value, low, high = np.array([each[:3] for each in found.estimates])[:, :, -1].T
     errors = np.empty(len(finals.runs))
     errors[found.names.rows] = found.errors[-1]
@@ -30,7 +29,7 @@ def levels(evidence: Evidence, analysis: Analysis) -> tuple[pd.DataFrame, pd.Dat
         low=low,
         high=high,
         failed=found.count(found.failed),
-        runs=found.index.runs.sum(axis=0),
+        runs=found.runs_made.sum(axis=0),
     )
     return settings, shown_runs(finals, errors)
 

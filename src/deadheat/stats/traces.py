@@ -14,12 +14,18 @@ _RUNS_AT_ONCE = 2048
 
 
 class Traces:
-    """The improvements of the runs in `rows`, on the budget's clock."""
+    """The improvements of the runs in `rows`, on the budget's clock.
+
+    Where their `budgets` differ, an effort is a share of the run's own, and `budget` is 1.
+    """
 
     def __init__(self, evidence: Evidence, rows: Integers) -> None:
         improvements = evidence.improvements
-        self.known = len(improvements) > 0
-        self.budget = evidence.budget
+        self.known = len(improvements) > 0 and evidence.objective == "cost"
+        self.budgets: Floats = evidence.budgets()[rows]
+        in_shares = self.budgets.min() < self.budgets.max()
+        self.budget = 1.0 if in_shares else float(self.budgets[0])
+        self._units = self.budgets if in_shares else np.ones(len(rows))
         self.final: Floats = settled(evidence.runs["cost"].to_numpy(dtype=float)[rows])
         if self.known:
             self._cost = improvements["cost"].to_numpy(dtype=float)
@@ -33,7 +39,7 @@ class Traces:
         if not self.known:
             return np.array([self.budget])
         # A first solution may come at effort 0, which no logarithmic axis shows.
-        first, second = self._nth_effort(0), self._nth_effort(1)
+        first, second = (self._nth_effort(n) / self._units for n in (0, 1))
         early = np.where(first > 0, first, second)
         early = early[(early > 0) & (early < math.inf)]
         start = np.quantile(early, 0.05, method="lower") if early.size else self.budget
@@ -60,7 +66,8 @@ class Traces:
     def _best_so_far(self, efforts: Floats, runs: slice) -> Floats:
         sizes = self._sizes[runs]
         improvements = spans(self._starts[runs], sizes)
-        point = np.searchsorted(efforts, self._effort[improvements])
+        spent = self._effort[improvements] / np.repeat(self._units[runs], sizes)
+        point = np.searchsorted(efforts, spent)
         best = np.full((len(efforts) + 1, len(sizes)), np.inf)
         run = np.repeat(np.arange(len(sizes)), sizes)
         np.minimum.at(best.ravel(), point * len(sizes) + run, settled(self._cost[improvements]))

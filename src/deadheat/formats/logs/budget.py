@@ -32,6 +32,11 @@ def choose_effort(logs: Sequence[Log], effort: Effort | None) -> Effort:
     return chosen
 
 
+def budgets_of(own: pd.Series, budget: float) -> pd.Series:
+    """Each run's: the one that its log states, unless `budget` is less."""
+    return own.fillna(budget).clip(upper=budget)
+
+
 def check_final_results(runs: pd.DataFrame, effort: Effort | None, budget: float | None) -> None:
     """A budget is harmless only if every run is known to have ended within it."""
     spent = runs[effort or ("cpu_seconds" if runs["cpu_seconds"].notna().any() else "work")]

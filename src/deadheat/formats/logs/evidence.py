@@ -10,28 +10,61 @@ import pandas as pd
 from deadheat.core.errors import DeadheatError
 from deadheat.core.runs import Status
 from deadheat.formats.logs.budget import (
+    budgets_of,
     check_final_results,
     check_last_rows,
     choose_effort,
     common_end,
 )
 from deadheat.formats.logs.instances import instances_of, shared_runs
-from deadheat.formats.logs.log import CLOCKS, NAMES, RUN_KEY, STATUSES, Log
+from deadheat.formats.logs.log import CLOCKS, NAMES, RUN_KEY, STATUSES, Log, name_run
 from deadheat.formats.logs.merge import merge
 from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.times import clock_of, judged, time_logs
 from deadheat.formats.logs.traces import check_traces, improvements_of
-from deadheat.report.wording import count, effort_phrase, listed
+from deadheat.formats.question import Question
+from deadheat.report.wording import count, effort_range, listed
 from deadheat.stats.evidence import Evidence
+from deadheat.stats.run_index import is_copy
 
 
 def evidence_of(logs: Sequence[Log], options: Options) -> Evidence:
-    maximize = _direction(logs, options.maximize)
+    is_timed = options.objective == "time" or any(log.objective == "time" for log in logs)
+    logs = time_logs(logs) if is_timed else logs
     rows, run = merge(logs)
     runs = _runs(rows, run)
     kept, left_out = shared_runs(runs, options.shared_instances)
     if left_out:
         rows, run = rows[kept[run]], (np.cumsum(kept) - 1)[run[kept[run]]]
         runs = runs[kept].reset_index(drop=True)
+    evidence = (_of_times if is_timed else _of_costs)(logs, rows, run, runs, options)
+    _refuse_unequal_budgets(evidence.runs)
+    evidence = replace(evidence, left_out=left_out)
+    return replace(evidence, reading=_reading(logs, evidence, options))
+
+
+def _of_times(
+    logs: Sequence[Log], rows: pd.DataFrame, run: np.ndarray, runs: pd.DataFrame, options: Options
+) -> Evidence:
+    if len(rows) > len(runs):
+        again = rows.iloc[pd.Series(run).duplicated().argmax()]
+        raise Question(
+            f"{name_run(again)} has several rows, but a time to solve takes one.",
+            {"each row is a run of its own": {"column": {"run": [""]}}},
+        )
+    results = rows[["cost", "evidence"]].set_axis(run).sort_index()
+    runs = judged(runs.join(results), logs, options)
+    instances = instances_of(runs, replace(options, references=None), maximize=False)
+    effort = clock_of(logs)
+    no_steps = pd.DataFrame(columns=["row", "cost", *CLOCKS], dtype=float)
+    shown = _known_columns(runs, "solved_at")
+    return Evidence(shown, no_steps, instances, effort, float(runs["budget"].max()), objective="time")
+
+
+def _of_costs(
+    logs: Sequence[Log], rows: pd.DataFrame, run: np.ndarray, runs: pd.DataFrame, options: Options
+) -> Evidence:
+    maximize = _direction(logs, options.maximize)
     steps = _steps(rows, run, runs, maximize)
     timed = [log for log in logs if not log.totals]
     has_clock = any(log.rows[clock].notna().any() for log in timed for clock in CLOCKS)
@@ -41,18 +74,38 @@ def evidence_of(logs: Sequence[Log], options: Options) -> Evidence:
         budget = options.budget or common_end(timed, runs, effort)
         if options.budget and effort == "cpu_seconds" and not all(log.budget for log in timed):
             check_last_rows(steps, runs, budget)
-        steps = improvements = improvements_of(steps, effort, budget)
+        runs["budget"] = budgets_of(runs["budget"], budget)
+        budget = float(runs["budget"].max())
+        steps = improvements = improvements_of(steps, effort, runs["budget"].to_numpy())
     else:
         check_final_results(runs, options.effort, options.budget)
         effort, budget, improvements = options.effort or "cpu_seconds", math.nan, steps[:0]
+        runs["budget"] = budget
     runs = _with_results(runs, steps)
     if np.isinf(runs["cost"]).all():
         raise DeadheatError("no run has a solution in time. Check the costs and the budget.")
     instances = instances_of(runs, options, maximize)
-    words = ["logged_status"] * any(runs["logged_status"] != "")
-    runs = runs[[*RUN_KEY, "status", "cost", *CLOCKS, *words]]
-    evidence = Evidence(runs, improvements, instances, effort, budget, maximize, left_out=left_out)
-    return replace(evidence, reading=_reading(logs, evidence, options))
+    if effort != "elapsed_seconds":
+        improvements = improvements.drop(columns="elapsed_seconds")
+    return Evidence(_known_columns(runs), improvements, instances, effort, budget, maximize)
+
+
+def _known_columns(runs: pd.DataFrame, *further: str) -> pd.DataFrame:
+    numbers = [name for name in ("elapsed_seconds", "budget") if runs[name].notna().any()]
+    words = [name for name in NAMES if name not in RUN_KEY and (runs[name] != "").any()]
+    return runs[[*RUN_KEY, "status", "cost", "cpu_seconds", "work", *numbers, *further, *words]]
+
+
+def _refuse_unequal_budgets(runs: pd.DataFrame) -> None:
+    if "budget" in runs:
+        ends = runs.groupby(["class", "instance"], sort=False)["budget"].agg(["min", "max"])
+        if len(unequal := ends[ends["min"] < ends["max"]]):
+            (_, name), least, most = next(unequal.itertuples())
+            raise Question(
+                f"runs on {name!r} have budgets from {least:.12g} to {most:.12g}, but all need "
+                "the same.",
+                {"all are to be held to the least": {"budget": float(unequal["min"].min())}},
+            )
 
 
 def _direction(logs: Sequence[Log], given: bool | None) -> bool:
@@ -73,8 +126,11 @@ def _direction(logs: Sequence[Log], given: bool | None) -> bool:
 def _runs(rows: pd.DataFrame, run: np.ndarray) -> pd.DataFrame:
     """One row per run, with its worst status, its last word on that, and what it spent."""
     last = len(run) - 1 - np.unique(run[::-1], return_index=True)[1]
-    spent = rows[["status", "blank", "best_known", *CLOCKS]].groupby(run).max()
+    spent = rows[["status", "blank", "best_known", "budget", *CLOCKS]].groupby(run).max()
     runs = rows[NAMES].iloc[last].reset_index(drop=True)
+    if (has_id := (rows["run_id"] != "").to_numpy()).any():
+        ids = rows["run_id"][has_id].astype(str).groupby(run[has_id]).first()
+        runs["run_id"] = ids.reindex(runs.index, fill_value="")
     for key, first in (
         ("run", runs.groupby(RUN_KEY[:-1], observed=True).cumcount()),
         ("repeat", 0),
@@ -107,7 +163,7 @@ def _with_results(runs: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
 
 def _reading(logs: Sequence[Log], evidence: Evidence, options: Options) -> str:
     """What was read, in a few lines."""
-    runs, instances = evidence.runs, evidence.instances
+    runs, instances = evidence.runs[~is_copy(evidence.runs)], evidence.instances
     names, classes = runs["algorithm"].unique(), instances["class"].nunique()
     each = runs.groupby(["class", "algorithm", "instance"]).size()
     span = f"{each.min():,}" + f" to {each.max():,}" * int(each.max() > each.min())
@@ -118,15 +174,20 @@ def _reading(logs: Sequence[Log], evidence: Evidence, options: Options) -> str:
     ]
     extent = "These are final results."
     if evidence.budget > 0:
-        extent = f"Runs are read up to {effort_phrase(evidence.budget, evidence.effort)}."
+        limit = effort_range(float(runs["budget"].min()), evidence.budget, evidence.effort)
+        extent = f"Runs are read up to {limit}."
     is_default = options.maximize is None and all(log.maximize is None for log in logs)
     better = "Higher is better" if evidence.maximize else "Lower is better"
+    aim = f"{better}{' (if not, pass --maximize)' * is_default}. {extent}"
+    if evidence.objective == "time":
+        solved = np.isfinite(runs["solved_at"]).sum()
+        aim = f"The cutoff is {limit}, within which {solved:,} of the runs solved their instance."
     lines = [
         f"Read {count(len(names), 'algorithm')} ({listed(names, 20)}) on "
         f"{count(len(instances), 'instance')}{f' in {classes} classes' * (classes > 1)}: "
         f"{count(len(runs), 'run')}, {span} for each algorithm and instance.",
         *list(dict.fromkeys(log.meaning for log in logs))[:5],
         *([f"Only rows where {listed(conditions)}."] if conditions else []),
-        f"{better}{' (if not, pass --maximize)' * is_default}. {extent}",
+        aim,
     ]
     return "\n".join(lines)

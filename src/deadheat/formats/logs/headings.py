@@ -19,7 +19,15 @@ ROLES = {
     "cost": "cost objective fitness value score result best_so_far",
     "cpu_seconds": "cpu_seconds cpu_time seconds time_s time runtime",
     "work": "work evaluations evals iterations iteration generation",
+    "elapsed_seconds": "elapsed_seconds",
 }
+TIME_ROLES = {
+    "budget": "budget cutoff cutoff_time time_limit",
+    "solved": "solved is_solved success",
+    "answer": "answer result",
+}
+"""The further roles in a table of times to solve."""
+WALL_CLOCK = "wall_time wall_seconds wall_clock wallclock_time elapsed elapsed_time"
 KEYWORDS = frozenset(map(keyword, [*" ".join(ROLES.values()).split(), *BEST_KNOWN]))
 REMARKS = "note notes comment comments remark remarks"
 LABELS = f"id index no {REMARKS}"

@@ -1,5 +1,7 @@
 """The instances of a comparison: those that every algorithm has, and their references."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
@@ -8,7 +10,7 @@ from deadheat.core.measures import ReferenceCosts
 from deadheat.formats.logs.log import positions
 from deadheat.formats.logs.options import Options
 from deadheat.formats.question import Changes, Question
-from deadheat.formats.reference_names import match_references
+from deadheat.formats.reference_names import Row, match_references
 from deadheat.formats.references import read_references
 from deadheat.report.wording import count, listed
 from deadheat.stats.errors import shown
@@ -44,6 +46,13 @@ def shared_runs(runs: pd.DataFrame, allowed: bool) -> tuple[np.ndarray, str]:
     )
 
 
+def matched_rows(rows: Mapping[str, Row], instances: pd.DataFrame) -> dict[int, Row]:
+    """The same name in two classes may be two instances, which a row tells apart as class/name."""
+    names = instances["instance"]
+    paths = names.mask(names.duplicated(keep=False), instances["class"] + "/" + names)
+    return match_references(rows, zip(instances.index, names, paths, strict=True))
+
+
 def instances_of(runs: pd.DataFrame, options: Options, maximize: bool) -> pd.DataFrame:
     """The evidence's instances. A file of references goes before the logs' own column."""
     by_instance = runs.groupby(_KEY, sort=False)
@@ -72,11 +81,8 @@ def instances_of(runs: pd.DataFrame, options: Options, maximize: bool) -> pd.Dat
         return instances
     heading = next(iter(options.column.get("best_known", ())), None)
     rows = read_references(options.references, maximize, heading, options.where)
-    # The same name in two classes may be two instances, which a row tells apart as class/name.
-    names = instances["instance"]
-    paths = names.mask(names.duplicated(keep=False), instances["class"] + "/" + names)
     with located(options.references):
-        matched = match_references(rows, zip(instances.index, names, paths, strict=True))
+        matched = matched_rows(rows, instances)
     known = pd.DataFrame(vars(matched.get(at, ReferenceCosts())) for at in instances.index)
     costs = shown(known[["reference", "worst_cost"]].astype(float), maximize)
     return instances.assign(proven=known["proven"], **costs.fillna({"reference": best}))

@@ -28,17 +28,17 @@ class Layout:
     algorithms: list[str]
     unused: list[str]
 
-    @property
-    def meaning(self) -> str:
+    def meaning(self, noun: str = "cost") -> str:
         costs = self.roles["cost"]
         kind = f"the column{'s' * (len(costs) > 1)} {quoted(costs, 6)}"
-        parts = [f"The cost is in {kind}" + ", one for each run" * (len(costs) > 1)]
+        parts = [f"The {noun} is in {kind}" + ", one for each run" * (len(costs) > 1)]
         if self.algorithms:
-            parts = [f"The costs are in {kind}"]
+            parts = [f"The {noun}s are in {kind}"]
         parts += [
             f"{role} is {quoted(headings)}"
             for role, headings in self.roles.items()
-            if role != "cost" and headings and list(map(keyword, headings)) != [keyword(role)]
+            if headings and list(map(keyword, headings)) != [keyword(role)]
+            if role != "cost" and not (noun == "time" and headings == costs)
         ]
         unused = [heading for heading in self.unused if heading != TABLE_NUMBER]
         return "; ".join(parts) + (f". Not used: {quoted(unused)}." if unused else ".")
@@ -53,7 +53,7 @@ def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own:
     }
     ignored = [*roles.get("ignore", [])]
     ignored += [table.find(name)[0] for name, values in options.where.items() if not values[1:]]
-    for role in (*CLOCKS, "status", "best_known"):
+    for role in (*CLOCKS, "status", "best_known", *known.TIME_ROLES):
         if roles.get(role, [])[1:]:
             raise DeadheatError(f"{table.name}: {quoted(roles[role])} are all {role}. Name one.")
     has_names = table.called(known.ROLES["algorithm"].split()) and "algorithm" not in roles

@@ -7,16 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from deadheat.core.runs import Effort, Status
+from deadheat.core.runs import Effort, Objective, Status
 
 RUN_KEY = ["class", "algorithm", "repeat", "instance", "run"]
-NAMES = [*RUN_KEY, "logged_status"]
-CLOCKS: tuple[Effort, ...] = ("cpu_seconds", "work")
+NAMES = [*RUN_KEY, "logged_status", "answer", "run_id"]
+CLOCKS: tuple[Effort, ...] = ("cpu_seconds", "work", "elapsed_seconds")
 STATUSES = list(Status)
 
 _DEFAULTS: dict[str, Any] = {
-    **{"class": "all", "repeat": "1", "instance": "instance", "run": "1", "logged_status": ""},
-    **dict.fromkeys((*CLOCKS, "best_known"), np.nan),
+    **{"class": "all", "repeat": "1", "instance": "instance", "run": "1"},
+    **dict.fromkeys(NAMES[len(RUN_KEY) :], ""),
+    **dict.fromkeys((*CLOCKS, "best_known", "budget"), np.nan),
     "status": np.int8(STATUSES.index(Status.OK)),
     "blank": False,
 }
@@ -26,10 +27,14 @@ _DEFAULTS: dict[str, Any] = {
 class Log:
     """The rows of one file, and a sentence on its `meaning`.
 
-    `rows` has NAMES as categories, `status` as a position in STATUSES, cost, best_known, CLOCKS,
-    and `blank` for an empty cell that may be a run not made. Where runs are not `numbered` by the
-    user, their numbers mean nothing in another log. In a log of `totals`, as deadheat's runs.csv
-    is, the clocks say what a run spent. The last three fields are set where the file states them.
+    `rows` has NAMES as categories, `status` as a position in STATUSES, cost, best_known, budget,
+    CLOCKS, and `blank` for an empty cell that may be a run not made. Where runs are not
+    `numbered` by the user, their numbers mean nothing in another log. In a log of `totals`, as
+    deadheat's runs.csv is, the clocks say what a run spent. The later fields are set where the
+    file states them.
+
+    In a log of times to solve, the cost is that time, and `rows` also has the `evidence` that the
+    run solved its instance. `penalty` is the k of a column headed PARk.
     """
 
     name: str
@@ -40,6 +45,8 @@ class Log:
     maximize: bool | None = None
     effort: Effort | None = None
     budget: float | None = None
+    objective: Objective = "cost"
+    penalty: float | None = None
 
 
 def log_rows(columns: Mapping[str, Any]) -> pd.DataFrame:

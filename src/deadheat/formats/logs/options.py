@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError, suggest
-from deadheat.core.runs import Effort, Status
-from deadheat.formats.logs.headings import ROLES
+from deadheat.core.runs import Effort, Objective, Status
+from deadheat.formats.logs.headings import ROLES, TIME_ROLES
 from deadheat.formats.logs.log import CLOCKS
 from deadheat.formats.question import Changes
 
@@ -27,13 +27,18 @@ class Options:
     sheet: Sequence[str] = ()
     transpose: bool = False
     shared_instances: bool = False
+    objective: Objective | None = None
 
     def __post_init__(self) -> None:
         if self.budget is not None and not 0 < self.budget < float("inf"):
             raise DeadheatError(f"the budget is {self.budget:g}. Give a finite number above 0.")
+        timed = list(TIME_ROLES) if self.objective == "time" else []
+        if timed and self.maximize:
+            raise DeadheatError("a time to solve is minimised. Leave out --maximize.")
         for what, given, known in (
             ("effort", [self.effort or CLOCKS[0]], list(CLOCKS)),
-            ("role of a column", self.column, [*ROLES, "best_known", "ignore"]),
+            ("objective", [self.objective or "cost"], ["cost", "time"]),
+            ("role of a column", self.column, [*ROLES, *timed, "best_known", "ignore"]),
             ("status", self.status.values(), [status.value for status in Status]),
         ):
             if wrong := [name for name in given if name not in known]:

@@ -16,11 +16,13 @@ from deadheat.formats.references import BEST_KNOWN
 from deadheat.formats.table import NotANumber, Table, keyword, quoted
 
 _OK = ("", "success", "done", "finished", "solved", "optimal", "feasible", "timelimit")
-_WORDS = {keyword(status): status for status in Status} | {
-    **dict.fromkeys(_OK, Status.OK),
-    **dict.fromkeys(("crash", "error", "failed"), Status.CRASHED),
-    "memout": Status.MEMORY,
+FAILURES = {
+    **dict.fromkeys(("crashed", "crash", "error", "failed"), Status.CRASHED),
+    **dict.fromkeys(("memory", "memout"), Status.MEMORY),
+    "invalid": Status.INVALID,
 }
+"""The words for a run that went wrong, under any objective."""
+_WORDS = {keyword(status): status for status in Status} | dict.fromkeys(_OK, Status.OK) | FAILURES
 _SOUNDS_BAD = re.compile("infeas|invalid|err|fail|unknown|other|not|false", re.IGNORECASE)
 
 

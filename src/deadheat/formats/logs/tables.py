@@ -8,15 +8,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from deadheat.core.runs import Status
+from deadheat.core.errors import DeadheatError
+from deadheat.core.runs import Objective, Status
 from deadheat.formats.logs.headings import HIGHER_IS_BETTER, TIME, mentions
 from deadheat.formats.logs.layout import Layout, layout_of
 from deadheat.formats.logs.log import CLOCKS, RUN_KEY, STATUSES, Log, as_names, log_rows, positions
 from deadheat.formats.logs.options import Options
 from deadheat.formats.logs.repeats import check_repeats
+from deadheat.formats.logs.solved import outcomes
 from deadheat.formats.logs.statuses import check_feasibility, statuses, words_for_numbers
+from deadheat.formats.logs.time_columns import penalty_in, with_time_columns
 from deadheat.formats.question import Question
 from deadheat.formats.table import NotANumber, Table, keyword
+
+_NO_CLOCKS = dict.fromkeys(CLOCKS, np.nan)
 
 
 def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
@@ -29,20 +34,41 @@ def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
 
 def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
     totals = {"run_id", "algorithm", "instance", "status", "cost", "error"} <= table.columns.keys()
-    layout = layout_of(table, options, siblings, is_own=totals or bool(table.facts))
-    roles, meaning = layout.roles, layout.meaning
+    is_own = totals or bool(table.facts)
+    objective = _objective(table, options, totals)
+    is_timed = objective == "time" and not table.facts
+    if is_timed:
+        options = with_time_columns(table, options, totals)
+    layout = layout_of(table, options, siblings, is_own)
+    if is_own and "budget" in layout.unused:
+        layout.roles["budget"] = [layout.unused.pop(layout.unused.index("budget"))]
+    roles, meaning = layout.roles, layout.meaning("time" if is_timed else "cost")
     columns: dict[str, Any] = {"algorithm": table.label}
     columns |= {key: _names(table, key, roles[key]) for key in RUN_KEY if roles.get(key)}
-    measures = [key for key in (*CLOCKS, "best_known") if roles.get(key)]
+    if is_own and "run_id" in table.columns:
+        columns["run_id"] = table.text("run_id")
+    measures = [key for key in (*CLOCKS, "best_known", "budget") if roles.get(key)]
     numbers = table.numbers([*roles["cost"], *(roles[key][0] for key in measures)])
     costs = np.array(numbers[: len(roles["cost"])])
     columns |= zip(measures, numbers[len(costs) :], strict=True)
-    for clock in columns.keys() & CLOCKS:
+    if "budget" in columns:
+        budgets = columns["budget"]
+        table.refuse((budgets <= 0) | np.isinf(budgets), "the budget must be finite and above 0.")
+    for clock in columns.keys() & CLOCKS if not is_timed else ():
         table.refuse(
             (columns[clock] < 0) | np.isinf(columns[clock]),
             f"{roles[clock][0]} is negative or infinite. Start each run at 0.",
         )
-    if roles.get("status"):
+    if is_timed:
+        columns |= _own_outcomes(table) if totals else outcomes(table, layout, costs[0], options)
+        is_wrong = (costs < 0).any(axis=0) & (columns["evidence"] != 0)
+        table.refuse(is_wrong, "the time is negative. Write inf for an unsolved run.")
+        is_lacking = np.isnan(costs[0]) & (columns["evidence"] == 1)
+        table.refuse(is_lacking, "this run is solved, but has no time. Fill it in.")
+        costs[(costs < 0) | (np.isnan(costs) & (columns["evidence"] == 0))] = np.inf
+        if np.isnan(columns["evidence"]).all():
+            meaning += " With no status, every time below the cutoff counts as solved."
+    elif roles.get("status"):
         words = columns["logged_status"] = table.text(roles["status"][0])
         columns["status"] = statuses(table, words, np.isfinite(costs).any(axis=0), options.status)
         if not layout.algorithms and mentions(roles["cost"][0], TIME):
@@ -52,24 +78,54 @@ def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
         columns["instance"] = as_names(np.arange(len(table)) + 1).rename_categories("row {}".format)
         meaning += " Each row is an instance."
     rows = log_rows(columns | {"cost": costs[0]})
-    if not totals:
+    if not is_own:
         check_feasibility(table, layout.unused, options)
-        check_repeats(table, layout, rows, options)
-    is_trace = "run" not in roles and columns.keys() & CLOCKS
+        check_repeats(table, layout, rows.assign(**_NO_CLOCKS) if is_timed else rows, options)
+    is_trace = "run" not in roles and columns.keys() & CLOCKS and not is_timed
     if not roles.get("run") and not is_trace:
         rows["run"] = as_names(rows.groupby(RUN_KEY, observed=True).cumcount().to_numpy() + 1)
     if layout.algorithms or len(costs) > 1:
         rows = _melted(rows, costs, layout)
     facts = dict(table.facts)
     if totals:
-        facts["maximize"] = _error_falls_with_cost(rows, table)
+        facts["maximize"] = not is_timed and _error_falls_with_cost(rows, table)
         for key in RUN_KEY:  # deadheat's own CSV guards such names from spreadsheets
             rows[key] = rows[key].cat.rename_categories(lambda n: re.sub("^'(?=[-=+@])", "", n))
-    elif not facts and options.maximize is None:
+    elif not (facts or is_timed) and options.maximize is None:
         _check_direction(table, layout, options)
     maximize = facts.get("maximize") if options.maximize is None else None
-    stated = maximize or None, facts.get("effort"), facts.get("budget")
-    return Log(table.name, meaning, rows, bool(roles.get("run")), totals, *stated)
+    stated = (
+        maximize or None,
+        options.effort if is_timed else facts.get("effort"),
+        facts.get("budget"),
+    )
+    penalty = penalty_in(roles["cost"][0]) if is_timed else None
+    return Log(
+        table.name, meaning, rows, bool(roles.get("run")), totals, *stated, objective, penalty
+    )
+
+
+def _objective(table: Table, options: Options, totals: bool) -> Objective:
+    """deadheat's own files say which they have."""
+    if not (totals or table.facts):
+        return options.objective or "cost"
+    is_timed = "solved" in table.columns if totals else table.facts.get("objective") == "time"
+    if is_timed and options.objective == "cost":
+        raise DeadheatError(
+            f"{table.name} holds times to solve, whose runs ended once they had solved their "
+            "instance. Leave out --objective."
+        )
+    return "time" if is_timed else "cost"
+
+
+def _own_outcomes(table: Table) -> dict[str, Any]:
+    """In runs.csv, `ok` says only that the run did not fail."""
+    words = table.text("status")
+    return {
+        "status": statuses(table, words, np.zeros(len(table), bool), {}),
+        "evidence": np.asarray(table.text("solved").map(str.casefold) == "true", dtype=float),
+        **({"answer": table.text("answer")} if "answer" in table.columns else {}),
+    }
 
 
 def _check_direction(table: Table, layout: Layout, options: Options) -> None:

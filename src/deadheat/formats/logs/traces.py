@@ -11,13 +11,14 @@ from deadheat.formats.logs.log import name_run
 from deadheat.formats.question import Question
 
 
-def improvements_of(steps: pd.DataFrame, effort: Effort, budget: float) -> pd.DataFrame:
-    """`steps` has row (the run), a cost to minimise, and the clocks."""
+def improvements_of(steps: pd.DataFrame, effort: Effort, budgets: np.ndarray) -> pd.DataFrame:
+    """`steps` has row (the run), a cost to minimise, and the clocks. `budgets` are by run."""
     keys = [("row", "ascending"), (effort, "ascending"), ("cost", "descending")]
     order = pc.sort_indices(
         pa.table({key: steps[key].to_numpy() for key, _ in keys}), keys
     ).to_numpy()
-    order = order[((steps[effort] <= budget) & np.isfinite(steps["cost"])).to_numpy()[order]]
+    in_time = steps[effort] <= budgets[steps["row"]]
+    order = order[(in_time & np.isfinite(steps["cost"])).to_numpy()[order]]
     run = steps["row"].to_numpy()[order]
     best = pd.Series(steps["cost"].to_numpy()[order], copy=False).groupby(run).cummin().to_numpy()
     improves = (np.diff(run, prepend=-1) != 0) | (np.diff(best, prepend=np.inf) < 0)

@@ -42,7 +42,7 @@ def diagram(view: ClassView, first: str, second: str) -> Figure:
     """The lower panel shows the confidence that `first` is the better."""
     pair = view.pair(first, second)
     bands, scale, measure = _upper_curves(view, first, second)
-    rates = _rates(view, pair, first, second)
+    rates = {} if view.in_shares else _rates(view, pair, first, second)
     names = Legend.of([view.appearances[first], view.appearances[second]])
     key = key_of(view, effect=True)
     base = key.height + 0.36

@@ -41,7 +41,7 @@ def grid(view: ClassView, names: list[str], title: str = "") -> Figure:
         axes.text(place - 0.04 / cell, -middle, short[names[place]], ha="right", va="center")
         turn = {"rotation": 30, "rotation_mode": "anchor"} if slanted else {"ha": "center"}
         axes.text(middle, 0.08, short[names[place + 1]], turn)
-    efforts, effort = view.pair_over_time(*names[:2])["effort"].to_numpy(), view.comparison.effort
+    efforts, effort = view.pair_over_time(*names[:2])["effort"].to_numpy(), view.axis_unit
     _draw_cells(axes, view, names, np.log(efforts))
     span = f"{amount(efforts[0], effort)} to {amount(efforts[-1], effort)}"
     note = f"across: {CLOCKS[effort]}, {span} (log scale); up: the row is better"

@@ -25,6 +25,7 @@ _FAILED: dict[str, Any] = {
     "markeredgewidth": 0.4,
     "linestyle": "",
 }
+_CAPPED: dict[str, Any] = {"color": "#b3261e", "marker": ".", "markersize": 2.2, "linestyle": ""}
 _MOST_CELLS = 150, 300
 
 
@@ -36,6 +37,7 @@ def races(view: ClassView, record: Record, algorithms: Sequence[str]) -> Figure:
             "incumbent": Line2D([], [], **_INCUMBENT),
             "failed run": Line2D([], [], **_FAILED),
         }
+        | ({"capped run": Line2D([], [], **_CAPPED)} if _capped(record.races).any() else {})
     )
     figure = Figure((COLUMN, 0.14 + (_ROW + 0.34) * len(algorithms) + legend.height))
     for level, name in enumerate(reversed(algorithms)):
@@ -77,11 +79,15 @@ def _draw_runs(axes: Axes, across: Integers, runs: pd.DataFrame, colour: str, li
     axes.imshow(
         image, origin="lower", extent=(*columns, *rows), aspect="auto", interpolation="none"
     )
-    failed = (runs["status"] != "ok").to_numpy()
-    axes.plot(across[failed], ids[failed], rasterized=failed.sum() > 500, **_FAILED)
+    for marked, mark in ((_capped(runs), _CAPPED), ((runs["status"] != "ok").to_numpy(), _FAILED)):
+        axes.plot(across[marked], ids[marked], rasterized=marked.sum() > 500, **mark)
     axes.set(xlim=columns, ylim=(rows[0], rows[1] + 0.02 * (rows[1] - rows[0])))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+
+
+def _capped(runs: pd.DataFrame) -> np.ndarray:
+    return np.asarray(runs["capped"], dtype=bool) if "capped" in runs else np.zeros(len(runs), bool)
 
 
 def _draw_incumbent(axes: Axes, leads: pd.DataFrame, runs: int) -> None:

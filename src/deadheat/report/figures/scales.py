@@ -9,9 +9,8 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
-from deadheat.core.runs import Effort
 from deadheat.report.view import ClassView
-from deadheat.report.wording import CLOCKS, amount, number
+from deadheat.report.wording import CLOCKS, Unit, amount, number
 from deadheat.stats.errors import Floats
 
 _WIDE_RATIO = 30
@@ -107,18 +106,21 @@ def decades(low: float, high: float, most: int = 6) -> list[float]:
     return [each for each in steps if low <= each <= high] or [high]
 
 
-def effort_ticks(low: float, high: float, effort: Effort, most: int = 6) -> dict[float, str]:
+def effort_ticks(low: float, high: float, effort: Unit, most: int = 6) -> dict[float, str]:
     """Each tick's label by its place, which is the logarithm of its effort."""
     return {math.log10(tick): amount(tick, effort) for tick in decades(low, high, most)}
 
 
 def effort_axis(axes: Axes, view: ClassView, labelled: bool = True) -> Floats:
     """Lay out a logarithmic axis that ends at the budget, and give the place of each effort."""
-    efforts, effort = view.efforts, view.comparison.effort
+    efforts, effort = view.efforts, view.axis_unit
     low, high = efforts[[0, -1]]
     ticks = effort_ticks(low, high, effort)
     axes.set_xticks(list(ticks), list(ticks.values()) if labelled else [""] * len(ticks))
     axes.set_xlim(math.log10(low), math.log10(high))
     if labelled:
-        axes.set_xlabel(f"{CLOCKS[effort]}, up to the budget of {amount(high, effort, 6)}")
+        label = f"{CLOCKS[effort]}, up to the budget of {amount(high, effort, 6)}"
+        if view.in_shares:
+            label = f"{CLOCKS[view.comparison.effort]}, as a share of each instance's budget"
+        axes.set_xlabel(label)
     return np.log10(efforts)

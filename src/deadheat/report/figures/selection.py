@@ -14,16 +14,19 @@ from deadheat.report.figures.grid import grid
 from deadheat.report.figures.instances import errors_per_instance
 from deadheat.report.figures.races import races
 from deadheat.report.figures.studies import robustness, sweep
+from deadheat.report.figures.times import cactus, scatter
 from deadheat.report.record import Record
 from deadheat.report.studies import title
 from deadheat.report.study_view import StudyView, study_views
-from deadheat.report.view import ClassView
+from deadheat.report.view import ClassView, tuning_views
 from deadheat.report.wording import listed
 
 Kind = Literal[
     "error",
     "grid",
     "diagram",
+    "cactus",
+    "scatter",
     "instances",
     "run-times",
     "tuning",
@@ -31,8 +34,11 @@ Kind = Literal[
     "sweep-grid",
     "robustness",
 ]
+_Drawn = tuple[Kind, list[str], str, Figure]
+"""A figure after its kind, the words of its file name and its caption."""
 
 _MOST_DIAGRAMS = 3
+_MOST_SCATTER_PLOTS = 15
 _TUNINGS_IN_A_FIGURE = 6
 MOST_BYTES = 5_000_000
 """Once their images take this much, further classes get none: the page stays under 10 MB."""
@@ -53,7 +59,7 @@ class Picture:
 
 def pictures(views: list[ClassView], record: Record | None) -> list[Picture]:
     drawn: list[Picture] = []
-    for view in views:
+    for view in [*views, *(each for each in tuning_views(views) if not each.is_tested)]:
         if sum(len(picture.png) for picture in drawn) < MOST_BYTES:
             drawn += _pictures_of(view, record)
     return drawn
@@ -82,9 +88,35 @@ def _featured_pairs(view: ClassView) -> list[tuple[str, str]]:
     return [(first, rival) for rival in rivals[:_MOST_DIAGRAMS]]
 
 
-def _figures(
-    view: ClassView, record: Record | None
-) -> Iterator[tuple[Kind, list[str], str, Figure]]:
+def _figures(view: ClassView, record: Record | None) -> Iterator[_Drawn]:
+    if view.is_tested:
+        yield from _test_figures(view)
+    if record and len(record.races):
+        tuned = list(view.rows(record.races)["algorithm"].unique())
+        for start in range(0, len(tuned), _TUNINGS_IN_A_FIGURE):
+            names = tuned[start : start + _TUNINGS_IN_A_FIGURE]
+            words = [str(1 + start // _TUNINGS_IN_A_FIGURE)] if start else []
+            caption = f"The first tuning of {listed(names)}."
+            yield "tuning", words, caption, races(view, record, names)
+    for study in study_views(view, record) if view.is_tested else ():
+        for kind, caption, figure in _study_figures(study):
+            yield kind, [view.slugs[study.description.algorithm]], caption, figure
+
+
+def _time_figures(view: ClassView) -> Iterator[_Drawn]:
+    """Of many pairs, only the first-placed algorithm's have a scatter plot."""
+    yield "cactus", [], "How much each solves within an effort.", cactus(view)
+    pairs = [] if view.only_instance else list(combinations(view.standings, 2))
+    if len(pairs) > _MOST_SCATTER_PLOTS:
+        pairs = pairs[: min(len(view.standings) - 1, _MOST_SCATTER_PLOTS)]
+    for first, second in pairs:
+        words = [view.slugs[first], view.slugs[second]]
+        yield "scatter", words, f"{first} against {second}.", scatter(view, first, second)
+
+
+def _test_figures(view: ClassView) -> Iterator[_Drawn]:
+    if view.is_timed:
+        yield from _time_figures(view)
     if view.curves:
         yield "error", [], f"The {view.measure} over time.", error_over_time(view)
         yield "run-times", [], "Run-time distributions.", run_time_distributions(view)
@@ -99,16 +131,6 @@ def _figures(
             words = [view.slugs[first], view.slugs[second]]
             yield "diagram", words, f"{first} against {second}.", diagram(view, first, second)
     yield "instances", [], f"The {view.measure} on each instance.", errors_per_instance(view)
-    if record and len(record.races):
-        tuned = list(view.rows(record.races)["algorithm"].unique())
-        for start in range(0, len(tuned), _TUNINGS_IN_A_FIGURE):
-            names = tuned[start : start + _TUNINGS_IN_A_FIGURE]
-            words = [str(1 + start // _TUNINGS_IN_A_FIGURE)] if start else []
-            caption = f"The first tuning of {listed(names)}."
-            yield "tuning", words, caption, races(view, record, names)
-    for study in study_views(view, record):
-        for kind, caption, figure in _study_figures(study):
-            yield kind, [view.slugs[study.description.algorithm]], caption, figure
 
 
 def _study_figures(study: StudyView) -> Iterator[tuple[Kind, str, Figure]]:

@@ -5,8 +5,11 @@ import math
 from deadheat.core.provenance import AlgorithmDescription, Provenance
 from deadheat.core.runs import Status
 from deadheat.report.tables.table import UNKNOWN, Table
+from deadheat.report.text.claims import forgoes_restarts
+from deadheat.report.text.times import evidence_sentence
 from deadheat.report.view import ClassView, Row
 from deadheat.report.wording import amount, count, listed, number, percent, scientific
+from deadheat.stats.run_index import is_copy
 
 
 def audit_table(view: ClassView, provenance: Provenance | None) -> Table:
@@ -18,7 +21,7 @@ def audit_table(view: ClassView, provenance: Provenance | None) -> Table:
 
 
 def _tuning_effort(view: ClassView, provenance: Provenance | None, name: str) -> dict[str, str]:
-    if provenance is None:
+    if provenance is None or view.tuned_on != view.name:
         return {}
     tunings = view.tunings(provenance, name)
     return {
@@ -32,7 +35,10 @@ def _test_effort(view: ClassView, row: Row) -> dict[str, str]:
     return {
         f"{view.stage.title()} runs": f"{row.runs:,}",
         f"{view.stage.title()} CPU (s)": number(row.cpu_seconds),
-        "Restarts": UNKNOWN if math.isnan(row.restarts) else f"{row.restarts:,.0f}",
+        **(_elapsed(view, row) if view.comparison.effort == "elapsed_seconds" else {}),
+        "Restarts": UNKNOWN
+        if view.is_timed or math.isnan(row.restarts)
+        else f"{row.restarts:,.0f}",
         "Overruns": UNKNOWN if math.isnan(row.most_spent) else f"{row.overruns:,}",
         "Longest run": percent(row.most_spent),
         "Failed": f"{view.standings[row.algorithm].failed:,}",
@@ -41,8 +47,18 @@ def _test_effort(view: ClassView, row: Row) -> dict[str, str]:
     }
 
 
+def _elapsed(view: ClassView, row: Row) -> dict[str, str]:
+    elapsed = row.elapsed_seconds
+    return {
+        f"{view.stage.title()} elapsed (s)": number(elapsed),
+        "Cores used": number(row.cpu_seconds / elapsed, 2, padded=True) if elapsed else UNKNOWN,
+    }
+
+
 def audit_notes(view: ClassView, provenance: Provenance | None) -> list[str]:
     notes = [*_failures(view, provenance), *_unchecked(view), *_processors(view)]
+    if view.tuned_on != view.name:
+        notes.append(f"Its tunings are those of {view.tuned_on}, and are charged there.")
     if view.class_row.unequal_runs:
         notes.append("The numbers of runs are unequal. Every instance still weighs the same.")
     for each in provenance.classes if provenance else ():
@@ -65,7 +81,9 @@ def _failures(view: ClassView, provenance: Provenance | None) -> list[str]:
 
 
 def _unchecked(view: ClassView) -> list[str]:
-    runs = view.runs
+    if view.is_timed:
+        return [evidence_sentence(view)]
+    runs = view.runs[~is_copy(view.runs)]
     if "checked" not in runs:
         return []
     solved = runs[runs["cost"].abs() < math.inf]
@@ -86,7 +104,8 @@ def _processors(view: ClassView) -> list[str]:
     models = processors([view])
     if len(models) < 2:
         return [f"Every {view.stage} run was on the CPU model {model}." for model in models]
-    counts = view.runs.groupby(["cpu_model", "algorithm"], sort=False, observed=True).size()
+    made = view.runs[~is_copy(view.runs)]
+    counts = made.groupby(["cpu_model", "algorithm"], sort=False, observed=True).size()
     notes = []
     for model in models:
         shares = listed(f"{many:,} of {name}" for name, many in counts[model].items())
@@ -94,10 +113,11 @@ def _processors(view: ClassView) -> list[str]:
     return notes
 
 
-def algorithm_notes(algorithm: AlgorithmDescription) -> list[str]:
+def algorithm_notes(algorithm: AlgorithmDescription, provenance: Provenance) -> list[str]:
     """Where deadheat had to take an algorithm's word, or could not hold it to the rules."""
     notes = {
-        "Not restarted when it finished early.": not algorithm.restart,
+        "Not restarted when it finished early.": forgoes_restarts(algorithm, provenance),
+        "Deterministic, so no run was made again with another seed.": algorithm.deterministic,
         "Its budget was measured but not enforced.": algorithm.kind == "target-runner",
         "Any work that it counted is its own word.": algorithm.kind != "built-in",
     }

@@ -28,7 +28,8 @@ def csv_tables(comparison: Comparison, record: Record | None) -> dict[str, bytes
     tables = {name: table for name, table in parts.items() if isinstance(table, pd.DataFrame)}
     tables |= {"instances": _instances(comparison, record), "tuning": pd.DataFrame()}
     if record:
-        races = record.races.assign(cost=shown(record.races["cost"], comparison.maximize))
+        is_negated = comparison.maximize and comparison.objective == "cost"
+        races = record.races.assign(cost=shown(record.races["cost"], is_negated))
         tables |= {
             "tuning": tuning_table(record.provenance.tunings),
             "races": races,

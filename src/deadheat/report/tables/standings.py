@@ -58,7 +58,7 @@ def _scale(view: ClassView) -> AxisScale:
 
 def strip_ticks(view: ClassView) -> dict[float, str]:
     first, last = view.efforts[[0, -1]]
-    ticks = effort_ticks(first, last, view.comparison.effort, most=4)
+    ticks = effort_ticks(first, last, view.axis_unit, most=4)
     decades = math.log10(last / first)
     return {100 * (place - math.log10(first)) / decades: text for place, text in ticks.items()}
 

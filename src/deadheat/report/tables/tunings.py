@@ -1,12 +1,12 @@
-"""The table of what the tunings chose, and how each choice did in training and in the test."""
+"""The tables of the tunings: what they spent, what they chose, and how each choice did."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 from deadheat.core.provenance import Provenance, TuningDescription
-from deadheat.report.tables.table import UNKNOWN
+from deadheat.report.tables.table import UNKNOWN, Table
 from deadheat.report.view import ClassView
-from deadheat.report.wording import listed
+from deadheat.report.wording import count, listed, number
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ def choices(view: ClassView, provenance: Provenance, algorithm: str) -> list[Cho
     tested = dict(zip(rows["repeat"], rows["value"], strict=True))
     tunings = view.tunings(provenance, algorithm)
     if tunings and tunings[0].tuner == "none":
-        return [Choice(tunings[0], UNKNOWN, view.value(view.standings[algorithm].value))]
+        test = view.value(view.standings[algorithm].value) if view.is_tested else UNKNOWN
+        return [Choice(tunings[0], UNKNOWN, test)]
     return [
         Choice(
             each,
@@ -33,6 +34,43 @@ def choices(view: ClassView, provenance: Provenance, algorithm: str) -> list[Cho
         )
         for each in tunings
     ]
+
+
+def allowance_table(view: ClassView, provenance: Provenance) -> Table:
+    """It has no rows where the audit of the test says all of this."""
+    tuned = {
+        name: own
+        for name in view.algorithms
+        if (own := view.tunings(provenance, name)) and own[0].tuner != "none"
+    }
+    is_capped = any(each.capped for own in tuned.values() for each in own)
+    if view.is_tested and not (provenance.allowance or is_capped):
+        tuned = {}
+    rows = [
+        {
+            "Algorithm": name,
+            "Tunings": str(len(own)),
+            **_spent(view, own, provenance),
+            "Runs": f"{sum(each.runs for each in own):,}",
+            "Capped runs": f"{sum(each.capped for each in own):,}" if view.is_timed else UNKNOWN,
+            "Failed runs": f"{sum(each.failed for each in own):,}",
+            "CPU (s)": number(sum(each.cpu_seconds for each in own)),
+        }
+        for name, own in tuned.items()
+    ]
+    caption = f"What the tunings on the class {view.name} were allowed, and what they spent."
+    return Table.of(view.marked(caption), rows)
+
+
+def _spent(view: ClassView, own: list[TuningDescription], provenance: Provenance) -> dict[str, str]:
+    if provenance.allowance:
+        allowed = view.effort(provenance.allowance.amount, 6)
+        spent = [view.effort(effort, 4) for effort in sorted(each.effort for each in own)]
+    else:
+        allowed = count(provenance.tuning_runs, "run")
+        spent = [count(runs, "run") for runs in sorted(each.runs for each in own)]
+    ends = dict.fromkeys((spent[0], spent[-1]))
+    return {"Each allowed": allowed, "Each spent": " to ".join(ends)}
 
 
 def edge_note(tunings: list[Choice]) -> str:

@@ -6,6 +6,7 @@ from collections import Counter
 from deadheat.core.provenance import Provenance
 from deadheat.report.tables.table import UNKNOWN, Table
 from deadheat.report.text.claims import claim_of
+from deadheat.report.text.times import speedup
 from deadheat.report.view import ClassView, Row, oriented
 from deadheat.report.wording import count, listed, number, p_value
 
@@ -21,7 +22,8 @@ def summary_table(view: ClassView) -> Table:
     rows = [
         {
             "Algorithm": name,
-            "Value": view.value(row.value),
+            "Solved runs": f"{row.solved:,} of {row.runs:,}" if view.is_timed else UNKNOWN,
+            view.value_heading: view.value(row.value),
             view.interval: view.span(row.low, row.high),
             "Between tunings": view.span(row.repeat_min, row.repeat_max)
             if view.class_row.repeats > 1
@@ -33,7 +35,7 @@ def summary_table(view: ClassView) -> Table:
         }
         for name, row in view.standings.items()
     ]
-    return Table.of(view.marked(f"The {view.measure} at the budget, on {view.scope}."), rows)
+    return Table.of(view.marked(f"The {view.measure} {view.limit}, on {view.scope}."), rows)
 
 
 def pairwise_table(view: ClassView, provenance: Provenance | None) -> Table:
@@ -46,9 +48,10 @@ def pairwise_table(view: ClassView, provenance: Provenance | None) -> Table:
         ]
     unit = ", in percentage points" if view.in_percent else ""
     caption = (
-        f"Verdicts at the budget on {view.scope}, by ranks, with p adjusted by Holm's method. "
+        f"Verdicts {view.limit} on {view.scope}, by ranks, with p adjusted by Holm's method. "
         f"The difference is A's {view.measure} minus B's{unit}."
     )
+    caption += " The speed-up is B's effort over A's, as a geometric mean." * view.is_timed
     return Table.of(view.marked(caption), rows, words=3 + mixed)
 
 
@@ -66,11 +69,17 @@ def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
         "Verdict": f"A wins{', by ranks only' * bool(against)}" if pair.winner else pair.verdict,
         "p": p_value(pair.p_value),
         "Chance A is better": f"{p_better:.2f}",
+        **(_speedup(pair, first) if view.is_timed else {}),
         "Difference": middle,
         view.interval: f"{low} to {high}",
         "Slow-down survived": _slowdown(pair.slowdown),
         "Failed A, B": f"{failed[0]:,}, {failed[1]:,}",
     }
+
+
+def _speedup(pair: Row, first: str) -> dict[str, str]:
+    middle, low, high = map(number, speedup(pair, first))
+    return {"Speed-up (interval)": middle if middle == UNKNOWN else f"{middle} ({low} to {high})"}
 
 
 def _slowdown(factor: float) -> str:

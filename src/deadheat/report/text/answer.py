@@ -6,12 +6,15 @@ from deadheat.report import studies
 from deadheat.report.escaping import printable
 from deadheat.report.record import Record
 from deadheat.report.study_view import study_views
+from deadheat.report.text.budgets import budget_range
 from deadheat.report.text.claims import claim_sentences, claims_made
 from deadheat.report.text.explanation import explanation
 from deadheat.report.text.finding import finding, is_decided
-from deadheat.report.view import ClassView, class_views
-from deadheat.report.wording import count, effort_phrase, listed
+from deadheat.report.view import ClassView, class_views, tested_classes
+from deadheat.report.wording import CLOCKS, count, listed
 from deadheat.stats.comparison import Comparison
+
+_BRIEF = ("Solved", "How much", "But", "Tuning", "Failures")
 
 
 def headline(views: list[ClassView], provenance: Provenance | None) -> str:
@@ -21,7 +24,7 @@ def headline(views: list[ClassView], provenance: Provenance | None) -> str:
         openings.append(min(claims_made(views, provenance)).opening)
     if len(views) == 1 and views[0].only_instance:
         openings.append(f"on {views[0].scope} alone")
-    elif openings and provenance and all(each.ordered for each in provenance.classes):
+    elif openings and provenance and all(each.ordered for each in tested_classes(provenance)):
         openings.append("on these later instances")
     clause = _overall_finding(views)
     sentence = f"{' and '.join(openings)}, {clause}." if openings else f"{clause}."
@@ -68,10 +71,8 @@ def setting(views: list[ClassView]) -> str:
     parts = [
         count(len(views[0].algorithms), "algorithm"),
         views[0].scope if len(views) == 1 else f"{instances} in {len(views)} classes",
-        count(len(comparison.runs), "run"),
-        f"{effort_phrase(comparison.budget, comparison.effort)} a run"
-        if comparison.budget > 0
-        else "final results only",
+        count(int(comparison.summary["runs"].sum()), "run"),
+        f"{budget_range(views)} a run" if comparison.budget > 0 else "final results only",
         *direction(views[0]),
     ]
     return " · ".join(parts)
@@ -79,6 +80,8 @@ def setting(views: list[ClassView]) -> str:
 
 def direction(view: ClassView) -> list[str]:
     """Nothing for a built-in problem that is minimised, since nobody can get that wrong."""
+    if view.is_timed:
+        return [f"the {CLOCKS[view.comparison.effort]} to solve is minimised"]
     if view.comparison.maximize:
         return ["values are maximised"]
     return (
@@ -88,6 +91,8 @@ def direction(view: ClassView) -> list[str]:
 
 def gaps(comparison: Comparison) -> str:
     """The instances that were left out, and those that lack the reference that others have."""
+    if comparison.objective == "time":
+        return comparison.left_out
     found = comparison.instances["source"] == "found"
     unknown = (
         f"No reference was found for {found.sum():,} of {count(len(found), 'instance')} "
@@ -103,7 +108,7 @@ def verdict_text(comparison: Comparison, record: Record | None) -> str:
     for view in views:
         topics = explanation(view)
         if len(views) > 1:
-            brief = (topics[topic] for topic in ("How much", "But", "Failures") if topic in topics)
+            brief = (text for topic, text in topics.items() if topic in _BRIEF)
             lines.append(f"  {view.name}: {finding(view)}. {' '.join(brief)}")
         else:
             lines += [f"  {text}" for text in topics.values()]

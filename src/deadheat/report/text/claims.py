@@ -7,7 +7,8 @@ metaheuristics design: a machine learning perspective" (2006).
 from enum import IntEnum
 from itertools import combinations
 
-from deadheat.core.provenance import Provenance
+from deadheat.core.provenance import AlgorithmDescription, Provenance
+from deadheat.report.text.budgets import tuning_conditions
 from deadheat.report.text.life_cycle import caveats
 from deadheat.report.view import ClassView
 from deadheat.report.wording import agreeing, count, listed
@@ -76,8 +77,9 @@ def claim_sentences(views: list[ClassView], provenance: Provenance | None) -> li
             "equal, or kept away from these instances.",
         ]
     claims = claims_made(views, provenance)
+    qualifications = [*tuning_conditions(provenance), *caveats(provenance), *conditions(provenance)]
     if not claims:
-        return [*caveats(provenance), *conditions(provenance)]
+        return qualifications
     grounds = _reasons(provenance)
     if claims == {Claim.SAME_TUNER}:
         grounds = [
@@ -89,8 +91,7 @@ def claim_sentences(views: list[ClassView], provenance: Provenance | None) -> li
     return [
         f"{scope_sentence(claims)} {which}".strip(),
         *grounds,
-        *caveats(provenance),
-        *conditions(provenance),
+        *qualifications,
     ]
 
 
@@ -130,11 +131,16 @@ def _reasons(provenance: Provenance) -> list[str]:
     return reasons
 
 
+def forgoes_restarts(algorithm: AlgorithmDescription, provenance: Provenance) -> bool:
+    """Whether it went without restarts that might have helped it."""
+    return not (algorithm.restart or algorithm.deterministic or provenance.objective == "time")
+
+
 def conditions(provenance: Provenance) -> list[str]:
     """The ways in which effort may have been unequal, which go with every claim."""
     algorithms = provenance.algorithms
     sentences = []
-    if names := [each.name for each in algorithms if not each.restart]:
+    if names := [each.name for each in algorithms if forgoes_restarts(each, provenance)]:
         sentences.append(f"On finishing early, {agreeing(names, 'was', 'were')} not restarted.")
     if names := [each.name for each in algorithms if each.kind == "target-runner"]:
         sentences.append(f"The budget of {listed(names)} was measured but not enforced.")

@@ -1,10 +1,12 @@
 """The sentences that explain a class's finding: by how much, when, and what speaks against it."""
 
 import math
+from collections import defaultdict
 
 from deadheat.report.text.failures import failures
 from deadheat.report.text.finding import MOST_NAMES, beaten_by_all, instance_wins
 from deadheat.report.text.over_time import over_time_sentences
+from deadheat.report.text.times import solved_sentences, speedup_sentences
 from deadheat.report.view import ClassView, Row, loser, oriented
 from deadheat.report.wording import listed, number, percent
 
@@ -13,10 +15,12 @@ def explanation(view: ClassView) -> dict[str, str]:
     """Sentences by topic, without the topics on which there is nothing to say."""
     topics = {
         "Why": _shortfall(view),
+        "Solved": solved_sentences(view) if view.is_timed else [],
         "How much": _size(view),
         "How sure": _strength(view),
         "When": over_time_sentences(view),
         "But": [*_disagreements(view), *_distortions(view)],
+        "Tuning": _kept_starts(view),
         "Failures": [failures(view)],
     }
     return {topic: " ".join(sentences) for topic, sentences in topics.items() if sentences}
@@ -51,6 +55,7 @@ def _size(view: ClassView) -> list[str]:
         f"The {view.measure} is {view.value(first.value)} for {name} and "
         f"{view.value(second.value)} for {second.algorithm}"
         f"{_difference(view, view.pair(name, second.algorithm), name)}.",
+        *(speedup_sentences(view, name, second.algorithm) if view.is_timed else ()),
         *(f"Behind them, {row.algorithm} has {view.value(row.value)}." for row in beaten[:1]),
     ]
 
@@ -68,6 +73,8 @@ def _difference(view: ClassView, pair: Row, first: str) -> str:
         bounds = f"{view.interval} {view.gap(low)} to {view.gap(high)}"
         doubt = ", so the win by ranks is surer than its size" * (low < 0)
         return f": a difference of {view.gap(abs(difference))}{points} ({bounds}){doubt}"
+    if view.is_timed and not view.class_row.ever_solved:
+        return ""
     if low == high == 0:
         return ". No difference shows, but without a margin that is undecided, not a dead heat"
     return f". That is undecided: they could differ by up to {view.gap(max(-low, high))}{points}"
@@ -86,8 +93,8 @@ def _strength(view: ClassView) -> list[str]:
         sentences.append(f"{who} beats {listed(beaten, MOST_NAMES)}.")
     p_better = percent(oriented(pair, first)[0])
     sentence = (
-        f"A run of {first} is better than one of {loser(pair)} {p_better} of the time "
-        "(ties count half)"
+        f"A run of {first} is {'faster' if view.is_timed else 'better'} than one of {loser(pair)} "
+        f"{p_better} of the time (ties count half)"
     )
     if pair.slowdown > 1:
         sentence += f", and the win survives running {number(pair.slowdown, 2)} times slower"
@@ -97,7 +104,7 @@ def _strength(view: ClassView) -> list[str]:
 
 
 def _disagreements(view: ClassView) -> list[str]:
-    measures = {"mean_disagrees": f"mean {view.class_row.error} error"}
+    measures = {"mean_disagrees": view.mean_measure}
     if view.comparison.statistic != "mean":
         measures["value_disagrees"] = view.measure
     return [
@@ -105,6 +112,20 @@ def _disagreements(view: ClassView) -> list[str]:
         for column, measure in measures.items()
         for name in view.standings
         if (losers := [loser(p) for p in view.pairs if p.winner == name and getattr(p, column)])
+    ]
+
+
+def _kept_starts(view: ClassView) -> list[str]:
+    tunings = view.provenance.tunings if view.provenance else ()
+    outcomes = defaultdict(list)
+    for each in tunings:
+        if each.class_name == view.tuned_on:
+            outcomes[each.algorithm].append(each.start_outcome)
+    return [
+        f"{f'{kept} of the {len(own)} tunings' if own[1:] else 'The tuning'} of {name} kept the "
+        "starting configuration: nothing that was tried was shown to be better."
+        for name, own in outcomes.items()
+        if (kept := own.count("kept"))
     ]
 
 

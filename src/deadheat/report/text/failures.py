@@ -4,6 +4,7 @@ from collections import Counter
 
 from deadheat.report.view import ClassView
 from deadheat.report.wording import count, listed
+from deadheat.stats.run_index import is_copy
 
 
 def failures(view: ClassView) -> str:
@@ -12,7 +13,9 @@ def failures(view: ClassView) -> str:
 
 
 def late_costs(view: ClassView) -> list[str]:
-    if "late" not in view.runs or not (late := view.runs["algorithm"][view.runs["late"]]).size:
+    if "late" not in view.runs:
+        return []
+    if not (late := view.runs["algorithm"][view.runs["late"] & ~is_copy(view.runs)]).size:
         return []
     return [
         f"In {_by_algorithm(Counter(late))}, the best cost came only after the deadline, and does "
@@ -33,10 +36,10 @@ def _failed_runs(view: ClassView) -> str:
 def outside_comparison(views: list[ClassView]) -> list[str]:
     if (provenance := views[0].provenance) is None:
         return []
-    names = {view.name for view in views}
+    names, tuned_on = {view.name for view in views}, {view.tuned_on for view in views}
     in_tuning, in_studies = Counter[str](), Counter[str]()
     for tuning in provenance.tunings:
-        if tuning.class_name in names and tuning.failed:
+        if tuning.class_name in tuned_on and tuning.failed:
             in_tuning[tuning.algorithm] += tuning.failed
     for each in provenance.classes:
         if each.name in names:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deadheat.core.provenance import ClassDescription, Provenance, Role
+from deadheat.report.view import tested_classes
 from deadheat.report.wording import agreeing, count, listed
 
 
@@ -12,9 +13,9 @@ def caveats(provenance: Provenance) -> list[str]:
     if provenance.pilot:
         return [
             "A pilot runs on the training instances, on which algorithms are developed and tuned, "
-            "so its errors flatter and it supports no claim."
+            "so its results flatter and it supports no claim."
         ]
-    return class_caveats(provenance.classes)
+    return class_caveats(tested_classes(provenance))
 
 
 def class_caveats(classes: Sequence[ClassDescription]) -> list[str]:

@@ -7,12 +7,13 @@ from deadheat.core.provenance import ClassDescription, Provenance
 from deadheat.report.studies import design
 from deadheat.report.tables.audit import processors
 from deadheat.report.tables.verdicts import reference_phrase
+from deadheat.report.text import budgets, times
 from deadheat.report.text.answer import direction
 from deadheat.report.text.claims import claims_made, conditions, scope_sentence
 from deadheat.report.text.failures import outside_comparison
 from deadheat.report.text.life_cycle import caveats, versions_sentence
-from deadheat.report.view import ClassView
-from deadheat.report.wording import agreeing, count, effort_phrase, listed, percent
+from deadheat.report.view import ClassView, tested_classes
+from deadheat.report.wording import CLOCKS, agreeing, count, listed, percent
 
 ERRORS = {
     "uniform": "the distance from the reference, as a share of a random solution's mean distance",
@@ -36,7 +37,9 @@ def _logs(views: list[ClassView]) -> list[str]:
     comparison = views[0].comparison
     budget = "Only the final result of each run was used."
     if comparison.budget > 0:
-        budget = f"Each run was read up to {effort_phrase(comparison.budget, comparison.effort)}."
+        limits = _by_class(views, (budgets.budget_range([view]) for view in views))
+        verb = "had a cutoff of" if views[0].is_timed else "was read up to"
+        budget = f"Each run {verb} {limits}."
     sets = _by_class(views, (_runs_on_instances(view) for view in views))
     classes = f", in {len(views)} classes" * (len(views) > 1)
     return [
@@ -58,27 +61,43 @@ def _runs_on_instances(view: ClassView) -> str:
 
 def _experiment(views: list[ClassView], provenance: Provenance) -> list[str]:
     version = f" {provenance.versions['deadheat']}" if "deadheat" in provenance.versions else ""
-    budget = effort_phrase(provenance.budget.amount, provenance.budget.effort)
     memory = f" and {provenance.budget.memory_mb:g} MB" if provenance.budget.memory_mb else ""
     models = f", on {listed(processors(views))}" if processors(views) else ""
     problem = "" if provenance.problem == "opaque" else f" on the problem {provenance.problem}"
     return [
         f"We ran {listed(views[0].algorithms)}{problem} with deadheat{version} "
         f"(seed {provenance.seed}).",
-        *map(_sets, provenance.classes),
+        *(_sets(each, provenance) for each in provenance.classes),
         *([f"The test instances were draw {provenance.draw}."] * (provenance.draw > 1)),
         *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
-        f"Every run had a budget of {budget}{memory}{models}.",
+        budgets.budget_sentence(provenance, f"{memory}{models}"),
         *_packages(provenance),
         *_restarts(provenance),
         *conditions(provenance),
         *_tuning(provenance),
-        f"Each configuration then had {count(provenance.test_runs, 'run')} on each "
-        f"{'training' if provenance.pilot else 'test'} instance, with the same seeds for all "
-        "algorithms.",
+        *budgets.tuning_conditions(provenance),
+        *_test_runs(provenance),
         *(design(study, provenance) for study in provenance.studies),
         *filter(None, map(versions_sentence, provenance.classes)),
     ]
+
+
+def _test_runs(provenance: Provenance) -> list[str]:
+    where = f"on each {'training' if provenance.pilot else 'test'} instance"
+    fixed = [each.name for each in provenance.algorithms if each.deterministic]
+    sentences = []
+    if fixed:
+        sentences.append(
+            f"Being deterministic, {listed(fixed)} had one run of each configuration {where}."
+        )
+        if provenance.repeats > 1:
+            sentences.append("Repeats with the same configuration share that run.")
+    if len(fixed) < len(provenance.algorithms):
+        sentences.append(
+            f"Each {'other configuration' if fixed else 'configuration then'} had "
+            f"{count(provenance.test_runs, 'run')} {where}, with the same seeds for all algorithms."
+        )
+    return sentences
 
 
 def _packages(provenance: Provenance) -> list[str]:
@@ -91,19 +110,26 @@ def _packages(provenance: Provenance) -> list[str]:
 
 
 def _restarts(provenance: Provenance) -> list[str]:
-    if not all(each.restart and each.kind != "target-runner" for each in provenance.algorithms):
+    random = [each for each in provenance.algorithms if not each.deterministic]
+    if provenance.objective == "time" or not random:
         return []
-    sentences = ["A solver that finished early was restarted."]
-    if any(each.kind == "built-in" for each in provenance.algorithms):
+    if not all(each.restart and each.kind != "target-runner" for each in random):
+        return []
+    unless = ", unless it is deterministic" * (len(random) < len(provenance.algorithms))
+    sentences = [f"A solver that finished early was restarted{unless}."]
+    if any(each.kind == "built-in" for each in random):
         sentences.append("A built-in solver stopped, however, at a cost that nothing can beat.")
     return sentences
 
 
-def _sets(instance_class: ClassDescription) -> str:
+def _sets(instance_class: ClassDescription, provenance: Provenance) -> str:
     sets = f"{instance_class.train:,} training and {count(instance_class.test, 'test instance')}"
     if not instance_class.test:
         sets = count(instance_class.train, "training instance")
-    return f"The class {instance_class.name} had {sets}, {instance_class.source}."
+    elif instance_class.tuned_on and not instance_class.train:
+        sets = count(instance_class.test, "test instance")
+    use = "" if instance_class in tested_classes(provenance) else " served only for tuning, and"
+    return f"The class {instance_class.name}{use} had {sets}, {instance_class.source}."
 
 
 def _tuning(provenance: Provenance) -> list[str]:
@@ -115,9 +141,16 @@ def _tuning(provenance: Provenance) -> list[str]:
     if by_tuner:
         who = listed(f"{listed(names)} with {tuner}" for tuner, names in by_tuner.items())
         times = f", {provenance.repeats} times independently" if provenance.repeats > 1 else ""
+        own = [each.name for each in provenance.classes if not each.tuned_on]
+        where = "each class" if len(own) == len(provenance.classes) else listed(own)
         sentences.append(
-            f"For each class we tuned {who}{times}, allowing every tuning "
-            f"{provenance.tuning_runs:,} runs on the training instances alone."
+            f"For {where} we tuned {who}{times}, allowing every tuning "
+            f"{budgets.allowance(provenance)} on the training instances alone."
+        )
+    if capped := sum(each.capped for each in provenance.tunings):
+        sentences.append(
+            f"Adaptive capping stopped {count(capped, 'tuning run')} before the cutoff; no other "
+            "run was capped."
         )
     if given:
         sentences.append(f"Untuned, {agreeing(given, 'was', 'were')} run on given values.")
@@ -131,19 +164,32 @@ def _tuning(provenance: Provenance) -> list[str]:
     ]
 
 
-def _measures(views: list[ClassView]) -> list[str]:
-    comparison = views[0].comparison
+def definitions(views: list[ClassView]) -> list[str]:
+    """Of what the tables show."""
+    if views[0].is_timed:
+        return [times.definition(views[0]), *[times.SPEEDUP] * any(view.pairs for view in views)]
     kinds = dict.fromkeys(view.class_row.error for view in views)
+    return [f"The {kind} error is {ERRORS[kind]}." for kind in kinds]
+
+
+def _measures(views: list[ClassView]) -> list[str]:
+    comparison, is_timed = views[0].comparison, views[0].is_timed
     failed = sum(row.failed for view in views for row in view.standings.values())
-    runs = count(len(comparison.runs), f"{views[0].stage} run" if views[0].provenance else "run")
+    noun = f"{views[0].stage} run" if views[0].provenance else "run"
+    runs = count(int(comparison.summary["runs"].sum()), noun)
+    aim = [f"Objective {phrase}." for phrase in direction(views[0])]
+    rule = ", and a run with no solution ranks below every solution"
+    if is_timed:
+        aim = [f"We measured the {CLOCKS[comparison.effort]} to solve an instance."]
+        aim.append(times.evidence_sentence(views[0]))
+        rule = ", and running out of time is no failure"
     return [
-        *(f"Objective {phrase}." for phrase in direction(views[0])),
+        *aim,
         f"We report the {_by_class(views, (view.measure for view in views))}, with "
         f"{percent(1 - comparison.alpha)} intervals and every instance weighing the same.",
-        *(f"The {kind} error is {ERRORS[kind]}." for kind in kinds),
-        f"The reference is {reference_phrase(views)}.",
-        f"Of {runs}, {failed:,} failed; none was dropped, and a run "
-        "with no solution ranks below every solution."
+        *definitions(views),
+        *([] if is_timed else [f"The reference is {reference_phrase(views)}."]),
+        f"Of {runs}, {failed:,} failed; none was dropped{rule}."
         if failed
         else f"None of the {runs} failed.",
         *outside_comparison(views),
@@ -167,6 +213,8 @@ def _tests(views: list[ClassView]) -> list[str]:
             "Comparisons over time follow Taillard (2001), but name a winner only past a "
             "threshold that holds the same rate over all pairs and points together."
         )
+    if any(view.curves and view.in_shares for view in views):
+        sentences.append("Where a class's budgets differ, time is the share of each run's budget.")
     if comparison.margin is not None:
         sentences.append(
             "A pair with no winner is a dead heat if the interval of its difference lies within "

@@ -47,12 +47,14 @@ def _upsets(view: ClassView) -> list[str]:
 
 
 def _clock(view: ClassView) -> str:
+    if view.in_shares:
+        return "In shares of the budget"
     return "Counted in work" if view.comparison.effort == "work" else "Over time"
 
 
 def _stretch(view: ClassView, start: float, end: float) -> str:
     first, last = (
-        "the budget" if each == view.efforts[-1] else amount(each, view.comparison.effort)
+        "the budget" if each == view.efforts[-1] else amount(each, view.axis_unit)
         for each in (start, end)
     )
     return f"at {last}" if first == last else f"from {first} to {last}"

@@ -69,6 +69,15 @@ class PairwiseRanks:
     def p_a_better(self) -> Floats:
         return np.asarray(0.5 + self.leads.by_instance.mean(axis=0))
 
+    @cached_property
+    def distinct(self) -> "PairwiseRanks":
+        """The same pairs, with each run once."""
+        if self.index.copies is None:
+            return self
+        kept = self.index.is_original
+        slowed = None if self.slowed is None else self.slowed[:, kept]
+        return PairwiseRanks(self.index.distinct, self.pairs, self.costs[:, kept], slowed)
+
     @property
     def uneven(self) -> Integers:
         """The pairs whose sides differ in their number of runs on some instance."""

@@ -32,10 +32,13 @@ class Test(Protocol):
 
 
 class CombinedTest:
-    """All the tests that a class's design calls for, as one. A win needs all of them."""
+    """All the tests that a class's design calls for, as one. A win needs all of them.
+
+    Only the test over repeats sees a run in each repeat that has it. The others see it once.
+    """
 
     def __init__(self, pairwise_ranks: PairwiseRanks, family: Family) -> None:
-        index = pairwise_ranks.index
+        index = pairwise_ranks.index.distinct
         kinds: list[Callable[[PairwiseRanks, Family], Test]] = []
         if index.instances == 1 and len(pairwise_ranks.pairs):
             kinds.append(RunTest)
@@ -43,9 +46,9 @@ class CombinedTest:
             kinds.append(InstanceTest)
             if (index.runs != index.runs[:, :1]).any():
                 kinds.append(EvenInstanceTest)
-        if index.covers_tuning:
-            kinds.append(RepeatTest)
-        self._tests = [kind(pairwise_ranks, family) for kind in kinds]
+        self._tests = [kind(pairwise_ranks.distinct, family) for kind in kinds]
+        if pairwise_ranks.index.covers_tuning:
+            self._tests.append(RepeatTest(pairwise_ranks, family))
         scores = np.array([test.scores for test in self._tests])
         self._sizes = np.abs(scores)
         self.leader: Integers = (scores > 0).all(axis=0).astype(int) - (scores < 0).all(axis=0)

@@ -21,7 +21,7 @@ def summary(found: Findings) -> pd.DataFrame:
         low=low,
         high=high,
         failed=found.count(found.failed),
-        runs=found.index.runs.sum(axis=0),
+        runs=found.runs_made.sum(axis=0),
         mean_error=found.mean_errors,
         mean_cost=found.signed(found.mean_costs.mean(axis=0)),
         mean_rank=found.friedman.rank_sums / found.index.instances,
@@ -77,8 +77,8 @@ def by_instance(found: Findings) -> pd.DataFrame:
         algorithm=found.names.algorithms,
         value=values,
         mean_cost=found.signed(found.mean_costs),
-        failed=found.sums(found.failed).astype(int),
-        runs=index.runs,
+        failed=found.counts_by_instance(found.failed),
+        runs=found.runs_made,
     )
 
 

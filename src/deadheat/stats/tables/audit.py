@@ -16,7 +16,9 @@ def audit(found: Findings) -> pd.DataFrame:
     evidence = found.evidence
     spent, first = found.column(evidence.effort), found.traces.first_solutions()
     grace = OVERRUN_SECONDS if evidence.effort != "work" else 0
-    over = spent > evidence.budget + max(OVERRUN_SHARE * evidence.budget, grace)
+    budgets = found.traces.budgets
+    over = spent > budgets + np.maximum(OVERRUN_SHARE * budgets, grace)
+    totals = dict.fromkeys(("cpu_seconds", "work", "restarts", evidence.effort))
     statuses = {
         status.name.lower(): (evidence.runs["status"] == status.value).to_numpy(dtype=bool)
         for status in Status
@@ -24,12 +26,12 @@ def audit(found: Findings) -> pd.DataFrame:
     }
     return table(
         algorithm=found.names.algorithms,
-        runs=found.index.runs.sum(axis=0),
-        **{name: _total(found, found.column(name)) for name in ("cpu_seconds", "work", "restarts")},
+        runs=found.runs_made.sum(axis=0),
+        **{name: _total(found, found.column(name)) for name in totals},
         work_per_second=work_per_second(found),
         first_solution=[np.median(first[sample.places]) for sample in found.samples],
         overruns=found.count(over),
-        most_spent=[np.fmax.reduce(spent[s.places]) / evidence.budget for s in found.samples],
+        most_spent=[np.fmax.reduce(spent[s.places] / budgets[s.places]) for s in found.samples],
         **{name: found.count(has[found.names.rows]) for name, has in statuses.items()},
     )
 
@@ -48,5 +50,5 @@ def work_per_second(found: Findings) -> Floats:
 
 def _total(found: Findings, values: Floats) -> Floats:
     """[algorithm]: the sum of what is known, and NaN if nothing is."""
-    known = ~np.isnan(values)
+    known = ~np.isnan(values) & found.index.is_original
     return np.where(found.count(known), found.sums(np.where(known, values, 0)).sum(axis=0), np.nan)

@@ -13,12 +13,12 @@ def classes(found: Findings) -> pd.DataFrame:
     tested = index.instances > 1 and index.algorithms > 1
     critical = friedman.critical_difference(found.analysis.alpha) / index.instances
     return table(
-        error=found.references.kind,
+        error=found.error_kind,
         instances=index.instances,
         algorithms=index.algorithms,
         repeats=len(found.names.repeats),
-        runs=index.runs.min(),
-        unequal_runs=index.runs.min() < index.runs.max(),
+        runs=found.runs_made.min(),
+        unequal_runs=found.runs_made.min() < found.runs_made.max(),
         unit="instances" if index.instances > 1 else "runs",
         needed=units_needed(found),
         enough=has_enough(found),
@@ -27,6 +27,8 @@ def classes(found: Findings) -> pd.DataFrame:
         friedman_statistic=friedman.statistic if tested else np.nan,
         friedman_p=friedman.p_value if tested else np.nan,
         critical_difference=critical if tested else np.nan,
+        least_budget=found.traces.budgets.min(),
+        most_budget=found.traces.budgets.max(),
     )
 
 

@@ -10,7 +10,6 @@ from deadheat.stats.design import instances_needed, runs_needed
 from deadheat.stats.errors import ROUNDING, Floats, Integers, as_loss
 from deadheat.stats.findings import Findings
 from deadheat.stats.intervals import difference
-from deadheat.stats.run_index import RunIndex
 from deadheat.stats.significance.permutations import Family
 from deadheat.stats.significance.verdicts import Verdicts, holm
 from deadheat.stats.tables.audit import work_per_second
@@ -28,7 +27,7 @@ def pairwise(found: Findings) -> pd.DataFrame:
     values = as_loss(
         np.array([each.value[-1] for each in found.estimates]), analysis.statistic.kind
     )
-    failed, runs = found.count(found.failed), found.index.runs.sum(axis=0)
+    failed, runs = found.count(found.failed), found.runs_made.sum(axis=0)
     rate = work_per_second(found)
     return table(
         **_sides(found),
@@ -72,7 +71,7 @@ def instance_verdicts(found: Findings) -> pd.DataFrame:
     p_a_better, p_values, leader = np.zeros((3, wanted, len(index.pairs)))
     for instance in range(wanted):
         costs = found.costs[-1:, index.instance_of_run == instance]
-        own = Verdicts(RunIndex(index.counts[[instance]]), costs, family)
+        own = Verdicts(index.only(instance), costs, family)
         p_a_better[instance] = own.pairwise_ranks.p_a_better[:, 0]
         p_values[instance], leader[instance] = (
             own.combined_test.p_values[:, 0],
@@ -98,7 +97,7 @@ def has_enough(found: Findings) -> bool:
     index = found.index
     if index.instances > 1:
         return index.instances >= units_needed(found)
-    return bool(index.runs.min() >= units_needed(found) or found.verdicts.at_budget.any())
+    return bool(found.runs_made.min() >= units_needed(found) or found.verdicts.at_budget.any())
 
 
 def _sides(found: Findings) -> dict[str, NDArray[Any]]:
