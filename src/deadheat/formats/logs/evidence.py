@@ -58,7 +58,9 @@ def _of_times(
     effort = clock_of(logs)
     no_steps = pd.DataFrame(columns=["row", "cost", *CLOCKS], dtype=float)
     shown = _known_columns(runs, "solved_at")
-    return Evidence(shown, no_steps, instances, effort, float(runs["budget"].max()), objective="time")
+    return Evidence(
+        shown, no_steps, instances, effort, float(runs["budget"].max()), objective="time"
+    )
 
 
 def _of_costs(

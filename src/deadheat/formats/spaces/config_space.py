@@ -30,8 +30,11 @@ class Null(str):
 class _Loader(yaml.SafeLoader):
     """YAML's safe loader, which also takes the tuples that ConfigSpace writes."""
 
+    def construct_tuple(self, node: Any) -> list[Any]:
+        return self.construct_sequence(node)
 
-_Loader.add_constructor("tag:yaml.org,2002:python/tuple", _Loader.construct_yaml_seq)
+
+_Loader.add_constructor("tag:yaml.org,2002:python/tuple", _Loader.construct_tuple)
 
 
 def read_config_space(path: Path) -> SpaceWithDefaults:
