@@ -75,6 +75,13 @@ def test_a_tuning_that_is_made_again_reuses_the_runs_that_it_shares(finished):
     assert 10 <= calls["guesser"] < 40
 
 
+def test_a_step_tunes_that_algorithm_again_unless_its_values_stay_the_same(finished):
+    finished.set("algorithms.guesser.space.x", {"range": [0, 1], "step": 0.25})
+    assert list(finished.run_here()) == ["guesser"]
+    finished.set("algorithms.guesser.space.x.range", [0, 1.2])
+    assert finished.run_here() == {}
+
+
 @pytest.mark.slow
 def test_a_setting_changed_and_changed_back_is_free_until_pruned(finished):
     assert "Deleted 0 files" in finished.deadheat("prune", finished.file.name)
