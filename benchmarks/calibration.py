@@ -1,6 +1,6 @@
 """How often the statistics name a false winner, find a true one, and cover the truth.
 
-    python -m benchmarks.calibration [--experiments N]
+    python -m benchmarks.calibration [--experiments N] [--objective cost|time]
 
 Each row simulates N experiments on independent seeds (see `simulated_runs.World`) and judges them
 at alpha = 0.05. An experiment counts as a false alarm if any pair, at any point where the two do
@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from benchmarks.simulated_runs import EARLY, World
+from benchmarks.simulated_runs import EARLY, TimedWorld, World
 from deadheat.core.measures import Analysis, Statistic
 from deadheat.core.seeds import derive_seed
+from deadheat.stats.analyse import findings_of
 from deadheat.stats.errors import statistic_of
-from deadheat.stats.findings import Findings
 from deadheat.stats.intervals import difference
 
 ALPHA = 0.05
@@ -75,6 +75,37 @@ TAIL_UNSEEN = {
 }
 """Samples that often miss the tail altogether, where no interval for a mean can cover."""
 
+TIMED = TimedWorld(instances=20, runs=5)
+SOLVERS = TimedWorld(instances=30, runs=1, interaction=0.5)
+
+SAME_SPEED = {
+    "One instance, 10 runs, half unsolved": TimedWorld(cutoff=1),
+    "One instance, 40 runs, 9 in 10 unsolved": TimedWorld(runs=40, cutoff=0.53),
+    "20 instances, 5 runs, a third unsolved": TIMED,
+    "30 instances, 1 run, 4 in 5 unsolved": replace(SOLVERS, cutoff=0.25),
+    "Long tails, and a cutoff for each instance": replace(TIMED, noise=2, sized=True),
+    "Times in whole seconds, 20% of runs crash": replace(TIMED, step=1, cutoff=5, failures=0.2),
+    "6 algorithms, 30 instances": replace(SOLVERS, algorithms=6),
+    "1 run against 10, 4 in 5 unsolved": replace(SOLVERS, runs=(1, 10), cutoff=0.25),
+    "5 repeated tunings, 20 instances": replace(TIMED, runs=2, repeats=5, tuning=0.3),
+    "Both deterministic, 5 repeats, one instance": TimedWorld(repeats=5, deterministic=2),
+    "One deterministic, 4 repeats, 3 in 4 unsolved": replace(
+        TIMED, runs=1, repeats=4, deterministic=1, hardness=0.1, cutoff=0.7
+    ),
+}
+
+FIRST_IS_FASTER = {
+    "One instance, 10 runs, half unsolved": TimedWorld(cutoff=0.7, advantage=np.log(2)),
+    "20 instances, 5 runs, a third unsolved": replace(TIMED, advantage=np.log(1.4)),
+    "30 instances, 1 run, a third unsolved": replace(SOLVERS, advantage=np.log(2.5)),
+    "10 instances, 1 run, few unsolved": replace(
+        SOLVERS, instances=10, cutoff=20, advantage=np.log(12)
+    ),
+    "5 repeated tunings, 20 instances": replace(
+        TIMED, runs=2, repeats=5, tuning=0.3, advantage=np.log(2.5)
+    ),
+}
+
 STATISTICS = {
     "mean": Statistic(),
     "median": Statistic("quantile", 0.5),
@@ -90,13 +121,20 @@ class Rates(NamedTuple):
     """Taillard's curve crosses a confidence line, each at alpha / 2, somewhere on the axis."""
 
 
+class TimeRates(NamedTuple):
+    any_winner: float
+    first_wins: float
+    overrated: float
+    covered: float
+
+
 def experiments(world, count, statistic=STATISTICS["mean"], traces=True):
     analysis = Analysis("absolute", statistic, ALPHA)
     for number in range(count):
         evidence = world.evidence(derive_seed(repr(world), number))
         if not traces:
             evidence = replace(evidence, improvements=evidence.improvements[:0], budget=np.nan)
-        yield Findings(evidence, evidence.runs, analysis, seed=number)
+        yield findings_of(evidence, evidence.runs, analysis, seed=number)
 
 
 def false_winners(world, count):
@@ -114,6 +152,19 @@ def power(world, count):
     """How often the first algorithm beats the second at the budget, and anywhere on the axis."""
     verdicts = (found.verdicts for found in experiments(world, count))
     return np.mean([(each.at_budget[0] == 1, 1 in each.over_time[0]) for each in verdicts], axis=0)
+
+
+def time_verdicts(world, count):
+    """How often there is any winner, the first beats the second, its win survives a slow-down
+    beyond its true speed-up, and the speed-up's interval holds the true one."""
+    speedup, outcomes = np.exp(world.advantage), []
+    for found in experiments(world, count):
+        winners, (_, low, high) = found.verdicts.at_budget, found.speedups()[:, 0]
+        overrated = winners[0] == 1 and found.slowdowns()[0] > speedup
+        outcomes.append(
+            [winners.any(), winners[0] == 1, overrated, not (low > speedup or high < speedup)]
+        )
+    return TimeRates(*np.mean(outcomes, axis=0))
 
 
 def coverage(world, statistic, count):
@@ -147,7 +198,27 @@ def print_header(*cells):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--experiments", type=int, default=250)
-    count = parser.parse_args().experiments
+    parser.add_argument("--objective", choices=["cost", "time"], help="only its rows")
+    arguments = parser.parse_args()
+    if arguments.objective != "time":
+        print_costs(arguments.experiments)
+    if arguments.objective != "cost":
+        print_times(arguments.experiments)
+
+
+def print_times(count):
+    print_header("Equally fast", "False winners", "Interval holds 1")
+    for name, world in SAME_SPEED.items():
+        rates = time_verdicts(world, count)
+        print_row(name, f"{rates.any_winner:.1%}", f"{rates.covered:.1%}")
+    print_header("One is faster", "Speed-up", "It wins", "Survives more", "Interval holds it")
+    for name, world in FIRST_IS_FASTER.items():
+        _, wins, overrated, covered = time_verdicts(world, count)
+        speedup = f"{np.exp(world.advantage):.2g}"
+        print_row(name, speedup, f"{wins:.0%}", f"{overrated:.1%}", f"{covered:.0%}")
+
+
+def print_costs(count):
     print_header("No true difference", "At the budget", "Over the axis", "Uncorrected curve")
     for name, world in NO_DIFFERENCE.items():
         print_row(name, *(f"{rate:.1%}" for rate in false_winners(world, count)))

@@ -111,3 +111,35 @@ class World:
         kept[:, 1:] = cost[:, 1:] < cost[:, :-1]
         kept[failed] = False
         return np.repeat(np.arange(len(final)), kept.sum(axis=1)), seconds[kept], cost[kept]
+
+
+@dataclass(frozen=True)
+class TimedWorld(World):
+    """A `World` whose final costs are times to solve, censored at `cutoff`. The median time is 1.
+
+    With `sized`, each instance has a cutoff of its own. The first `deterministic` algorithms have
+    one run on an instance, which all their repeats share.
+    """
+
+    hardness: float = 1.5
+    cutoff: float = 2.0
+    sized: bool = False
+    deterministic: int = 0
+
+    def evidence(self, seed: int) -> Evidence:
+        drawn = super().evidence(seed)
+        runs = drawn.runs.assign(run_id=drawn.runs.index)
+        is_fixed = runs["algorithm"].cat.codes < self.deterministic
+        first = runs.groupby(["algorithm", "instance"], observed=True).transform("first")
+        for name in ("run_id", "status", "cost"):
+            runs[name] = runs[name].mask(is_fixed, first[name])
+        runs = runs[~is_fixed | (runs["run"] == 0)].reset_index(drop=True)
+        cutoffs = self.cutoff * 2.0 ** (self.sized * (runs["instance"].cat.codes % 5 - 2))
+        runs = runs.assign(
+            budget=cutoffs,
+            solved_at=runs["cost"].where(runs["cost"] <= cutoffs, np.inf),
+            cpu_seconds=np.minimum(runs["cost"], cutoffs),
+            cost=np.inf,
+        )
+        steps, most = drawn.improvements[:0], float(cutoffs.max())
+        return Evidence(runs, steps, drawn.instances, "cpu_seconds", most, objective="time")

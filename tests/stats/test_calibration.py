@@ -58,3 +58,19 @@ def test_intervals_cover(case):
     coverage = [calibration.coverage(INTERVALS[case], each, COUNT) for each in STATISTICS.values()]
     assert np.min(coverage) >= 1 - allowed(COUNT)
     assert np.mean(coverage) >= 1 - allowed(COUNT * len(STATISTICS))
+
+
+@pytest.mark.slow
+def test_false_winners_are_rare_with_censored_times():
+    rates = [calibration.time_verdicts(world, COUNT) for world in calibration.SAME_SPEED.values()]
+    any_winner = [each.any_winner for each in rates]
+    assert max(any_winner) <= allowed(COUNT)
+    assert np.mean(any_winner) <= allowed(COUNT * len(rates))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", calibration.FIRST_IS_FASTER)
+def test_faster_solvers_win_and_are_not_overrated(case):
+    rates = calibration.time_verdicts(calibration.FIRST_IS_FASTER[case], 40)
+    assert rates.first_wins >= 0.6
+    assert rates.overrated <= allowed(40)

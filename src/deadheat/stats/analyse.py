@@ -115,9 +115,11 @@ def shown_runs(evidence: Evidence, errors: Floats) -> pd.DataFrame:
     runs = evidence.runs.drop(columns="error", errors="ignore")
     runs = runs.assign(cost=shown(runs["cost"], evidence.maximize))
     runs.insert(runs.columns.get_loc("cost") + 1, "error", errors)
+    if evidence.budget > 0:
+        runs["budget"] = evidence.budgets()
     if evidence.objective == "time":
         solved_at = runs.pop("solved_at")
-        runs["solved"] = solved_at <= evidence.budgets()
+        runs["solved"] = solved_at <= runs["budget"]
         runs[evidence.effort] = solved_at.where(runs["solved"], runs[evidence.effort])
     return runs
 

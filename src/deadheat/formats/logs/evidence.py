@@ -58,7 +58,9 @@ def _of_times(
     effort = clock_of(logs)
     no_steps = pd.DataFrame(columns=["row", "cost", *CLOCKS], dtype=float)
     shown = _known_columns(runs, "solved_at")
-    return Evidence(shown, no_steps, instances, effort, float(runs["budget"].max()), objective="time")
+    return Evidence(
+        shown, no_steps, instances, effort, float(runs["budget"].max()), objective="time"
+    )
 
 
 def _of_costs(
@@ -80,11 +82,12 @@ def _of_costs(
     else:
         check_final_results(runs, options.effort, options.budget)
         effort, budget, improvements = options.effort or "cpu_seconds", math.nan, steps[:0]
-        runs["budget"] = budget
     runs = _with_results(runs, steps)
     if np.isinf(runs["cost"]).all():
         raise DeadheatError("no run has a solution in time. Check the costs and the budget.")
     instances = instances_of(runs, options, maximize)
+    if not runs["budget"].min() < budget:
+        runs["budget"] = np.nan
     if effort != "elapsed_seconds":
         improvements = improvements.drop(columns="elapsed_seconds")
     return Evidence(_known_columns(runs), improvements, instances, effort, budget, maximize)
@@ -174,7 +177,7 @@ def _reading(logs: Sequence[Log], evidence: Evidence, options: Options) -> str:
     ]
     extent = "These are final results."
     if evidence.budget > 0:
-        limit = effort_range(float(runs["budget"].min()), evidence.budget, evidence.effort)
+        limit = effort_range(float(evidence.budgets().min()), evidence.budget, evidence.effort)
         extent = f"Runs are read up to {limit}."
     is_default = options.maximize is None and all(log.maximize is None for log in logs)
     better = "Higher is better" if evidence.maximize else "Lower is better"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from deadheat.core.provenance import Provenance, TuningDescription
 from deadheat.report.tables.table import UNKNOWN, Table
 from deadheat.report.view import ClassView
-from deadheat.report.wording import count, listed, number
+from deadheat.report.wording import CLOCKS, count, listed, number
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,8 @@ def allowance_table(view: ClassView, provenance: Provenance) -> Table:
         for name, own in tuned.items()
     ]
     caption = f"What the tunings on the class {view.name} were allowed, and what they spent."
+    if provenance.allowance:
+        caption += f" The allowance is in {CLOCKS[provenance.allowance.unit]}."
     return Table.of(view.marked(caption), rows)
 
 
