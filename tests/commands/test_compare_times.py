@@ -82,6 +82,17 @@ def test_doubts_are_asked_about(logs, budget, doubt):
         compare(logs, budget)
 
 
+def test_solving_nothing_is_no_dead_heat():
+    results = compare(table(a=BASE + 100, b=BASE + 200), margin=1)
+    assert results.pairwise["verdict"][0] == "undecided"
+    assert "No run solved an instance" in results.verdict
+
+
+def test_a_table_of_times_and_statuses_suggests_its_objective():
+    with pytest.raises(Question, match="add objective='time'"):
+        deadheat.compare(table(a=BASE, b=BASE))
+
+
 def test_a_column_of_par10_shows_the_cutoff():
     logs = table({"b": "timeout"}, a=BASE, b=np.full(20, 600)).rename(columns={"time": "PAR10"})
     results = compare(logs, budget=None)

@@ -15,7 +15,7 @@ CLOCKS = {
     "cpu_seconds": "CPU time",
     "elapsed_seconds": "elapsed time",
     "work": "work",
-    "share": "share of the budget",
+    "share": "budget share",
 }
 
 

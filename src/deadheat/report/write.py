@@ -1,5 +1,7 @@
 """The report's entry point, which turns a comparison into the page, figures and tables."""
 
+from dataclasses import replace
+
 from deadheat.core.provenance import Provenance
 from deadheat.report import studies
 from deadheat.report.figures.selection import pictures
@@ -11,7 +13,8 @@ from deadheat.report.tables.csv import csv_tables
 from deadheat.report.tables.latex import latex_table
 from deadheat.report.tables.tunings import allowance_table
 from deadheat.report.tables.verdicts import pairwise_table, summary_table
-from deadheat.report.text.life_cycle import class_caveats
+from deadheat.report.text.budgets import tuning_conditions
+from deadheat.report.text.life_cycle import caveats
 from deadheat.report.view import ClassView, class_views, tuning_views
 from deadheat.stats.comparison import Comparison
 
@@ -55,7 +58,8 @@ def _latex_tables(
 
 def _note(view: ClassView) -> str:
     """What the page says with the claim, for a table that leaves the page."""
-    classes = view.provenance.classes if view.provenance and not view.pilot else ()
-    return " ".join(
-        class_caveats([each for each in classes if each.name == view.name and each.test])
-    )
+    if view.provenance is None or view.pilot:
+        return ""
+    own = tuple(each for each in view.provenance.classes if each.name == view.name)
+    provenance = replace(view.provenance, classes=own)
+    return " ".join([*tuning_conditions(provenance), *caveats(provenance)])

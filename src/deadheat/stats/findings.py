@@ -45,6 +45,11 @@ class Findings:
         return self.references.kind
 
     @property
+    def has_results(self) -> NDArray[np.bool_]:
+        """[pair]: whether its values tell anything, as a dead heat requires."""
+        return np.ones(len(self.index.pairs), dtype=bool)
+
+    @property
     def runs_made(self) -> Integers:
         """[instance, algorithm], without copies."""
         return self.index.distinct.runs

@@ -57,6 +57,10 @@ class TimeFindings(Findings):
         """[instance, algorithm]"""
         return np.asarray(self.sums(self.solved) > 0)
 
+    @property
+    def has_results(self) -> NDArray[np.bool_]:
+        return np.asarray(self.is_ever_solved.any(axis=0)[self.index.pairs].any(axis=1))
+
     def slowed(self, factors: Floats) -> Floats:
         """A run that no longer ends within its cutoff is unsolved."""
         return self._within_cutoff(factors[:, None] * self._positive_times)

@@ -28,7 +28,12 @@ class Layout:
     algorithms: list[str]
     unused: list[str]
 
-    def meaning(self, noun: str = "cost") -> str:
+    @property
+    def counts_rows(self) -> bool:
+        """Whether each row is an instance, for want of anything that says otherwise."""
+        return bool(self.algorithms) and not {"instance", "run", *CLOCKS} & self.roles.keys()
+
+    def meaning(self, noun: str) -> str:
         costs = self.roles["cost"]
         kind = f"the column{'s' * (len(costs) > 1)} {quoted(costs, 6)}"
         parts = [f"The {noun} is in {kind}" + ", one for each run" * (len(costs) > 1)]
@@ -41,7 +46,8 @@ class Layout:
             if role != "cost" and not (noun == "time" and headings == costs)
         ]
         unused = [heading for heading in self.unused if heading != TABLE_NUMBER]
-        return "; ".join(parts) + (f". Not used: {quoted(unused)}." if unused else ".")
+        text = "; ".join(parts) + (f". Not used: {quoted(unused)}." if unused else ".")
+        return text + " Each row is an instance." * self.counts_rows
 
 
 def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own: bool) -> Layout:
@@ -51,6 +57,8 @@ def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own:
         for role, names in options.column.items()
         if not (role == "best_known" and options.references)
     }
+    if is_own and "budget" in table.columns:
+        roles.setdefault("budget", ["budget"])
     ignored = [*roles.get("ignore", [])]
     ignored += [table.find(name)[0] for name, values in options.where.items() if not values[1:]]
     for role in (*CLOCKS, "status", "best_known", *known.TIME_ROLES):

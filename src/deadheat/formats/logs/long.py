@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from deadheat.formats.logs import headings as known
 from deadheat.formats.logs.headings import direction, mentions
 from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.time_columns import penalty_in
 from deadheat.formats.logs.wide import TRANSPOSED, cost_answers, numbered_stem
 from deadheat.formats.question import Changes, Question
 from deadheat.formats.table import FILE_NAME, TABLE_NUMBER, Table, quoted
@@ -45,6 +46,11 @@ def require_roles(
                 "column": column,
                 **options_for_it,
             }
+    has_times = any(map(penalty_in, unused)) or {"status", "cpu_seconds"} <= roles.keys()
+    if "cost" in missing and has_times and options.objective is None:
+        as_times: dict[str, Changes] = {"these are times to solve": {"objective": "time"}}
+        is_only_measure = not any(mentions(h, known.COST) and not penalty_in(h) for h in numeric)
+        answers = as_times | answers if is_only_measure else answers | as_times
     names = roles.get("algorithm", [proposed.get("algorithm", "")])
     if names == list(table.columns)[:1] and numeric[1:] and "instance" in missing:
         are_runs = mentions(numbered_stem(numeric) or "", known.RUN)

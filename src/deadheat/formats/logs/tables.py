@@ -34,75 +34,97 @@ def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
 
 def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
     totals = {"run_id", "algorithm", "instance", "status", "cost", "error"} <= table.columns.keys()
-    is_own = totals or bool(table.facts)
     objective = _objective(table, options, totals)
-    is_timed = objective == "time" and not table.facts
-    if is_timed:
-        options = with_time_columns(table, options, totals)
-    layout = layout_of(table, options, siblings, is_own)
-    if is_own and "budget" in layout.unused:
-        layout.roles["budget"] = [layout.unused.pop(layout.unused.index("budget"))]
-    roles, meaning = layout.roles, layout.meaning("time" if is_timed else "cost")
-    columns: dict[str, Any] = {"algorithm": table.label}
-    columns |= {key: _names(table, key, roles[key]) for key in RUN_KEY if roles.get(key)}
-    if is_own and "run_id" in table.columns:
-        columns["run_id"] = table.text("run_id")
-    measures = [key for key in (*CLOCKS, "best_known", "budget") if roles.get(key)]
-    numbers = table.numbers([*roles["cost"], *(roles[key][0] for key in measures)])
-    costs = np.array(numbers[: len(roles["cost"])])
-    columns |= zip(measures, numbers[len(costs) :], strict=True)
-    if "budget" in columns:
-        budgets = columns["budget"]
-        table.refuse((budgets <= 0) | np.isinf(budgets), "the budget must be finite and above 0.")
-    for clock in columns.keys() & CLOCKS if not is_timed else ():
+    if objective == "time" and not table.facts:
+        return _log_of_times(table, with_time_columns(table, options, totals), siblings, totals)
+    layout = layout_of(table, options, siblings, is_own=totals or bool(table.facts))
+    roles, meaning = layout.roles, layout.meaning("cost")
+    columns, costs = _columns(table, layout, totals)
+    for clock in columns.keys() & CLOCKS:
         table.refuse(
             (columns[clock] < 0) | np.isinf(columns[clock]),
             f"{roles[clock][0]} is negative or infinite. Start each run at 0.",
         )
-    if is_timed:
-        columns |= _own_outcomes(table) if totals else outcomes(table, layout, costs[0], options)
-        is_wrong = (costs < 0).any(axis=0) & (columns["evidence"] != 0)
-        table.refuse(is_wrong, "the time is negative. Write inf for an unsolved run.")
-        is_lacking = np.isnan(costs[0]) & (columns["evidence"] == 1)
-        table.refuse(is_lacking, "this run is solved, but has no time. Fill it in.")
-        costs[(costs < 0) | (np.isnan(costs) & (columns["evidence"] == 0))] = np.inf
-        if np.isnan(columns["evidence"]).all():
-            meaning += " With no status, every time below the cutoff counts as solved."
-    elif roles.get("status"):
+    if roles.get("status"):
         words = columns["logged_status"] = table.text(roles["status"][0])
         columns["status"] = statuses(table, words, np.isfinite(costs).any(axis=0), options.status)
         if not layout.algorithms and mentions(roles["cost"][0], TIME):
             costs[:, columns["status"] != STATUSES.index(Status.OK)] = np.inf
             meaning += " A failed run's time counts as infinite."
-    if layout.algorithms and not {"instance", "run", *CLOCKS} & roles.keys():
+    rows = _rows(table, layout, columns, costs, options, totals)
+    facts = dict(table.facts)
+    if totals:
+        facts["maximize"] = _error_falls_with_cost(rows, table)
+    elif not facts and options.maximize is None:
+        _check_direction(table, layout, options)
+    maximize = facts.get("maximize") if options.maximize is None else None
+    stated = maximize or None, facts.get("effort"), facts.get("budget")
+    return Log(table.name, meaning, rows, bool(roles.get("run")), totals, *stated, objective)
+
+
+def _log_of_times(table: Table, options: Options, siblings: Sequence[Table], totals: bool) -> Log:
+    layout = layout_of(table, options, siblings, is_own=totals)
+    columns, times = _columns(table, layout, totals)
+    columns |= _own_outcomes(table) if totals else outcomes(table, layout, times[0], options)
+    evidence = columns["evidence"]
+    is_negative, is_lacking = (times < 0).any(axis=0), np.isnan(times[0])
+    table.refuse(
+        is_negative & (evidence != 0), "the time is negative. Write inf if it is unsolved."
+    )
+    table.refuse(is_lacking & (evidence == 1), "this run is solved, but has no time. Fill it in.")
+    times[:, (is_negative | is_lacking) & (evidence == 0)] = np.inf
+    rule = " With no status, every time below the cutoff counts as solved."
+    return Log(
+        table.name,
+        layout.meaning("time") + rule * bool(np.isnan(evidence).all()),
+        _rows(table, layout, columns, times, options, totals),
+        bool(layout.roles.get("run")),
+        totals,
+        effort=options.effort,
+        objective="time",
+        penalty=penalty_in(layout.roles["cost"][0]),
+    )
+
+
+def _columns(table: Table, layout: Layout, totals: bool) -> tuple[dict[str, Any], np.ndarray]:
+    """The names and the measures of each row, and its costs as [column, row]."""
+    roles = layout.roles
+    columns: dict[str, Any] = {"algorithm": table.label}
+    columns |= {key: _names(table, key, roles[key]) for key in RUN_KEY if roles.get(key)}
+    if layout.counts_rows:
         columns["instance"] = as_names(np.arange(len(table)) + 1).rename_categories("row {}".format)
-        meaning += " Each row is an instance."
-    rows = log_rows(columns | {"cost": costs[0]})
-    if not is_own:
+    if (totals or table.facts) and "run_id" in table.columns:
+        columns["run_id"] = table.text("run_id")
+    measures = [key for key in (*CLOCKS, "best_known", "budget") if roles.get(key)]
+    numbers = table.numbers([*roles["cost"], *(roles[key][0] for key in measures)])
+    costs = np.array(numbers[: len(roles["cost"])])
+    columns |= zip(measures, numbers[len(costs) :], strict=True)
+    if (budgets := columns.get("budget")) is not None:
+        table.refuse((budgets <= 0) | np.isinf(budgets), "the budget must be finite and above 0.")
+    return columns, costs
+
+
+def _rows(
+    table: Table,
+    layout: Layout,
+    columns: dict[str, Any],
+    costs: np.ndarray,
+    options: Options,
+    totals: bool,
+) -> pd.DataFrame:
+    """With a row for each cost, once nothing is in doubt. Times to solve are never traces."""
+    rows, is_timed = log_rows(columns | {"cost": costs[0]}), "evidence" in columns
+    if not (totals or table.facts):
         check_feasibility(table, layout.unused, options)
         check_repeats(table, layout, rows.assign(**_NO_CLOCKS) if is_timed else rows, options)
-    is_trace = "run" not in roles and columns.keys() & CLOCKS and not is_timed
-    if not roles.get("run") and not is_trace:
+    is_trace = "run" not in layout.roles and columns.keys() & CLOCKS and not is_timed
+    if not layout.roles.get("run") and not is_trace:
         rows["run"] = as_names(rows.groupby(RUN_KEY, observed=True).cumcount().to_numpy() + 1)
     if layout.algorithms or len(costs) > 1:
         rows = _melted(rows, costs, layout)
-    facts = dict(table.facts)
-    if totals:
-        facts["maximize"] = not is_timed and _error_falls_with_cost(rows, table)
-        for key in RUN_KEY:  # deadheat's own CSV guards such names from spreadsheets
-            rows[key] = rows[key].cat.rename_categories(lambda n: re.sub("^'(?=[-=+@])", "", n))
-    elif not (facts or is_timed) and options.maximize is None:
-        _check_direction(table, layout, options)
-    maximize = facts.get("maximize") if options.maximize is None else None
-    stated = (
-        maximize or None,
-        options.effort if is_timed else facts.get("effort"),
-        facts.get("budget"),
-    )
-    penalty = penalty_in(roles["cost"][0]) if is_timed else None
-    return Log(
-        table.name, meaning, rows, bool(roles.get("run")), totals, *stated, objective, penalty
-    )
+    for key in RUN_KEY if totals else ():  # deadheat's own CSV guards such names from spreadsheets
+        rows[key] = rows[key].cat.rename_categories(lambda n: re.sub("^'(?=[-=+@])", "", n))
+    return rows
 
 
 def _objective(table: Table, options: Options, totals: bool) -> Objective:

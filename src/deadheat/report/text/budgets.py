@@ -66,8 +66,8 @@ def _rule(budget: BudgetDescription, provenance: Provenance) -> str:
     if budget.threads > 1:
         text += f" on {budget.threads} threads"
     if budget.expression:
-        unit = "" if provenance.budget.effort == "work" else " seconds"
-        text += f" (by the rule “{budget.expression}”{unit} for each instance)"
+        unit = "" if provenance.budget.effort == "work" else ", in seconds"
+        text += f" (for each instance {budget.expression}{unit})"
     return text
 
 

@@ -15,10 +15,7 @@ def caveats(provenance: Provenance) -> list[str]:
             "A pilot runs on the training instances, on which algorithms are developed and tuned, "
             "so its results flatter and it supports no claim."
         ]
-    return class_caveats(tested_classes(provenance))
-
-
-def class_caveats(classes: Sequence[ClassDescription]) -> list[str]:
+    classes = tested_classes(provenance)
     sentences = [*_met_before(classes), *_tested_elsewhere(classes)]
     if ordered := [each.name for each in classes if each.ordered]:
         sentences.append(

@@ -37,8 +37,8 @@ def virtual_best(view: ClassView) -> str:
         return ""
     return (
         "The virtual best solver, which picks the fastest on each instance in hindsight, has a "
-        f"PAR{view.comparison.penalty:g} of {view.effort(class_row.virtual_best)}; some run solved "
-        f"{class_row.ever_solved:,} of the {class_row.instances:,} instances."
+        f"PAR{view.comparison.penalty:g} of {view.effort(class_row.virtual_best)}. Together they "
+        f"solved {class_row.ever_solved:,} of the {class_row.instances:,} instances."
     )
 
 
@@ -68,7 +68,7 @@ def evidence_sentence(view: ClassView) -> str:
     """What made a run count as solved."""
     if view.provenance is None:
         return "Which runs solved their instance is the logs' own word."
-    sentence = "A run counted as solved only if the solver said so, by its output or its exit code"
+    sentence = "A run counted as solved only if the solver reported that it was"
     if (target := view.provenance.analysis.target) is not None:
         kind = f"{view.provenance.analysis.error or ''} error".strip()
         sentence += f", or if its {kind} reached {target:g}"

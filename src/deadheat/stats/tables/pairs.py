@@ -24,6 +24,7 @@ def pairwise(found: Findings) -> pd.DataFrame:
     winner, slowdown = verdicts.at_budget, found.slowdowns()
     gap, low, high = _differences(found)
     close = np.maximum(-low, high) <= (-1 if analysis.margin is None else analysis.margin)
+    close &= found.has_results
     values = as_loss(
         np.array([each.value[-1] for each in found.estimates]), analysis.statistic.kind
     )
