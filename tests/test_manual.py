@@ -51,13 +51,13 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def follow(page, folder):
+def follow(page, folder, shell_blocks=None):
     """Save each block whose first line names a file, and run the page's `deadheat` commands."""
     for language in "python", "yaml", "latex":
         for text in blocks(page, language):
             if named := re.match(r"[#%] (\w+\.\w+)\n", text):
                 (folder / named[1]).write_text(text, encoding="utf-8")
-    lines = [line for text in blocks(page, "sh") for line in text.splitlines()]
+    lines = [line for text in blocks(page, "sh")[:shell_blocks] for line in text.splitlines()]
     script = "\n".join(line for line in lines if line.startswith(("deadheat", "pdflatex")))
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     done = subprocess.run(
@@ -117,7 +117,7 @@ def test_getting_started_ends_in_a_paper(tmp_path):
     not (shutil.which("minisat") and shutil.which("picosat")), reason="needs minisat and picosat"
 )
 def test_minisat_is_tuned_for_time_without_a_wrapper(tmp_path):
-    follow("docs/time.md", tmp_path)
+    follow("docs/time.md", tmp_path, shell_blocks=1)  # the next compares a reader's own table
     results = deadheat.load(tmp_path / "results" / "sat")
     runs, tuning = results.runs, results.tuning.set_index("algorithm").loc["minisat-tuned"]
     assert runs.groupby("algorithm").size().tolist() == [30, 30, 30]
