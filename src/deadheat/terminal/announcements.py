@@ -17,8 +17,9 @@ from deadheat.terminal.progress import duration
 def opening(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
     allowance, tunings = experiment.allowance, len(plan.outputs("tune")) * experiment.repeats
+    may_run_out = plan.tuning_runs and any(each.deterministic for each in experiment.algorithms)
     counts = [
-        f"{plan.tuning_runs:,} tuning runs"
+        f"{'up to ' if may_run_out else ''}{plan.tuning_runs:,} tuning runs"
         if allowance.unit == "runs"
         else f"{count(tunings, 'tuning')} of {effort_phrase(allowance.amount, allowance.unit)}",
         f"{experiment.planned_test_runs:,} {'pilot' if experiment.pilot else 'test'} runs",

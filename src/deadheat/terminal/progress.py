@@ -87,12 +87,13 @@ class Monitor:
                 runs_done + runs,
             )
         line = f": {runs_done:,.0f} of {self._planned:,} runs done"
-        if any(
-            isinstance(j.spec, TuneSpec) and j.spec.allowance.unit != "runs" for j in self._jobs
-        ):
-            line = f": {done / planned:.0%} done"
+        specs = [job.spec for job in self._jobs if isinstance(job.spec, TuneSpec | TestSpec)]
+        may_end_early = any(spec.rules.objective == "time" for spec in specs)
+        if any(isinstance(spec, TuneSpec) and spec.allowance.unit != "runs" for spec in specs):
+            line = f": {'at least ' * may_end_early}{done / planned:.0%} done"
         if made and now - self._first_run > 4:
-            line += f", about {duration((now - self._first_run) / made * (planned - done))} left"
+            left = duration((now - self._first_run) / made * (planned - done))
+            line += f", {'up to' if may_end_early else 'about'} {left} left"
         return line
 
 
