@@ -59,7 +59,7 @@ class TimeFindings(Findings):
 
     @property
     def has_results(self) -> NDArray[np.bool_]:
-        return np.asarray(self.is_ever_solved.any(axis=0)[self.index.pairs].any(axis=1))
+        return np.asarray(self.count(self.solved)[self.index.pairs].sum(axis=1) > 0)
 
     def slowed(self, factors: Floats) -> Floats:
         """A run that no longer ends within its cutoff is unsolved."""

@@ -48,9 +48,7 @@ def require_roles(
             }
     has_times = any(map(penalty_in, unused)) or {"status", "cpu_seconds"} <= roles.keys()
     if "cost" in missing and has_times and options.objective is None:
-        as_times: dict[str, Changes] = {"these are times to solve": {"objective": "time"}}
-        is_only_measure = not any(mentions(h, known.COST) and not penalty_in(h) for h in numeric)
-        answers = as_times | answers if is_only_measure else answers | as_times
+        answers["these are times to solve"] = {"objective": "time"}
     names = roles.get("algorithm", [proposed.get("algorithm", "")])
     if names == list(table.columns)[:1] and numeric[1:] and "instance" in missing:
         are_runs = mentions(numbered_stem(numeric) or "", known.RUN)

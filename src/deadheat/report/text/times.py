@@ -60,7 +60,7 @@ def speedup_sentences(view: ClassView, first: str, second: str) -> list[str]:
     return [
         f"The speed-up of {first} over {second} is {number(middle)} "
         f"({bounds if high < math.inf else 'from too few runs for an interval'})"
-        f"{', with unsolved runs at their cutoff' * is_cut}."
+        f"{', pulled towards 1 by unsolved runs, which count as their cutoff' * is_cut}."
     ]
 
 
