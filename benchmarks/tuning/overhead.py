@@ -1,46 +1,52 @@
 """A tuner's own CPU time per run, and its peak memory: python -m benchmarks.tuning.overhead
 
-Each tuning has a fresh process with one BLAS thread, and the scenario `nested` (11 parameters, 5 of
-them conditional). The time is that of the whole loop, without imports and without the time spent
-on working out costs. The memory is the whole process's. Give TUNER:ALLOWANCE for other rows.
+Each tuning has a fresh process with one BLAS thread. The time is that of the whole loop, without
+imports and without the time spent on working out runs. The memory is the whole process's. Give
+SCENARIO:TUNER:ALLOWANCE for other rows, with an allowance as in regret.py.
 """
 
 import multiprocessing
 import os
-import pkgutil
 import resource
 import sys
 import time
 
-from benchmarks.tuning.regret import print_row, submitter, task_of
-from benchmarks.tuning.synthetic import HELD_OUT
-from deadheat.tuning.catalog import TUNERS
-from deadheat.tuning.loop import tune
+from benchmarks.tuning.regret import SCENARIOS, print_row, tuned
 
-ALLOWANCES = 1000, 5000, 50_000
-ENTRANTS = [f"{tuner}:{runs}" for tuner in ("iterated-race", "model-race") for runs in ALLOWANCES]
+ROWS = [
+    "nested:iterated-race:1000",
+    *(f"nested:model-race:{runs}" for runs in (500, 1000, 5000, 50_000)),
+    *(f"{name}:model-race:1000" for name in ("wide-74", "wide-323")),
+    *(f"{name}-loose:model-race:1" for name in ("nested", "wide-74", "wide-323")),
+]
 
 
-def measure(tuner, allowance):
-    task, cost = task_of(HELD_OUT["nested"], allowance, seed=1)
-    make_tuner = pkgutil.resolve_name(TUNERS[tuner])
+def measure(name, tuner, allowance):
+    scenario = next(half[name] for half in SCENARIOS.values() if name in half)
+    task, run = scenario.training(1, allowance)
+    in_runs = 0
+
+    def timed_run(*arguments):
+        nonlocal in_runs
+        in_runs -= time.process_time()
+        observation = run(*arguments)
+        in_runs += time.process_time()
+        return observation
+
     start = time.process_time()
-    tuning = tune(make_tuner, task, submitter(cost))
-    middle = time.process_time()
-    for _, trial, _ in tuning.trials:
-        cost(*trial)
-    own = (middle - start) - (time.process_time() - middle)
-    return 1000 * own / allowance, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    runs = len(tuned(tuner, task, timed_run).trials)
+    own = time.process_time() - start - in_runs
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return str(len(task.space.free)), str(runs), f"{1000 * own / runs:.2f}", f"{megabytes:.0f}"
 
 
 def main():
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
-    print_row("Tuner", "Allowance", "CPU per run, ms", "Peak memory, MB")
-    print_row("---", *["---:"] * 3)
-    for tuner, allowance in (entrant.split(":") for entrant in sys.argv[1:] or ENTRANTS):
+    print_row("Scenario", "Tuner", "Parameters", "Runs", "CPU per run, ms", "Peak memory, MB")
+    print_row("---", "---", *["---:"] * 4)
+    for name, tuner, allowance in (row.split(":") for row in sys.argv[1:] or ROWS):
         with multiprocessing.get_context("spawn").Pool(1) as fresh:
-            milliseconds, megabytes = fresh.apply(measure, (tuner, int(allowance)))
-        print_row(tuner, allowance, f"{milliseconds:.3f}", f"{megabytes:.0f}")
+            print_row(name, tuner, *fresh.apply(measure, (name, tuner, int(allowance))))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """What all tuners promise, including each fault met in other tuners."""
 
 import math
-import pkgutil
 import runpy
 import subprocess
 import sys
@@ -28,8 +27,11 @@ from tests.tuning.toys import (
     configurations,
     distinct_runs,
     luck,
+    maker,
+    observations,
     space_of,
     task_of,
+    timed,
     tuned,
 )
 
@@ -71,7 +73,7 @@ def checking(tuner):
     """Sees proposals before the loop does, which would drop a value that is inactive."""
 
     def make_tuner(task):
-        made = pkgutil.resolve_name(TUNERS[tuner])(task)
+        made = maker(tuner)(task)
         ask = made.ask
 
         def checked_ask(runs_left):
@@ -104,6 +106,35 @@ def test_every_proposal_is_valid(
     task = task_of(space, allowance, instances, seed, start, statistic)
     tuning = tuned(checking(tuner), task, lambda trial: luck(trial).choice(costs))
     assert distinct_runs(tuning) == len(tuning.trials) <= allowance
+    assert space.complete(tuning.configuration) == tuning.configuration
+
+
+@pytest.mark.filterwarnings("error")
+@every_tuner
+@settings(max_examples=40)
+@given(
+    space=spaces(),
+    effort=st.integers(1, 200),
+    cutoffs=st.lists(st.sampled_from([3, 10, 50]), min_size=1, max_size=6),
+    statistic=st.sampled_from(STATISTICS),
+    times=st.lists(st.sampled_from([0.5, 2, 9, math.inf]), min_size=1, max_size=4),
+    starts=st.integers(0, 2),
+    objective=st.sampled_from(["cost", "time"]),
+    deterministic=st.booleans(),
+)
+def test_any_allowance_of_effort_is_passed_by_less_than_a_cutoff(
+    tuner, space, effort, cutoffs, statistic, times, starts, objective, deterministic
+):
+    start = tuple(sample(space, np.random.default_rng(number)) for number in range(starts))
+    task = replace(
+        task_of(space, effort // max(cutoffs), len(cutoffs), 1, start, statistic),
+        objective=objective,
+        effort_allowance=effort,
+        cutoffs=tuple(cutoffs),
+        deterministic=deterministic,
+    )
+    tuning = timed(checking(tuner), task, lambda trial: luck(trial).choice(times))
+    assert sum(run.effort for run in observations(tuning)[:-1]) < effort
     assert space.complete(tuning.configuration) == tuning.configuration
 
 

@@ -15,26 +15,7 @@ from deadheat.tuning.iterated_race import IteratedRace
 from deadheat.tuning.loop import tune
 from deadheat.tuning.model_race import ModelRace
 from deadheat.tuning.task import Observation, Trial
-from tests.tuning.toys import PLANE, bowl, space_of, task_of, tuned
-
-MIDDLE = {"x": 0.5, "y": 0.5}
-
-
-class Scripted:
-    def __init__(self, *rounds, best=MIDDLE, lookahead=0):
-        self.rounds, self.choice, self.lookahead = iter(rounds), best, lookahead
-        self.told, self.calls = [], ""
-
-    def ask(self, runs_left):
-        self.calls += "a"
-        return next(self.rounds, [])
-
-    def tell(self, results):
-        self.calls += "t"
-        self.told.append(results)
-
-    def best(self):
-        return self.choice
+from tests.tuning.toys import MIDDLE, PLANE, Scripted, bowl, space_of, task_of, tuned
 
 
 def follow(tuner, allowance=100, space=PLANE):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
+from deadheat.core.expressions import Expression
 from deadheat.core.measures import Statistic
 from deadheat.core.parameters import Choices, Range
 from deadheat.tuning.model.costs import CostBelief
@@ -41,6 +42,32 @@ def test_many_points_at_once_agree_with_decoding_each():
     decoded = [each for point in points if (each := MIXED.decode(point))]
     assert len(decoded) < 200
     np.testing.assert_allclose(cube.allowed(points), cube.points_of(decoded), atol=1e-4)
+
+
+def test_conditions_on_conditions_and_dependent_bounds_agree_with_decoding_each():
+    space = space_of(
+        "c > 2 and b == 1",
+        a=Choices((0, 1)),
+        b=Choices((0, 1)),
+        c=Choices((1, 2, 3)),
+        d=Range(2, Expression("c")),
+        when={"b": "a == 1", "c": "b == 1 or a == 0"},
+    )
+    cube, points = Cube(space), np.random.default_rng(1).random((200, 4))
+    decoded = {repr(each) for point in points if (each := space.decode(point))}
+    assert {repr(cube.configuration_at(point)) for point in cube.allowed(points)} == decoded
+
+
+def test_each_parameters_best_value_is_found_among_many():
+    space = space_of(**{f"p{i}": Range(0, 1) for i in range(20)}, mode=Choices(("a", "b", "c")))
+    rng, cube = np.random.default_rng(1), Cube(space)
+    belief = CostBelief(task_of(space, 400), cube, rng)
+    for _ in range(8):
+        points = cube.allowed(rng.random((40, 21)))
+        costs = ((points[:, :20] - 0.3) ** 2).sum(axis=1) + abs(points[:, 20] - 0.5)
+        belief.add(points, [0], costs[None, :], True)
+    *numbers, mode = cube.configuration_at(belief.posterior.best_on_each_axis()).values()
+    assert (numbers, mode) == (pytest.approx([0.3] * 20, abs=0.15), "b")
 
 
 def test_the_gradient_matches_finite_differences_of_the_likelihood():

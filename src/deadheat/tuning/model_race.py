@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from itertools import chain, compress, islice
+from itertools import chain, compress, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -100,7 +100,7 @@ class ModelRace:
         self.in_flight: deque[_Round] = deque()
         self.seen: list[Configuration] = []
         self.runs_ended = 0
-        self.finished: set[tuple[Key, int]] = set()
+        self.asked: set[tuple[Key, Block]] = set()
 
     def note_progress(self, progress: Progress) -> None:
         self.progress = progress
@@ -126,6 +126,8 @@ class ModelRace:
         self.in_flight.append(
             _Round(configurations, self.cube.points_of(configurations), at_random)
         )
+        if self.task.deterministic:
+            self.asked.update(product(map(key_of, configurations), blocks))
         caps = self.caps and self.caps.for_round(len(configurations), self.progress.share)
         return [
             CappedTrial(each, *block, caps[block.instance] if caps else math.inf)
@@ -144,9 +146,6 @@ class ModelRace:
         scores = self.belief.seen.scores[-len(points) :]
         beaten = list(compress(configurations, scores > np.median(scores)))
         self.unbeaten = [start for start in self.unbeaten if start not in beaten]
-        if self.task.deterministic:
-            ended = (trial for trial, run in results if not run.capped)
-            self.finished.update((key_of(trial.configuration), trial.instance) for trial in ended)
 
     def best(self) -> Configuration:
         if not self.seen:
@@ -173,7 +172,7 @@ class ModelRace:
     def _is_new(self, configuration: Configuration, blocks: list[Block]) -> bool:
         """Whether to run it would tell anything, which for a deterministic solver it may not."""
         key = key_of(configuration)
-        return any((key, block.instance) not in self.finished for block in blocks)
+        return any((key, block) not in self.asked for block in blocks)
 
     def _promising(
         self, given: list[Configuration], size: int, blocks: list[Block]

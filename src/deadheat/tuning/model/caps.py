@@ -7,7 +7,7 @@ import numpy as np
 from deadheat.tuning.model.times import TimeBelief
 
 FIRST_CAP, GROWTH = 1 / 400, 4.0
-ENOUGH_SOLVED = 3
+ENOUGH_SOLVED, BLIND_ROUNDS = 3, 6
 FIRST_SLACK, LAST_SLACK = 1.5, 3.0  # in standard deviations of log time
 LARGEST_BLOCK = 0.04  # of the allowance
 
@@ -26,7 +26,8 @@ class Caps:
 
     @property
     def is_blind(self) -> bool:
-        return int(np.count_nonzero(~self.belief.is_censored)) < ENOUGH_SOLVED
+        solved = int(np.count_nonzero(~self.belief.is_censored))
+        return solved < ENOUGH_SOLVED and self.belief.rounds < BLIND_ROUNDS
 
     def for_round(self, size: int, progress: float) -> list[float]:
         """Caps lengthen as the tuning goes on, and the slow runs of good configurations matter.
@@ -36,8 +37,7 @@ class Caps:
         belief, slack = self.belief, FIRST_SLACK + (LAST_SLACK - FIRST_SLACK) * progress
         slack = slack if self.allowance < math.inf else LAST_SLACK
         if self.is_blind:
-            rounds = min(belief.rounds, 50)
-            return [self.allowance * FIRST_CAP * GROWTH**rounds] * len(self.cutoffs)
+            return [self.allowance * FIRST_CAP * GROWTH**belief.rounds] * len(self.cutoffs)
         levels, instances = belief.levels, belief.instance_of_block
         visits = np.bincount(instances, minlength=len(self.cutoffs))
         means = np.bincount(instances, levels, len(visits)) / visits.clip(1)

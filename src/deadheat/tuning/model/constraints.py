@@ -30,12 +30,10 @@ class Constraint:
         self, points: Floats, is_allowed: NDArray[np.bool_], is_inactive: NDArray[np.bool_]
     ) -> None:
         """Marks the points that it forbids, and the parameters that it leaves inactive."""
-        settings = np.zeros(len(points), dtype=np.intp)
+        rows, settings = np.arange(len(points))[:1], np.zeros(len(points), dtype=np.intp)
         for axis in self.deciding:
-            values, codes = np.unique(points[:, axis], return_inverse=True)
-            settings = settings * len(values) + codes
-            settings = np.unique(settings, return_inverse=True)[1]
-        rows = np.unique(settings, return_index=True)[1]
+            codes = 2 * settings + points[:, axis]  # a place is from 0 to 1
+            _, rows, settings = np.unique(codes, return_index=True, return_inverse=True)
         found = [self.part.decode(point) for point in points[rows][:, self.axes].tolist()]
         is_allowed &= np.array([each is not None for each in found], dtype=bool)[settings]
         absent = [[p.name not in (each or {}) for p in self.part.free] for each in found]

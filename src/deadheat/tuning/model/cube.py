@@ -33,6 +33,16 @@ class Cube:
         self.grids = [_grid(parameter) for parameter in space.free]
         self.unordered = unordered_axes(space)
         self.constraints = constraints_of(space)
+        self._ordered = np.flatnonzero(~self.unordered)
+        self._conditional = np.flatnonzero([bool(each.parents) for each in space.free])
+        choices = [
+            (axis, place)
+            for axis, grid in enumerate(self.grids)
+            if grid is not None and self.unordered[axis]
+            for place in grid
+        ]
+        self._axis_of_choice = np.array([axis for axis, _ in choices], dtype=np.intp)
+        self._choices = np.array([place for _, place in choices])
 
     def points_of(self, configurations: list[Configuration]) -> Floats:
         return np.array([self.space.encode(each) for each in configurations])
@@ -80,31 +90,20 @@ class Cube:
 
     def coordinates(self, points: Floats) -> Columns:
         """Where distance means difference: any two values of a choice are 1 apart."""
-        inactive = np.isnan(points)
-        columns = []
-        for axis in range(self.axes):
-            if self.unordered[axis]:
-                own = [self._one_hot(points, axis)]
-            else:
-                own = [np.where(inactive[:, axis], 0, points[:, axis] - 0.5)[:, None]]
-            if self.space.free[axis].parents:
-                own.append(_INACTIVE * inactive[:, axis, None])
-            columns.append(np.hstack(own))
-        return _joined(columns)
+        places = _or_zero(points[:, self._ordered] - 0.5)
+        inactive = _INACTIVE * np.isnan(points[:, self._conditional])
+        axes = np.concatenate([self._axis_of_choice, self._ordered, self._conditional])
+        return Columns(np.hstack([self._one_hot(points), places, inactive]), axes)
 
     def effects(self, points: Floats) -> Columns:
         """A basis for the effect of each parameter on its own: Legendre's, for a number."""
-        x = 2 * points - 1
-        curves = np.nan_to_num(np.stack([x, 1.5 * x * x - 0.5, (0.75 * x * x - 0.45) * x], axis=2))
-        return _joined(
-            [
-                self._one_hot(points, axis) if self.unordered[axis] else curves[:, axis]
-                for axis in range(self.axes)
-            ]
-        )
+        x = 2 * points[:, self._ordered] - 1
+        curves = _or_zero(np.hstack([x, 1.5 * x * x - 0.5, (0.75 * x * x - 0.45) * x]))
+        axes = np.concatenate([self._axis_of_choice, np.tile(self._ordered, 3)])
+        return Columns(np.hstack([self._one_hot(points), curves]), axes)
 
-    def _one_hot(self, points: Floats, axis: int) -> Floats:
-        return np.asarray((points[:, axis, None] == self.grids[axis]) * 0.5**0.5)
+    def _one_hot(self, points: Floats) -> Floats:
+        return np.asarray((points[:, self._axis_of_choice] == self._choices) * 0.5**0.5)
 
 
 def distinct(points: Floats) -> Floats:
@@ -113,9 +112,9 @@ def distinct(points: Floats) -> Floats:
     return np.array(list(first.values())).reshape(-1, points.shape[1])
 
 
-def _joined(columns: list[Floats]) -> Columns:
-    widths = [own.shape[1] for own in columns]
-    return Columns(np.hstack(columns), np.repeat(np.arange(len(columns)), widths))
+def _or_zero(values: Floats) -> Floats:
+    """Several times quicker than `nan_to_num`."""
+    return np.where(np.isnan(values), 0, values)
 
 
 def _grid(parameter: Parameter) -> Floats | None:

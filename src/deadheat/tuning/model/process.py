@@ -188,7 +188,7 @@ class Posterior:
         levels = cube.rounded(np.tile(np.linspace(0, 1, _LEVELS)[:, None], cube.axes))
         effects, axes = cube.effects(levels)
         slopes = self.weights @ self.embedded.effects * np.exp(kernel.logs[kernel.effect_of])
-        by_axis = np.add.reduceat(effects * slopes, np.searchsorted(axes, range(cube.axes)), axis=1)
+        by_axis = (effects * slopes) @ np.eye(cube.axes)[axes]
         return np.asarray(levels[by_axis.argmin(axis=0), range(cube.axes)])
 
     def joint(self, points: Floats) -> tuple[Floats, Floats]:

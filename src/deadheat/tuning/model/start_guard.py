@@ -6,24 +6,24 @@ from dataclasses import replace
 from itertools import islice
 from typing import Protocol
 
-import numpy as np
-
 from deadheat.core.runs import Configuration
-from deadheat.tuning.duel import Duel, judge_duel
-from deadheat.tuning.sampling import block_limit, fresh_blocks
+from deadheat.tuning.duel import ENOUGH_BLOCKS, Duel, judge_duel
+from deadheat.tuning.sampling import Block, block_limit, fresh_blocks
 from deadheat.tuning.scoring import costs_of, whole_blocks
 from deadheat.tuning.task import (
     AnyTrial,
+    CappedTrial,
+    Observation,
     ObservedTrials,
     Progress,
     Task,
-    Trial,
     Tuner,
     note_progress,
 )
 
 DUEL_SHARE = 0.2
 DUEL_ROUNDS = 6
+FIRST_CAP = 1 / 200  # of the allowance
 
 
 class Search(Tuner, Protocol):
@@ -37,8 +37,7 @@ class StartGuard:
     """A tuner that ends a search with a duel of its choice against the start.
 
     A search can be misled, as by ranks that hide a few very bad runs. The duel goes by the
-    experiment's statistic itself, with no caps.
-    If the start is soon far behind, the search gets the rest.
+    experiment's statistic itself. If the start is soon far behind, the search gets the rest.
     """
 
     wants_observations = may_run_out = True
@@ -51,8 +50,8 @@ class StartGuard:
         self.progress = Progress(0, task.allowance)
         self.in_flight: deque[bool] = deque()  # whether each round belongs to the duel
         self.pair: tuple[Configuration, Configuration] | None = None
-        self.instances: list[int] = []
-        self.costs: list[list[float]] = []
+        self.runs: dict[Block, list[Observation]] = {}
+        self.to_finish: list[Block] = []
         self.duel: Duel | None = None
         self.is_dismissed = False
 
@@ -73,7 +72,7 @@ class StartGuard:
                 self.pair = None if challenger is None else (start, challenger)
                 self.is_dismissed = challenger is None
                 return self.ask(runs_left)
-        elif len(self.in_flight) < 2:
+        elif len(self.in_flight) < 2 or len(self.runs) >= ENOUGH_BLOCKS:  # it may end early
             trials += self._duel_round(self.pair, runs_left)
         if trials:
             self.in_flight.append(self.pair is not None and not self.is_dismissed)
@@ -83,12 +82,12 @@ class StartGuard:
         if not self.in_flight.popleft():
             self.search.tell(results)
         elif self.pair and not self.is_dismissed:
-            instances, table = whole_blocks(results, 2)
-            self.instances += instances
-            self.costs += costs_of(table).tolist()
-            if self.costs:
-                self.duel = judge_duel(self.task, *self.pair, self.instances, np.array(self.costs))
-                self.is_dismissed = self.duel.is_settled
+            for (trial, _), runs in zip(results[::2], whole_blocks(results, 2)[1], strict=False):
+                block = Block(trial.instance, trial.seed)
+                self.runs[block] = runs
+                if any(run.capped for run in runs):
+                    self.to_finish.append(block)
+            self._judge(*self.pair)
 
     def best(self) -> Configuration:
         if self.duel is None:
@@ -97,8 +96,22 @@ class StartGuard:
             return self.search.duellists()[1] or self.duel.challenger
         return self.duel.winner
 
-    def _duel_round(self, pair: tuple[Configuration, ...], runs_left: int) -> list[Trial]:
+    def _judge(self, start: Configuration, challenger: Configuration) -> None:
+        if table := list(self.runs.values()):
+            instances = [block.instance for block in self.runs]
+            self.duel = judge_duel(self.task, start, challenger, instances, costs_of(table))
+            self.is_dismissed = self.duel.is_settled and not any(run.capped for _, run in table)
+
+    def _duel_round(self, pair: tuple[Configuration, ...], runs_left: int) -> list[CappedTrial]:
+        """A run is first capped, so that many fit into what is left of an allowance of effort.
+
+        If it reaches the cap it is made again in full, for it may be a timeout.
+        """
         runs = min(runs_left, DUEL_SHARE * self.progress.runs / DUEL_ROUNDS)
         count = min(math.ceil(runs / 2), self.blocks_left)
         self.blocks_left -= count
-        return [Trial(each, *block) for block in islice(self.blocks, count) for each in pair]
+        first_cap = FIRST_CAP * (self.task.effort_allowance or math.inf)
+        caps = dict.fromkeys(self.to_finish, math.inf)
+        caps |= dict.fromkeys(islice(self.blocks, count), first_cap)
+        self.to_finish = []
+        return [CappedTrial(each, *block, cap) for block, cap in caps.items() for each in pair]

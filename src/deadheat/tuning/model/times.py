@@ -97,7 +97,8 @@ class TimeBelief(Belief):
         """
         if (level := self._quantile()) is None:
             return np.asarray(exprel(POWER * residuals.clip(max=LARGEST_SURPRISE)))
-        return np.where(residuals > 0, 2 * level, 2 * (1 - level))
+        distance = np.maximum(1, 2 * np.abs(residuals) / self.kernel.noise**0.5)
+        return np.asarray(np.where(residuals > 0, level, 1 - level) * 3 / distance)
 
     def _errors(self) -> Floats:
         cutoffs = np.array(self.task.cutoffs)[self.instance_of_block[self.block_of_run]]
