@@ -54,7 +54,7 @@ def scores(name, scenario, entrant, options):
         return found[:seeds]
 
     def training(seed):
-        task, run = scenario.training(seed, int(allowance))
+        task, run = scenario.training(seed, json.loads(allowance))
         return replace(task, start=(scenario.start,)) if options.good_start else task, run
 
     first, _ = training(1)

@@ -2,8 +2,8 @@
 
 Each comes with a tight cutoff and an allowance of 100 cutoffs, and with a loose one, ten times as
 long, and an allowance of 20. The tight one is about 10 times the median work of a real solver's
-defaults, which every tuner gets as its start. For a synthetic solver it is 30 times the optimum's,
-and there is no start.
+defaults, which every tuner gets as its start; only the defaults of `pbil` mostly time out. For a
+synthetic solver it is 30 times the optimum's, and there is no start.
 """
 
 import math
@@ -40,7 +40,7 @@ class Timed:
 
     def training(self, seed, multiple):
         """A task with a multiple of the allowance, and a function that makes a run of it."""
-        chosen, allowance = training_set(seed), multiple * self.cutoffs
+        chosen, allowance = training_set(seed), round(multiple * self.cutoffs)
         task = Task(
             self.solver.space,
             (self.start,) if self.is_started else (),
