@@ -120,10 +120,13 @@ class Ledger:
         self._reserved -= run.limit
 
     def _pace(self) -> float:
-        """The mean charge of recent runs. While they are few, it leans towards the cutoff."""
+        """The mean charge of the later half of the runs: fewer could all be on easy instances.
+
+        While runs are few, it leans towards the cutoff.
+        """
         if self.counts_runs:
             return 1
         runs, cutoff = len(self.trials), max(self.task.cutoffs)
-        recent = min(runs, max(50, runs // 10))
+        recent = min(runs, max(50, runs // 2))
         mean = (self._spent[-1] - self._spent[-1 - recent]) / max(recent, 1)
         return mean + max(0, cutoff - mean) / (runs + 1) ** 2

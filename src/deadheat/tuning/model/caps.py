@@ -6,8 +6,8 @@ import numpy as np
 
 from deadheat.tuning.model.times import TimeBelief
 
-FIRST_CAP, GROWTH = 1 / 400, 4.0
-ENOUGH_SOLVED, BLIND_ROUNDS = 3, 6
+FIRST_CAP, GROWTH = 1 / 400, 2.0
+ENOUGH_SOLVED, BLIND_ROUNDS = 2, 6
 FIRST_SLACK, LAST_SLACK = 1.5, 3.0  # in standard deviations of log time
 LARGEST_BLOCK = 0.04  # of the allowance
 
