@@ -88,7 +88,7 @@ class Monitor:
             )
         line = f": {runs_done:,.0f} of {self._planned:,} runs done"
         specs = [job.spec for job in self._jobs if isinstance(job.spec, TuneSpec | TestSpec)]
-        may_end_early = any(spec.rules.objective == "time" for spec in specs)
+        may_end_early = any(spec.context.rules.objective == "time" for spec in specs)
         if any(isinstance(spec, TuneSpec) and spec.allowance.unit != "runs" for spec in specs):
             line = f": {'at least ' * may_end_early}{done / planned:.0%} done"
         if made and now - self._first_run > 4:
