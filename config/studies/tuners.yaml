@@ -8,7 +8,7 @@ classes:
 
 budget: {work: 2e6}
 tuning: {runs: 400, repeats: 10}
-testing: {runs: 1}
+testing: {runs: 1, draw: 2}
 
 algorithms:
   defaults: {solver: mmas, tuner: none}

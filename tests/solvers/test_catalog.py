@@ -2,13 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
 
 import pytest
-from deadheat.resolving.imports import own_code
 
 from deadheat.core.errors import DeadheatError
 from deadheat.problems.catalog import PROBLEMS
@@ -70,9 +70,13 @@ def test_a_second_process_compiles_nothing_and_loads_only_the_source_files(probl
 @pytest.mark.parametrize("name", SOLVERS)
 def test_a_solver_lists_each_module_that_it_imports(name):
     problem = SOLVERS[name].problems[0]
-    main = Path(import_module(f"deadheat.solvers.{SOLVERS[name].modules[0]}").__file__)
-    imported = {file for file in own_code(main) if "solvers" in file.parts and file.stem[0] != "_"}
-    assert main in imported <= set(source_files(problem, name))
+    main = import_module(f"deadheat.solvers.{SOLVERS[name].modules[0]}")
+    listed = source_files(problem, name)
+    imports = re.findall(
+        r"^from (deadheat\.solvers\.\S+) import", Path(main.__file__).read_text(), re.M
+    )
+    files = {Path(each.__file__) for each in (main, *map(import_module, imports))}
+    assert {file for file in files if file.stem != "__init__"} <= set(listed)
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,10 @@ def check(outcome, problem, instance, budget):
     assert np.all(np.diff(costs) < 0)
     assert np.all(np.diff([0, *seconds, outcome.cpu_seconds]) >= 0)
     assert np.all(np.diff([0, *work, outcome.work]) >= 0)
-    assert all(effort <= budget.amount for effort in getattr(outcome.trace, budget.effort))
+    assert all(
+        effort <= budget.amount
+        for effort in (outcome.trace.work if budget.effort == "work" else outcome.trace.seconds)
+    )
     if costs and costs[-1] == unbeatable(problem, instance):
         assert outcome.work == work[-1]
     else:

@@ -7,11 +7,8 @@ When none is, the code gets a new version, and so its runs get new ids.
 import fcntl
 import json
 import os
-import sys
-import sysconfig
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,22 +17,19 @@ from deadheat.core.files import sha256_of, signature_of
 from deadheat.core.seeds import digest
 from deadheat.core.used_files import UsedFile
 from deadheat.experiment.code import Code, DeclaredFile
+from deadheat.store import search_paths
 from deadheat.store.journal import whole_lines
 from deadheat.store.layout import Layout
 
 SETTLED_NS = 2 * 10**9
 """A file changed more recently could change again within one tick of a coarse file system."""
 
-_SEARCH_PATHS = ["PYTHONPATH", "LD_LIBRARY_PATH", "CLASSPATH", "PERL5LIB", "RUBYLIB", "NODE_PATH"]
-_SEARCH_PATHS += ["R_LIBS", "R_LIBS_USER", "JULIA_LOAD_PATH"]
-_LOADED = (".py", ".jar", ".class", ".pm", ".rb", ".js", ".rdb", ".jl")
-
 
 class ListedFile(NamedTuple):
     """A line of a listing. `sha256` is empty for a file that was looked for in vain.
 
-    `name` is relative to the code's folder, or starts with the search path that led to the file,
-    as in `$PATH/solver` or `$PATH/python/../../lib/...`. `path` is where it was then, and
+    `name` is relative to the code's folder, or starts with the search path that led to the file.
+    `path` is where it was then, and
     `signature` spares reading it again.
     """
 
@@ -46,9 +40,7 @@ class ListedFile(NamedTuple):
 
     def locate(self, folder: Path) -> str:
         if self.name.startswith("$"):
-            variable, name = self.name[1:].split("/", 1)
-            name, up, rest = name.partition("/../")
-            return (found := _search(variable, name)) and os.path.normpath(found + up + rest)
+            return search_paths.find(self.name)
         here = os.path.normpath(folder / self.name)
         has_stayed_behind = self.name.startswith("../") and not os.path.isfile(here)
         return self.path if has_stayed_behind else here
@@ -164,18 +156,11 @@ class CodeWatch:
         return self._listed[name]
 
     def _name_of(self, used: UsedFile) -> str:
-        """A library of a program on the PATH goes with it, as an environment's packages do."""
-        is_library = used.signature and "/lib" in used.path
-        for program in self._programs() if is_library else ():
-            prefix = str(Path(program.locate(self._code.folder)).parent.parent)
-            if used.path.startswith(f"{prefix}/lib"):
-                return f"{program.name}/../..{used.path.removeprefix(prefix)}"
-        return _name_of(used, self._code.folder)
-
-    def _programs(self) -> Iterator[ListedFile]:
-        for name, each in self._listed.items():
-            if name.startswith("$PATH/") and name.count("/") == 1:
-                yield each
+        if name := search_paths.name_of(used, self._listed):
+            return name
+        folder, real = self._code.folder, os.path.realpath(self._code.folder)
+        name = os.path.relpath(used.path, real if used.path.startswith(f"{real}/") else folder)
+        return f"./{name}" if name.startswith("$") else name
 
 
 def changed(path: str) -> DeadheatError:
@@ -216,11 +201,8 @@ def _parse(line: bytes) -> ListedFile:
 def _hash(path: str) -> str:
     if os.path.isfile(path):
         return _hash_as_it_is(path, signature_of(path))
-    return (
-        digest(str(Path(path).readlink()))
-        if path and Path(path).is_symlink() and Path(path).is_dir()
-        else ""
-    )
+    link = Path(path)
+    return digest(str(link.readlink())) if link.is_symlink() and link.is_dir() else ""
 
 
 def _hash_as_it_is(path: str, signature: tuple[int, ...]) -> str:
@@ -232,45 +214,3 @@ def _hash_as_it_is(path: str, signature: tuple[int, ...]) -> str:
 
 
 _HASHES: dict[tuple[str, tuple[int, ...]], str] = {}
-
-
-def _name_of(used: UsedFile, folder: Path) -> str:
-    """By a search path where one leads to it, so that a switch to another copy is noticed."""
-    is_code = used.path.endswith(_LOADED) or ".so" in used.path or "-packages/" in used.path
-    variables = ["PATH"] if used.on_path else _SEARCH_PATHS * is_code
-    for variable in variables if used.signature else ():
-        for name in _names_under(variable, used.path):
-            if _search(variable, name) == used.path:
-                return f"${variable}/{name}"
-    real = os.path.realpath(folder)
-    name = os.path.relpath(used.path, real if used.path.startswith(f"{real}/") else folder)
-    return f"./{name}" if name.startswith("$") else name
-
-
-def _names_under(variable: str, path: str) -> Iterator[str]:
-    for folder in _folders(variable):
-        if path == folder:  # a jar
-            yield Path(path).name
-        elif path.startswith(f"{folder}/"):
-            yield path[len(folder) + 1 :]
-
-
-def _search(variable: str, name: str) -> str:
-    paths = (
-        f if f.endswith(f"/{name}") and name.endswith(".jar") else f"{f}/{name}"
-        for f in _folders(variable)
-    )
-    return next(filter(os.path.isfile, paths), "")
-
-
-def _folders(variable: str) -> list[str]:
-    given = os.environ.get(variable, "").split(os.pathsep)
-    folders = [os.path.normpath(each.removesuffix("*")) for each in given if each.startswith("/")]
-    return folders + _installed_folders() if variable == "PYTHONPATH" else folders
-
-
-@cache
-def _installed_folders() -> list[str]:
-    """Those of this environment and its editable installs. What a program adds comes before."""
-    library = sysconfig.get_path("stdlib")
-    return sys.path[sys.path.index(library) + 1 :] if library in sys.path else []

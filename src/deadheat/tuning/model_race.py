@@ -40,6 +40,8 @@ FIRST_OPTIMISM, LAST_OPTIMISM = 30.0, 2.0
 
 
 class _Round(NamedTuple):
+    """The configurations that run together, and their points in the unit cube."""
+
     configurations: list[Configuration]
     points: Floats
     at_random: bool

@@ -11,6 +11,8 @@ from deadheat.formats.irace.scenario import Scenario
 
 @dataclass
 class Draft:
+    """A conversion under way, with the notes for its user."""
+
     scenario: Scenario
     folder: Path
     notes: list[str] = field(default_factory=list)

@@ -33,6 +33,8 @@ class _Level(IntEnum):
 
 
 class _Term(NamedTuple):
+    """A translated expression, and how tightly it binds."""
+
     text: str
     level: _Level = _Level.ATOM
 
@@ -107,6 +109,8 @@ def unquote(token: str) -> str:
 
 
 class _Parser:
+    """A reader of one R expression, which gives it in deadheat's syntax."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.tokens = ["", *reversed(TOKEN.findall(text))]

@@ -11,6 +11,7 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.files import signature_of
 from deadheat.core.runs import Status
 from deadheat.core.used_files import UsedFile
+from deadheat.running import processes
 from deadheat.running.contract import Request, Solver
 from deadheat.running.observing.accesses import Accesses
 from deadheat.running.observing.reservations import Reservations, Taken
@@ -81,6 +82,10 @@ class WatchedSolver:
             observer.interruption = taken
         except DeadheatError as error:
             observer.interruption = observer.interruption or error
+            processes.end_children(spare=self._equipment.lasting)
+        except SystemExit:
+            processes.end_children()  # while they are still observed
+            raise
         finally:
             observer.end()
             written = set(filter(reservations.is_written, self._contended))
