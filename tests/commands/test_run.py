@@ -96,6 +96,7 @@ def test_the_manuals_example(tmp_path):
     assert "beats" in python(tmp_path, blocks("docs/workflows.md", "python")[0])
 
 
+@pytest.mark.slow
 def test_a_file_shares_its_cache_with_the_command_and_a_failure_is_raised(
     tmp_path, monkeypatch, capsys
 ):

@@ -90,6 +90,7 @@ def test_cost_ticks_read_true(reference, least, ratio, zero, maximize):
             assert cost == pytest.approx(exact, rel=1e-11, abs=1e-9)
 
 
+@pytest.mark.slow
 def test_twelve_algorithms_look_different_even_in_grey_and_need_few_figures():
     gaps = {f"algorithm {place}": (100, 1 + place) for place in range(12)}
     found = appearances(list(gaps)).values()
@@ -113,6 +114,7 @@ def test_a_page_that_would_grow_too_large_says_what_it_left_out(monkeypatch):
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("instances", "error"), [(1, "absolute"), (8, "relative")])
 @pytest.mark.parametrize("outcome", [math.inf, synthetic.BEST])
+@pytest.mark.slow
 def test_an_algorithm_that_always_fails_or_always_succeeds_is_drawn(instances, error, outcome):
     found = synthetic.evidence({"a": (9, 1), "b": (9, 1)}, instances=instances, runs=2, steps=1)
     found.runs["cost"] = np.where(found.runs["algorithm"] == "a", synthetic.BEST, outcome)

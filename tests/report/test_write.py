@@ -36,6 +36,7 @@ def test_figures_are_a_column_wide_with_fonts_that_publishers_take(hostile_repor
         assert pdf.with_suffix(".png").is_file()
 
 
+@pytest.mark.slow
 def test_the_same_results_give_the_same_bytes():
     def files():
         found = synthetic.evidence({"a": (9, 1), "b": (9, 2)})

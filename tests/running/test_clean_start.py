@@ -151,6 +151,7 @@ def test_each_run_finds_things_as_the_import_left_them(bench, at_import, cost):
     ],
     ids=["imported late", "compiled in", "compiled in as an array"],
 )
+@pytest.mark.slow
 def test_a_parameter_that_goes_through_a_global_reaches_every_run(bench, steps):
     (bench.folder / "settings.py").write_text("X = 1")
     (bench.folder / "late.py").write_text("from settings import X")

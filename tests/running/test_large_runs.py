@@ -109,6 +109,7 @@ def test_reading_an_instance_does_not_count_towards_the_backstop(bench, ones):
     assert (result.status, result.restarts, result.checked) == ("ok", 1, True)
 
 
+@pytest.mark.slow
 def test_copying_an_instance_is_on_neither_clock(bench, ones):
     bench.instance.write_text("slow to copy")
     solver = bench.function("run.report(1, [1])")

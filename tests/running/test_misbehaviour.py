@@ -41,6 +41,7 @@ MISDEEDS = {
 
 @pytest.mark.parametrize("kind", ["command", "python"])
 @pytest.mark.parametrize(("misdeed", "status", "evidence"), MISDEEDS.values(), ids=MISDEEDS)
+@pytest.mark.slow
 def test_a_misdeed_costs_that_run_alone(bench, kind, misdeed, status, evidence):
     indented = "\n".join(f"    {line}" for line in misdeed.splitlines())
     if kind == "command":
@@ -60,6 +61,7 @@ def test_a_misdeed_costs_that_run_alone(bench, kind, misdeed, status, evidence):
 
 
 @pytest.mark.parametrize("kind", ["command", "python"])
+@pytest.mark.slow
 def test_a_flood_of_output_is_drained_in_bounded_memory(bench, kind):
     flood = """
         import resource

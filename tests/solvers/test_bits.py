@@ -98,6 +98,7 @@ KINDS = [
 @pytest.mark.parametrize("make", KINDS)
 @settings(max_examples=25)
 @given(st.integers(1, 40), st.lists(st.tuples(st.integers(0, 5), st.integers(1, 20)), max_size=15))
+@pytest.mark.slow
 def test_deltas_and_copies_stay_right_through_any_steps(make, size, steps):
     state, meter = start(instance := make(size))
     best, saved = np.zeros(size, np.uint8), None
@@ -125,6 +126,7 @@ def test_improving_ends_at_a_local_optimum_after_any_kicks(make):
 
 @pytest.mark.parametrize("make", KINDS)
 @pytest.mark.parametrize(("size", "longest"), [(1, 3), (8, 40), (9, 4), (65, 400), (520, 60)])
+@pytest.mark.slow
 def test_tabu_takes_the_best_allowed_flip_or_else_the_most_neglected(make, size, longest):
     state, meter = start(instance := make(size))
     rng, dates, latest = np.random.default_rng(size), -np.arange(size), 1

@@ -50,6 +50,7 @@ def test_the_space_the_defaults_and_the_code_agree(problem, name):
     ("problem", "name", "make"),
     [("qap", "mmas", "random_instance"), ("tsp", "ils", "cities"), ("maxsat", "umda", "clauses")],
 )
+@pytest.mark.slow
 def test_a_second_process_compiles_nothing_and_loads_only_the_source_files(problem, name, make):
     prepare(problem, name, getattr(instances, make)(3))
     compiled, files = printed_by(

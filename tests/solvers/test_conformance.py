@@ -109,6 +109,7 @@ def check(outcome, problem, instance, budget):
         assert outcome.solution is None
 
 
+@pytest.mark.slow
 def test_it_solves_tiny_and_awkward_instances(problem, name):
     tiny = [make(size) for make in KINDS[problem] for size in (1, 2, 3, 4, 5)]
     budget = Budget("work", 1e7 if name == "random" else 1e6)

@@ -4,6 +4,7 @@ import itertools
 
 import numba
 import numpy as np
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -60,6 +61,7 @@ HUGE_ENTRY = QapInstance([[0, 2**40, 1], [2, 0, 3], [1, 1, 0]], np.zeros((3, 3))
 
 @given(instances(25), st.lists(st.integers(0, 1000), max_size=12))
 @example(HUGE_ENTRY, [0, 1])
+@pytest.mark.slow
 def test_every_delta_equals_full_evaluation_after_any_moves(instance, path):
     state, meter = new_state(instance), np.zeros(1, METER)[0]
     meter["next_check"] = UNLIMITED

@@ -30,7 +30,9 @@ CASES = [
 ]
 
 
-@pytest.mark.parametrize("kind", INSTANCES)
+@pytest.mark.parametrize(
+    "kind", [*list(INSTANCES)[:-1], pytest.param("wide deltas", marks=pytest.mark.slow)]
+)
 @pytest.mark.parametrize(("name", "changes", "work"), CASES)
 def test_a_solver_makes_its_textbooks_improvements(name, changes, work, kind):
     instance, configuration = INSTANCES[kind], built_in("qap", name).defaults | changes

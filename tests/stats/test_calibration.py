@@ -25,6 +25,7 @@ def false_winners(case):
 
 
 @pytest.mark.parametrize("case", NO_DIFFERENCE)
+@pytest.mark.slow
 def test_false_winners_are_rare(case):
     assert false_winners(case).at_budget <= allowed(COUNT)
     assert false_winners(case).over_time <= allowed(COUNT)
@@ -54,6 +55,7 @@ def test_true_winners_are_found(case):
 
 
 @pytest.mark.parametrize("case", INTERVALS)
+@pytest.mark.slow
 def test_intervals_cover(case):
     coverage = [calibration.coverage(INTERVALS[case], each, COUNT) for each in STATISTICS.values()]
     assert np.min(coverage) >= 1 - allowed(COUNT)

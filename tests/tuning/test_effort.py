@@ -73,6 +73,7 @@ def test_runs_that_report_no_effort_cannot_go_on_for_ever(tuner):
 
 
 @every_tuner
+@pytest.mark.slow
 def test_finds_a_quick_configuration(tuner):
     assert timed(tuner, timed_task(PLANE, 10_000, 30)).configuration["x"] == pytest.approx(
         0.3, abs=0.1

@@ -122,6 +122,7 @@ def test_every_proposal_is_valid(
     objective=st.sampled_from(["cost", "time"]),
     deterministic=st.booleans(),
 )
+@pytest.mark.slow
 def test_any_allowance_of_effort_is_passed_by_less_than_a_cutoff(
     tuner, space, effort, cutoffs, statistic, times, starts, objective, deterministic
 ):

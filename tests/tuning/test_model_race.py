@@ -176,6 +176,7 @@ def steady_or_erratic(trial):
         (Statistic("below", 1.05), "erratic"),
     ],
 )
+@pytest.mark.slow
 def test_rare_disasters_count_as_the_statistic_says(statistic, mode):
     chosen = choices(SWITCH, 400, steady_or_erratic, statistic)
     assert all(each["mode"] == mode for each in chosen)

@@ -25,6 +25,7 @@ def assert_all_checked(lab):
     assert runs.checked.mean() > 0.9  # a run may be stopped between a cost and its solution
 
 
+@pytest.mark.slow
 def test_init_writes_the_python_example_ready_to_run(tmp_path):
     lab = Lab(tmp_path)
     lab.results = tmp_path / "results" / "python-solver"

@@ -60,6 +60,7 @@ def test_no_job_of_a_pilot_is_told_of_a_test_instance(lab, monkeypatch):
     assert pilot.outputs("tune") == real.outputs("tune")
 
 
+@pytest.mark.slow
 def test_a_pilot_needs_training_instances_and_runs_on_its_own(lab):
     assert "`pilot` runs on its own. Leave out `all`." in lab.run("pilot", "all", fails=True)
     lab.set("algorithms.guesser", None)
@@ -128,6 +129,7 @@ def test_a_misspelt_target_gets_a_suggestion(lab):
 
 
 @pytest.mark.parametrize("first", ["beside the file", "from elsewhere"])
+@pytest.mark.slow
 def test_the_guard_holds_from_whichever_folder_it_is_run(lab, tmp_path, monkeypatch, first):
     for number in (1, 2):
         lab.write(f"i{number}.dat", f"2\n0 {number} 1 0\n0 2 3 0\n")

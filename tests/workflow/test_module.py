@@ -36,6 +36,7 @@ def snakemake(lab, *words):
     return done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_the_manuals_module_feeds_a_rule_of_ones_own(lab, reference):
     lab.set("name", "study")
     lab.results = lab.folder / "results" / "study"

@@ -77,6 +77,7 @@ def test_built_in_solvers_repeat_bit_for_bit_on_any_number_of_cores(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_each_target_stops_at_its_stage(lab):
     assert "4 training instances: in results/trial/cache/generated" in lab.run("instances")
     assert len(list(lab.results.glob("cache/generated/*/*.dat"))) == 10
@@ -87,6 +88,7 @@ def test_each_target_stops_at_its_stage(lab):
     assert not (lab.results / "report.html").exists()
 
 
+@pytest.mark.slow
 def test_bare_snakemake_plans_the_demo_and_its_lint_asks_only_for_conda(tmp_path):
     for name in ("Snakefile", "workflow", "profiles", "config"):
         (tmp_path / name).symlink_to(CHECKOUT / name)
@@ -160,6 +162,7 @@ def test_a_solver_that_always_fails_stops_the_experiment_until_it_is_mended(lab,
     assert lab.calls() == {"sayer": 100 * tuned + 12}
 
 
+@pytest.mark.slow
 def test_failures_are_scored_listed_and_replayed(lab):
     fails_at_times = "[ $(($2 % 3)) = 0 ] && { echo '<b>oops' >&2; exit 1; }\necho cost"
     lab.write("sayer", SAYER.replace("echo cost", fails_at_times))

@@ -190,6 +190,7 @@ def racing(lab):
     return lab
 
 
+@pytest.mark.slow
 def test_an_allowance_of_work_is_kept_and_capped_runs_stay_in_the_tuning(racing):
     racing.run_here()
     (path,) = racing.results.glob("cache/tunings/*")

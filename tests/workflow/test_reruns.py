@@ -158,6 +158,7 @@ def test_timed_runs_from_another_cpu_model_are_made_again_beside_a_newcomer(lab)
     assert lab.run_here() == {"sayer": 12, "other": 12}
 
 
+@pytest.mark.slow
 def test_forceall_makes_every_run_anew(finished, reference):
     finished.run("--forceall")
     assert finished.calls() == FIRST_CALLS

@@ -77,6 +77,7 @@ def test_a_killed_experiment_ends_with_the_tables_of_an_unbroken_one(
     assert lab.timeless_tables() == reference.timeless_tables()
 
 
+@pytest.mark.slow
 def test_a_kill_between_a_jobs_end_and_snakemakes_note_of_it_hides_no_later_job(lab):
     lab.run("tune")
     for note in (lab.folder / ".snakemake" / "metadata").iterdir():
@@ -94,6 +95,7 @@ def test_torn_and_garbled_journal_lines_cost_those_runs_alone(finished):
     assert finished.run_here() == {"guesser": 2}
 
 
+@pytest.mark.slow
 def test_a_second_run_of_one_experiment_is_refused_and_another_experiment_is_not(lab):
     lab.write("effort.py", "PAUSE = 100\n")
     lab.set("budget.wall_seconds", 1000)
@@ -110,6 +112,7 @@ def test_a_second_run_of_one_experiment_is_refused_and_another_experiment_is_not
     assert processes_in(lab.folder, patience=10) == []
 
 
+@pytest.mark.slow
 def test_a_program_rebuilt_in_mid_run_stops_the_experiment_rather_than_mix_versions(lab):
     lab.write(
         "sayer", SAYER.replace("echo cost", "until [ -e go ]; do sleep 0.01; done\necho cost")
@@ -125,6 +128,7 @@ def test_a_program_rebuilt_in_mid_run_stops_the_experiment_rather_than_mix_versi
     assert "sayer changed while the experiment was under way" in printed.result()
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_the_same_command_goes_on(tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()

@@ -31,6 +31,7 @@ def heights_of(word, pdf):
 
 @pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
 @pytest.mark.parametrize("packages", [r"\usepackage{graphicx}", ""], ids=["graphicx", "none"])
+@pytest.mark.slow
 def test_wide_and_long_tables_fit_an_article(hostile_report, tmp_path, columns, packages):
     tables = [path.read_text() for path in hostile_report.glob("tables/*.tex")]
     tables += [latex_table(table, "A note. " * 60) for table in TABLES]

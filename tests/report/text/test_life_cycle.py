@@ -33,6 +33,7 @@ def record_of(found, pilot=False, **description):
     return replace(record, provenance=replace(record.provenance, classes=classes, pilot=pilot))
 
 
+@pytest.mark.slow
 def test_every_piece_of_a_pilot_says_that_it_is_no_evidence(found, comparison):
     record = record_of(found, pilot=True, test=0)
     files = report_files(comparison, record)

@@ -1,5 +1,6 @@
 """A worker's observer, which looks at each file that a user's solver opens before it may."""
 
+import ctypes
 import errno
 import os
 import signal
@@ -80,6 +81,9 @@ class Observer:
     def _is_listening(self) -> bool:
         if not can_observe():
             return False
+        # A thread loads this to end. At exit, nobody would be left to answer that call.
+        with suppress(OSError):
+            ctypes.CDLL("libgcc_s.so.1")
         threading.Thread(target=self._spawn_on_order, daemon=True).start()
         if (listener := self._answers.get()) is not None:
             threading.Thread(target=self._answer_calls, args=(listener,), daemon=True).start()
