@@ -11,7 +11,6 @@ from deadheat.resolving.built_in import VERSIONS_FILE
 from deadheat.solvers.catalog import SOLVERS, built_in
 from tests.built_in_outputs import SETTINGS, built_ins, configurations, output_of
 from tests.pin_built_ins import pin
-from tests.solvers.instances import QUICK
 
 PINNED = json.loads(VERSIONS_FILE.read_bytes())
 COMMAND = "python -m tests.pin_built_ins"
@@ -19,7 +18,7 @@ COMMAND = "python -m tests.pin_built_ins"
 
 def case(name):
     kind, *pair = name.split()
-    is_slow = kind == "solver" and tuple(pair) not in QUICK
+    is_slow = kind == "solver" and pair != ["qap", "tabu"]
     return pytest.param(
         name, marks=[pytest.mark.slow] if is_slow else [], id="-".join(name.split())
     )

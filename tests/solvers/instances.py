@@ -6,13 +6,10 @@ from deadheat.problems.landscape.instance import Landscape
 from deadheat.problems.maxsat.instance import MaxSatInstance
 from deadheat.problems.qap.instance import QapInstance
 from deadheat.problems.tsp.instance import TspInstance
-from deadheat.solvers.catalog import SOLVERS
 
-# Compiling takes seconds for each pair, so a quick run has each problem and each solver once.
+# Compiling takes seconds for each pair, so a quick run has each problem once, and the QAP's classics.
 QUICK = {("qap", name) for name in ("annealing", "tabu", "mmas", "fant")} | {
-    ("tsp", "ils"), ("maxsat", "walksat"), ("nk", "ea"), ("trap", "ea"),
-    ("nk", "local-search"), ("nk", "random"),
-    *(("maxsat", name) for name, solver in SOLVERS.items() if solver.modules[0] == "sampling"),
+    ("tsp", "local-search"), ("maxsat", "walksat"), ("nk", "local-search"), ("trap", "local-search"),
 }  # fmt: skip
 
 

@@ -31,6 +31,7 @@ def test_false_winners_are_rare(case):
     assert false_winners(case).over_time <= allowed(COUNT)
 
 
+@pytest.mark.slow
 def test_false_winners_are_rare_over_all_cases():
     at_budget, over_time, pointwise = np.mean([false_winners(c) for c in NO_DIFFERENCE], axis=0)
     assert max(at_budget, over_time) <= allowed(COUNT * len(NO_DIFFERENCE))
