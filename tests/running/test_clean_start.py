@@ -1,7 +1,9 @@
 """No state carries from one run of a Python solver to the next."""
 
+import os
 import shutil
 import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -184,3 +186,16 @@ def test_native_code_that_seeds_itself_as_it_loads_does_so_for_each_run(bench):
     source = "import ctypes\nown = ctypes.CDLL('./own.so')\n"
     source += "def solve(i, p, rng, run): run.report(own.draw())"
     assert len(set(costs(bench, solver_of(bench, source), [1, 2, 3]))) == 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs affinities")
+def test_every_run_may_use_all_cores_and_start_threads_and_processes(bench):
+    source = """
+        import os
+        from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+        def solve(instance, params, rng, run):
+            with ProcessPoolExecutor(1) as processes, ThreadPoolExecutor(1) as threads:
+                cores = processes.submit(os.sched_getaffinity, 0).result()
+                run.report(threads.submit(len, cores).result())
+    """
+    assert costs(bench, solver_of(bench, source), [1, 2, 3]) == [len(os.sched_getaffinity(0))] * 3

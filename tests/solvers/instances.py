@@ -7,9 +7,9 @@ from deadheat.problems.maxsat.instance import MaxSatInstance
 from deadheat.problems.qap.instance import QapInstance
 from deadheat.problems.tsp.instance import TspInstance
 
-# Compiling takes seconds for each pair, so a quick run has each problem once, and the QAP's classics.
+# Compiling takes seconds for each pair, so a quick run has each problem once, and four on the QAP.
 QUICK = {("qap", name) for name in ("annealing", "tabu", "mmas", "fant")} | {
-    ("tsp", "local-search"), ("maxsat", "walksat"), ("nk", "local-search"), ("trap", "local-search"),
+    ("maxsat", "walksat"), *((problem, "local-search") for problem in ("tsp", "nk", "trap")),
 }  # fmt: skip
 
 

@@ -5,11 +5,13 @@ import os
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from typing import NoReturn
 
 HAS_PROC = os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK)
 LIBC = ctypes.CDLL(None, use_errno=True)
+_HOLDING_THE_GIL = ctypes.PyDLL(None)
 
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
 _PAGE_MB = os.sysconf("SC_PAGE_SIZE") / 2**20
@@ -23,6 +25,25 @@ def adopt_orphans() -> None:
 
 def die_with_parent() -> None:
     _prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+
+
+def in_fork(task: Callable[[], NoReturn]) -> int:
+    """Gives its exit code. This process must have one thread."""
+    if sys.platform != "linux":
+        return os.waitstatus_to_exitcode(os.waitpid(os.fork() or task(), 0)[1])
+    # A fork that starts on another core costs a third more. Python's repairs after one are for
+    # other threads' locks, and cost a sixth.
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [LIBC.sched_getcpu()])
+    pid = _HOLDING_THE_GIL.fork()
+    if pid == 0:
+        os.sched_setaffinity(0, cores)
+        task()
+    if pid < 0:
+        raise OSError("there is no memory or process id left for a run")
+    status = os.waitpid(pid, 0)[1]
+    os.sched_setaffinity(0, cores)
+    return os.waitstatus_to_exitcode(status)
 
 
 def children(pid: int, is_threaded: bool = True) -> list[int]:

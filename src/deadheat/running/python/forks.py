@@ -105,9 +105,7 @@ class ForkedRuns:
             os.lseek(descriptor, position, os.SEEK_SET)
         self._mailbox[0] = 0
         offset = process_clock()
-        if not (pid := os.fork()):
-            self._run_in_fork(instance, request, offset)
-        exit_code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        exit_code = processes.in_fork(partial(self._run_in_fork, instance, request, offset))
         self._process.shared_trace.started = 0.0
         if processes.has_children():
             processes.end_children()
