@@ -100,6 +100,11 @@ def test_a_built_ins_new_version_voids_its_own_jobs(lab, monkeypatch, name, chan
         ("budget.work", 31, {"tune", "first_runs", "test"}),
         ("algorithms.sayer.exit_codes", [10], {"first_runs", "test"}),
         ("algorithms.sayer.parallel", False, set()),
+        ("algorithms.sayer.deterministic", True, {"first_runs", "test"}),
+        ("algorithms.guesser.deterministic", True, {"tune", "first_runs", "test"}),
+        ("budget.threads", 2, {"tune", "first_runs", "test"}),
+        ("tuning.budget", {"work": 10}, {"tune", "first_runs", "test"}),
+        ("tuning", {"work": 900}, {"tune", "first_runs", "test"}),
     ],
 )
 def test_a_setting_voids_only_the_jobs_that_depend_on_it(lab, key, value, changed):
