@@ -62,7 +62,7 @@ def scale():
         }
         with scratch(experiment(instances, 0.0002, algorithms, testing={"runs": 50})) as folder:
             plan, whole, idle = (run(folder, *words, *CORES) for words in (["-n"], [], []))
-            jobs = len(list(folder.glob("results/timed/logs/*.log")))
+            jobs = len(list(folder.glob("results/timed/logs/*/*.log")))
             files = [path for path in folder.glob("results/**/*") if path.is_file()]
             megabytes = sum(path.stat().st_size for path in files) / 2**20
         counts = instances * 500, whole.seconds, whole.largest_mb, jobs, len(files), megabytes
