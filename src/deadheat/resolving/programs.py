@@ -15,10 +15,6 @@ def find_program(word: str, directory: Path) -> Path | None:
     return Path(found) if (found := shutil.which(word)) else None
 
 
-def is_program(path: Path) -> bool:
-    return os.access(path, os.R_OK) and _first_line(path).startswith((b"#!", *_BINARY))
-
-
 def check_program(word: str, directory: Path) -> None:
     if (program := find_program(word, directory)) is None:
         raise DeadheatError(_describe_missing(word, directory))

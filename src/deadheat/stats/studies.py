@@ -11,6 +11,7 @@ from deadheat.stats.comparison import Comparison
 from deadheat.stats.design import MOST_PAIRED_SETTINGS
 from deadheat.stats.errors import Floats, as_loss, statistic_of
 from deadheat.stats.evidence import Evidence
+from deadheat.stats.tables.algorithms import values
 from deadheat.stats.tables.long_table import table
 
 _SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile": 0.75, "highest": 1}
@@ -20,18 +21,9 @@ def levels(evidence: Evidence, analysis: Analysis) -> tuple[pd.DataFrame, pd.Dat
     """Each setting's value at the budget, and the runs with their errors. No pair is tested."""
     finals = replace(evidence, improvements=evidence.improvements[:0])
     found = findings_of(finals, finals.runs, analysis, seed=0)
-    value, low, high = np.array([each[:3] for each in found.estimates])[:, :, -1].T
     errors = np.empty(len(finals.runs))
     errors[found.names.rows] = found.errors[-1]
-    settings = table(
-        algorithm=found.names.algorithms,
-        value=value,
-        low=low,
-        high=high,
-        failed=found.count(found.failed),
-        runs=found.runs_made.sum(axis=0),
-    )
-    return settings, shown_runs(finals, errors)
+    return values(found), shown_runs(finals, errors)
 
 
 def compare_settings(

@@ -29,8 +29,7 @@ class ListedFile(NamedTuple):
     """A line of a listing. `sha256` is empty for a file that was looked for in vain.
 
     `name` is relative to the code's folder, or starts with the search path that led to the file.
-    `path` is where it was then, and
-    `signature` spares reading it again.
+    `path` is where it was then, and `signature` spares reading it again.
     """
 
     name: str

@@ -53,8 +53,9 @@ class BufferCheck:
             with suppress(OSError):
                 memory = b"\0".join(_used_memory(pid))
                 found |= self._costs_in(memory)
-                piped += [memory] * (reads_pipe(pid) or _is_pipe(pid, 1))
-                if reads_pipe(pid) and len(memory) < _MOST_OF_A_FILTER:
+                is_filter = reads_pipe(pid)
+                piped += [memory] * (is_filter or _is_pipe(pid, 1))
+                if is_filter and len(memory) < _MOST_OF_A_FILTER:
                     labels |= self._labels_of(printed[-2:], memory)
         for label, memory in product(labels, piped):
             for line in re.finditer(re.escape(label) + _NUMBER + rb"(?=[\s\0])", memory):

@@ -11,10 +11,9 @@ from deadheat.stats.intervals import estimate, mean
 from deadheat.stats.tables.long_table import table
 
 
-def summary(found: Findings) -> pd.DataFrame:
+def values(found: Findings) -> pd.DataFrame:
+    """Each algorithm's value at the budget, with its interval and its runs."""
     value, low, high = _bands(found)[:, :, -1]
-    wins, losses = _tally(found, found.verdicts.at_budget)
-    by_repeat = _repeat_values(found)
     return table(
         algorithm=found.names.algorithms,
         value=value,
@@ -22,6 +21,13 @@ def summary(found: Findings) -> pd.DataFrame:
         high=high,
         failed=found.count(found.failed),
         runs=found.runs_made.sum(axis=0),
+    )
+
+
+def summary(found: Findings) -> pd.DataFrame:
+    wins, losses = _tally(found, found.verdicts.at_budget)
+    by_repeat = _repeat_values(found)
+    return values(found).assign(
         mean_error=found.mean_errors,
         mean_cost=found.signed(found.mean_costs.mean(axis=0)),
         mean_rank=found.friedman.rank_sums / found.index.instances,
