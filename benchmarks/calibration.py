@@ -1,6 +1,6 @@
 """How often the statistics name a false winner, find a true one, and cover the truth.
 
-    python -m benchmarks.calibration [--experiments N] [--objective cost|time]
+    python -m benchmarks.calibration [--experiments N] [--only cost|time|integral|control|overall]
 
 Each row simulates N experiments on independent seeds (see `simulated_runs.World`) and judges them
 at alpha = 0.05. An experiment counts as a false alarm if any pair, at any point where the two do
@@ -14,12 +14,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
+from benchmarks.simulated_classes import FIRST_IS_BETTER_OVERALL, NONE_BETTER_OVERALL
 from benchmarks.simulated_runs import EARLY, TimedWorld, World
 from deadheat.core.measures import Analysis, Statistic
 from deadheat.core.seeds import derive_seed
 from deadheat.stats.analyse import findings_of
 from deadheat.stats.errors import statistic_of
 from deadheat.stats.intervals import difference
+from deadheat.stats.tables.overall import final_results, overall
 
 ALPHA = 0.05
 
@@ -49,6 +51,11 @@ NO_DIFFERENCE = {
     "5 repeated tunings that differ widely": replace(TUNED, tuning=1),
     "5 repeated tunings, one instance": World(runs=4, repeats=5, tuning=0.5),
     "5 repeated tunings that differ widely, 4 algorithms": replace(TUNED, algorithms=4, tuning=3),
+    "5 repeated tunings that differ a little, 6 algorithms": replace(
+        TUNED, algorithms=6, tuning=0.15, interaction=0
+    ),
+    "5 repeated tunings of only one": replace(TUNED, tuning=(0.3, 0)),
+    "5 repeated tunings of only one, that differ widely": replace(TUNED, tuning=(1, 0)),
 }
 
 FIRST_IS_BETTER = {
@@ -59,6 +66,25 @@ FIRST_IS_BETTER = {
     "6 algorithms, 20 instances": replace(CLASS, algorithms=6, advantage=0.35),
     "3 runs against 10, 20 instances": replace(CLASS, runs=(3, 10), advantage=0.3),
     "5 repeated tunings, 20 instances": replace(TUNED, advantage=0.75),
+    "5 repeated tunings that differ a little": replace(TUNED, tuning=0.1, advantage=0.4),
+}
+
+WITH_A_CONTROL = {
+    "10 algorithms, 10 instances": replace(CLASS, algorithms=10, instances=10, advantage=0.6),
+    "6 algorithms, 20 instances, interacting": replace(
+        CLASS, algorithms=6, interaction=0.5, advantage=0.7
+    ),
+    "6 algorithms, one instance": World(algorithms=6, advantage=0.9),
+    "4 algorithms, 5 repeated tunings": replace(TUNED, algorithms=4, advantage=0.9),
+}
+"""Each is also run without its advantage, for the false winners. Likewise those below."""
+
+BY_THE_INTEGRAL = {
+    "One instance, 10 runs": World(advantage=0.9),
+    "20 instances, 5 runs": replace(CLASS, advantage=0.3),
+    "30% of runs fail, 20 instances": replace(CLASS, failures=0.3, advantage=0.7),
+    "Equal at the end, but one starts better": replace(CLASS, late_start=20),
+    "5 repeated tunings, 20 instances": replace(TUNED, advantage=0.8),
 }
 
 INTERVALS = {
@@ -128,18 +154,27 @@ class TimeRates(NamedTuple):
     covered: float
 
 
-def experiments(world, count, statistic=STATISTICS["mean"], traces=True):
-    analysis = Analysis("absolute", statistic, ALPHA)
+class OverallRates(NamedTuple):
+    any_winner: float
+    first_wins: float
+    first_wins_a_class: float
+
+
+def experiments(
+    world, count, statistic=STATISTICS["mean"], traces=True, control=None, objective=None
+):
+    analysis = Analysis("absolute", statistic, ALPHA, control=control)
     for number in range(count):
         evidence = world.evidence(derive_seed(repr(world), number))
+        evidence = replace(evidence, objective=objective or evidence.objective)
         if not traces:
             evidence = replace(evidence, improvements=evidence.improvements[:0], budget=np.nan)
         yield findings_of(evidence, evidence.runs, analysis, seed=number)
 
 
-def false_winners(world, count):
+def false_winners(world, count, **settings):
     alarms = []
-    for found in experiments(world, count):
+    for found in experiments(world, count, **settings):
         verdicts = found.verdicts
         handicapped = (found.index.pairs[:, :1] == 0) & (found.efforts < EARLY)
         equal = ~(handicapped & bool(world.late_start))
@@ -148,10 +183,29 @@ def false_winners(world, count):
     return Rates(*np.mean(alarms, axis=0))
 
 
-def power(world, count):
+def power(world, count, **settings):
     """How often the first algorithm beats the second at the budget, and anywhere on the axis."""
-    verdicts = (found.verdicts for found in experiments(world, count))
+    verdicts = (found.verdicts for found in experiments(world, count, **settings))
     return np.mean([(each.at_budget[0] == 1, 1 in each.over_time[0]) for each in verdicts], axis=0)
+
+
+def levelled(world):
+    return replace(world, advantage=0.0, late_start=0.0)
+
+
+def overall_verdicts(classes, count):
+    """How often there is any winner over all classes, the first beats the second there, and it does
+    so in some class."""
+    analysis, outcomes = Analysis("absolute", alpha=ALPHA, control=classes.control), []
+    for number in range(count):
+        evidence = classes.evidence(derive_seed(repr(classes), number))
+        finals = [
+            final_results(findings_of(evidence, runs, analysis, seed=number))
+            for _, runs in evidence.runs.groupby("class")
+        ]
+        pairs = overall(finals, analysis, seed=number)["overall"]
+        outcomes.append([any(pairs["winner"]), pairs["winner"][0] == "a0", pairs["won_a"][0] > 0])
+    return OverallRates(*np.mean(outcomes, axis=0))
 
 
 def time_verdicts(world, count):
@@ -198,12 +252,42 @@ def print_header(*cells):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--experiments", type=int, default=250)
-    parser.add_argument("--objective", choices=["cost", "time"], help="only its rows")
+    parts = {
+        "cost": print_costs,
+        "time": print_times,
+        "integral": print_integral,
+        "control": print_control,
+        "overall": print_overall,
+    }
+    parser.add_argument("--only", choices=list(parts), help="these rows alone")
     arguments = parser.parse_args()
-    if arguments.objective != "time":
-        print_costs(arguments.experiments)
-    if arguments.objective != "cost":
-        print_times(arguments.experiments)
+    for name in [arguments.only] if arguments.only else parts:
+        parts[name](arguments.experiments)
+
+
+def print_integral(count):
+    print_header("By the integral", "False winners", "Over the axis", "Power", "By the final cost")
+    for name, world in BY_THE_INTEGRAL.items():
+        false = false_winners(levelled(world), count, objective="integral")[:2]
+        found = (power(world, count, objective=each)[0] for each in ("integral", "cost"))
+        print_row(name, *(f"{rate:.1%}" for rate in false), *(f"{rate:.0%}" for rate in found))
+
+
+def print_control(count):
+    print_header("With a control", "False winners", "Over the axis", "Power", "Without a control")
+    for name, world in WITH_A_CONTROL.items():
+        false = false_winners(levelled(world), count, control="a0")[:2]
+        found = (power(world, count, traces=False, control=each)[0] for each in ("a0", None))
+        print_row(name, *(f"{rate:.1%}" for rate in false), *(f"{rate:.0%}" for rate in found))
+
+
+def print_overall(count):
+    print_header("No difference over all classes", "False winners")
+    for name, classes in NONE_BETTER_OVERALL.items():
+        print_row(name, f"{overall_verdicts(classes, count).any_winner:.1%}")
+    print_header("One is better", "It wins overall", "It wins some class")
+    for name, classes in FIRST_IS_BETTER_OVERALL.items():
+        print_row(name, *(f"{rate:.0%}" for rate in overall_verdicts(classes, count)[1:]))
 
 
 def print_times(count):

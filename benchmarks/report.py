@@ -21,7 +21,7 @@ from pathlib import Path
 
 import deadheat.report.write  # noqa: F401  (`publish` would import it on the clock)
 from deadheat.core.measures import Analysis
-from deadheat.results.saved import publish
+from deadheat.results.results import Results
 from deadheat.stats.analyse import analyse
 from tests.report import synthetic
 
@@ -35,7 +35,7 @@ def measure(algorithms, classes, design):
         start = time.perf_counter()
         comparison = analyse(evidence, Analysis())
         analysed = time.perf_counter()
-        publish(folder, evidence, comparison, record)
+        Results(evidence, comparison, record).write_report(folder)
         end = time.perf_counter()
         figures = len(list(folder.glob("figures/*.pdf")))
         size = (folder / "report.html").stat().st_size / 1e6

@@ -20,9 +20,9 @@ class World:
     algorithm's is lower by `advantage`, and each one's is higher than the last's by `gap`. On the
     way down the costs are a random walk above the final one.
 
-    `runs` is per instance and repeat, for all or for each algorithm. `step` rounds costs down to
-    its multiples, which makes ties. A share `failures` of runs crash without a solution. Until
-    `EARLY` seconds, every algorithm but the first is worse by `late_start`.
+    `runs` is per instance and repeat, for all or for each algorithm, as `tuning` may be. `step`
+    rounds costs down to its multiples, which makes ties. A share `failures` of runs crash without
+    a solution. Until `EARLY` seconds, every algorithm but the first is worse by `late_start`.
     """
 
     algorithms: int = 2
@@ -32,7 +32,7 @@ class World:
     improvements: int = 12
     hardness: float = 0.5
     interaction: float = 0.0
-    tuning: float = 0.0
+    tuning: float | tuple[float, ...] = 0.0
     noise: float = 0.5
     advantage: float = 0.0
     gap: float = 0.0
@@ -43,12 +43,13 @@ class World:
     def evidence(self, seed: int) -> Evidence:
         rng = np.random.default_rng(seed)
         instance, algorithm, repeat, run = self._design()
+        tuning = np.reshape(self.tuning, (-1, 1))
         level = (
             rng.normal(0, self.instance_spread, self.instances)[instance]
             + rng.normal(0, self.interaction, (self.instances, self.algorithms))[
                 instance, algorithm
             ]
-            + rng.normal(0, self.tuning, (self.algorithms, self.repeats))[algorithm, repeat]
+            + rng.normal(0, tuning, (self.algorithms, self.repeats))[algorithm, repeat]
             + rng.normal(0, self.noise, len(run))
             - self.advantage * (algorithm == 0)
             + self.gap * algorithm

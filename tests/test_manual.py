@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 import yaml
@@ -88,10 +89,15 @@ def test_every_link_within_the_project_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
+def test_the_readme_links_every_page():
+    linked = set(re.findall(r"\]\(docs/([\w-]+\.md)", prose(CHECKOUT / "README.md")))
+    assert linked == {page.name for page in (CHECKOUT / "docs").glob("*.md")}
+
+
 def test_every_yaml_example_fits_the_schema(tmp_path):
     for text in (text for page in PAGES for text in blocks(page, "yaml")):
         shown = yaml.safe_load(text)
-        is_whole_file = shown.keys() & {*SMALLEST, "tuning", "testing", "analysis"}
+        is_whole_file = shown.keys() & {*SMALLEST, "objective", "tuning", "testing", "analysis"}
         content = SMALLEST | (shown if is_whole_file else {"algorithms": {"a": shown}})
         (tmp_path / "x.yaml").write_text(yaml.safe_dump(content))
         assert validate(read_yaml(tmp_path / "x.yaml")).algorithms
@@ -99,9 +105,12 @@ def test_every_yaml_example_fits_the_schema(tmp_path):
 
 @pytest.mark.slow
 def test_the_readmes_experiment(tmp_path):
-    assert "Report: results/first/report.html" in follow("README.md", tmp_path)
+    said = follow("README.md", tmp_path)
+    assert "Report: results/first/report.html" in said
+    assert re.search("and prints `(.+)`", prose(CHECKOUT / "README.md"))[1] in said
     runs = deadheat.load(tmp_path / "results" / "first").runs
-    assert (len(runs), set(runs.status)) == (1000, {"ok"})
+    assert (len(runs), set(runs.status)) == (200, {"ok"})
+    assert runs.checked.all()
 
 
 @pytest.mark.slow
@@ -109,7 +118,9 @@ def test_the_readmes_experiment(tmp_path):
 def test_getting_started_ends_in_a_paper(tmp_path):
     follow("docs/getting-started.md", tmp_path)
     text = subprocess.check_output(["pdftotext", "paper.pdf", "-"], cwd=tmp_path, text=True)
-    assert all(word in text for word in ("Table 1", "Figure 1", "greedy", "flip"))
+    assert all(word in text for word in ("We ran", "Table 2", "Figure 1", "greedy", "flip"))
+    assert "??" not in text
+    assert "solvers.py" in map(os.path.basename, ZipFile(tmp_path / "referee.zip").namelist())
 
 
 @pytest.mark.slow

@@ -20,8 +20,9 @@ classes:
     tuned_on: small
 
 budget: {cpu_seconds: "0.002 * size"}
-tuning: {runs: 60}
+tuning: {runs: 200}
 testing: {runs: 2}
+analysis: {targets: [0.1, 0.03, 0.01, 0]}
 
 algorithms:
   pyvrp-tuned:
@@ -31,6 +32,7 @@ algorithms:
       perturbations: {range: [2, 50], integer: true, log: true}
       history: {range: [1, 1000], integer: true, log: true}
     start: [&defaults {neighbours: 50, perturbations: 25, history: 300}]
+    ablation: true
   pyvrp-default:
     solver: with_pyvrp.py:solve
     fixed: *defaults

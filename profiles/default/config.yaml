@@ -8,3 +8,5 @@ nolock: true
 # An output appears only once it is whole. Rerunning one would hide the jobs that follow it.
 ignore-incomplete: true
 quiet: [host, reason]
+# Nothing reads it, and writing it imports pandas.
+drop-metadata: true

@@ -2,7 +2,7 @@
 #   default-resources: {slurm_account: my-project, slurm_partition: compute}
 executor: slurm
 jobs: 100
-# A job that runs out of time asks for more, and goes on from its journal.
+# For a job that ends without progress. One that has made runs goes on in any number of jobs.
 retries: 3
 # sacct hangs on clusters that keep no accounts.
 slurm-status-command: squeue

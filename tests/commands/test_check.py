@@ -1,4 +1,8 @@
+import re
+import sys
+
 import pytest
+import yaml
 
 from deadheat.commands.check import check
 from deadheat.core.errors import DeadheatError
@@ -76,3 +80,93 @@ def test_a_cost_on_which_the_error_is_not_defined_is_found_first(tmp_path, monke
     with pytest.raises(DeadheatError, match="Mend own "):
         printed.extend(check(lab.file))
     assert "the relative error needs a best value above 0, but it is -3" in printed[-1]
+
+
+ORDERS = """
+class Orders:
+    first_label = {}
+    def read(self, path):
+        return [1, 10, 100]
+    def evaluate(self, weights, order):
+        if {} and sorted(order) != [0, 1, 2]:
+            raise ValueError("not a permutation")
+        return sum(place * weights[job] for place, job in enumerate(order))
+"""
+
+
+def own_lab(folder, script, algorithms="a"):
+    lab = Lab(folder).furnish()
+    for name, text in {"a.txt": "a", "b.txt": "b", "own": f"#!/bin/sh\n{script}"}.items():
+        lab.write(name, text)
+    lab.set("problem", "opaque")
+    lab.set("classes.small", {"train": "a.txt", "test": "b.txt"})
+    commands = {name: {"command": ["./own", "{instance}", name]} for name in algorithms}
+    lab.set("algorithms", {name: each | {"restart": False} for name, each in commands.items()})
+    return lab
+
+
+def failure_of(lab):
+    printed = []
+    with pytest.raises(DeadheatError, match="Mend a"):
+        printed.extend(check(lab.file))
+    return "\n".join(printed)
+
+
+@pytest.mark.parametrize(
+    ("first", "is_strict", "solution", "advice"),
+    [
+        (0, True, "1 2 3", 1),
+        (1, True, "0 1 2", 0),
+        (1, False, "0 1 2", 0),
+        (0, True, "1 1 3", None),
+    ],
+)
+def test_labels_that_are_off_by_one_are_named_once(
+    tmp_path, monkeypatch, first, is_strict, solution, advice
+):
+    monkeypatch.chdir(tmp_path)
+    lab = own_lab(tmp_path, f"seq 50; echo cost 210 work 1; echo solution {solution}", "abc")
+    lab.write("orders.py", ORDERS.format(first, is_strict))
+    lab.set("problem", "orders.py:Orders")
+    said = failure_of(lab)
+    assert re.findall(r"Set `first_label = (\d)`", said) == [str(advice)] * (advice is not None)
+    assert "c failed in the same way as a." in said and len(said.splitlines()) < 16
+
+
+def test_crashes_with_other_last_lines_are_each_shown(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    said = failure_of(own_lab(tmp_path, "echo no option $2; exit 1", "ab"))
+    assert "no option a" in said and "no option b" in said
+
+
+@pytest.mark.parametrize(("code", "mapping"), [(20, "{10: sat, 20: unsat}"), (7, "{7: solved}")])
+def test_the_exit_codes_that_are_advised_under_time_solve(tmp_path, monkeypatch, code, mapping):
+    monkeypatch.chdir(tmp_path)
+    lab = own_lab(tmp_path, f"exit {code}")
+    lab.set("objective", "time")
+    lab.set("budget", {"cpu_seconds": 5})
+    assert f"`exit_codes: {mapping}`" in failure_of(lab)
+    lab.set("algorithms.a.exit_codes", yaml.safe_load(mapping))
+    assert "a on a: ok, solved" in "\n".join(check(lab.file))
+
+
+@pytest.mark.parametrize("seconds", [0.17, 9])
+def test_costs_that_wait_in_a_buffer_are_blamed_on_it(tmp_path, monkeypatch, seconds):
+    """The buffer is emptied just in time, or when the program is stopped."""
+    monkeypatch.chdir(tmp_path)
+    lab = own_lab(tmp_path, f"exec {sys.executable} -IS held.py")
+    lab.write(
+        "held.py",
+        f"""import os, signal, time
+def end(*_):
+    os.write(1, "".join(f"cost {{n}}\\n" for n in (9, 8, 7)).encode())
+    os._exit(0)
+signal.signal(signal.SIGTERM, end)
+while time.process_time() < {seconds}: pass
+end()""",
+    )
+    lab.set("budget", {"cpu_seconds": 0.3})
+    said = failure_of(lab) if seconds > 0.3 else "\n".join(check(lab.file))
+    assert (
+        "buffer of its own, as after C++'s sync_with_stdio(false)" in said and "std::endl" in said
+    )

@@ -50,7 +50,7 @@ def experiment(tmp_path_factory):
     folder = tmp_path_factory.mktemp("experiment")
     found = synthetic.evidence({"a": (50, 1), "b": (200, 10)}, runs=8, crashes=["b"])
     comparison, record = analyse(found, Analysis()), synthetic.record(found)
-    saving.publish(folder, found, comparison, record)
+    deadheat.Results(found, comparison, record).write_report(folder)
     return folder, comparison, record
 
 
@@ -268,3 +268,55 @@ def test_missing_damaged_or_newer_results_are_refused(experiment, tmp_path):
 def test_public_logs_open_with_their_conclusion(public_data, log, settings, conclusion):
     verdict = deadheat.compare(public_data / "logs" / log, **settings).verdict
     assert conclusion in verdict.splitlines()[0]
+
+
+def test_a_control_is_kept_for_one_instance_and_checked_by_name():
+    logs = traces()
+    logs = pd.concat([logs, logs.query("algorithm == 'fast'").assign(algorithm="twin")])
+    results = deadheat.compare(logs, control="NA")
+    for each in (results, results.instance("i0")):
+        assert each.pairwise[["a", "b"]].to_numpy().tolist() == [["NA", "fast"], ["NA", "twin"]]
+    with pytest.raises(DeadheatError, match="'fast' was not tested against 'twin'"):
+        results.diagram("fast", "twin")
+    with pytest.raises(DeadheatError, match=r"no such algorithm\. Did you mean 'fast'"):
+        deadheat.compare(logs, control="fats")
+
+
+@pytest.mark.parametrize("targets", ["0.1,x", "-1", "nan", ""])
+def test_targets_are_errors(tmp_path, targets):
+    traces().to_csv(tmp_path / "log.csv", index=False)
+    with pytest.raises(DeadheatError, match="Give up to 200 errors of 0 or more"):
+        run(tmp_path / "log.csv", "--out", tmp_path / "out", f"--targets={targets}")
+
+
+def test_an_integral_needs_improvements():
+    assert deadheat.compare(traces(), objective="integral").comparison.objective == "integral"
+    with pytest.raises(DeadheatError, match="an integral needs each run's improvements"):
+        deadheat.compare(finals(), objective="integral")
+
+
+def test_published_columns_are_chosen_by_the_objective(tmp_path):
+    (table := tmp_path / "papers.csv").write_text("instance,LB,UB,Old cost,Old time\ni0,1,2,3,4\n")
+    logs = pd.DataFrame({"algorithm": ["a", "b"], "instance": "i0", "cost": [5, 6]})
+
+    def methods(logs, **options):
+        return deadheat.compare(logs, published=table, **options).evidence.published["method"]
+
+    assert methods(logs, maximize=True).tolist() == ["LB", "Old cost"]
+    times = logs.rename(columns={"cost": "time"})
+    assert methods(times, objective="time", budget=10).tolist() == ["Old time"]
+
+
+def test_published_results_reach_their_own_class_and_no_verdict(tmp_path):
+    logs = pd.concat([finals().assign(**{"class": name}) for name in "xy"])
+    (table := tmp_path / "papers.csv").write_text("instance,Old,New\nx/i0,101,\ny/i0,103,102\n")
+    results = deadheat.compare(logs, published=table)
+    assert results.evidence.published.to_numpy().tolist() == [
+        ["x", "i0", "Old", 101],
+        ["y", "i0", "Old", 103],
+        ["y", "i0", "New", 102],
+    ]
+    pd.testing.assert_frame_equal(results.pairwise, deadheat.compare(logs).pairwise)
+    table.write_text("instance,Old\ni0,1\n")
+    with pytest.raises(DeadheatError, match="fits both 'x/i0' and 'y/i0'"):
+        deadheat.compare(logs, published=table)

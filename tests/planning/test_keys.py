@@ -80,7 +80,7 @@ def test_a_field_that_a_space_or_a_budget_gains_changes_no_key(lab):
     [
         ("solver qap mmas", {"tune", "test"}),
         ("solver qap tabu", set()),
-        ("tuner iterated-race", {"tune", "first_runs", "test"}),
+        ("tuner iterated-race", {"tune", "test"}),
         ("generator qap uniform", {"instances", "split", "tune", "first_runs", "test"}),
     ],
 )
@@ -96,15 +96,15 @@ def test_a_built_ins_new_version_voids_its_own_jobs(lab, monkeypatch, name, chan
     [
         ("analysis.alpha", 0.01, set()),
         ("testing.runs", 3, {"first_runs", "test"}),
-        ("tuning.runs", 31, {"tune", "first_runs", "test"}),
+        ("tuning.runs", 31, {"tune", "test"}),
         ("budget.work", 31, {"tune", "first_runs", "test"}),
         ("algorithms.sayer.exit_codes", [10], {"first_runs", "test"}),
         ("algorithms.sayer.parallel", False, set()),
         ("algorithms.sayer.deterministic", True, {"first_runs", "test"}),
-        ("algorithms.guesser.deterministic", True, {"tune", "first_runs", "test"}),
+        ("algorithms.guesser.deterministic", True, {"tune", "test"}),
         ("budget.threads", 2, {"tune", "first_runs", "test"}),
-        ("tuning.budget", {"work": 10}, {"tune", "first_runs", "test"}),
-        ("tuning", {"work": 900}, {"tune", "first_runs", "test"}),
+        ("tuning.budget", {"work": 10}, {"tune", "test"}),
+        ("tuning", {"work": 900}, {"tune", "test"}),
     ],
 )
 def test_a_setting_voids_only_the_jobs_that_depend_on_it(lab, key, value, changed):

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deadheat.core.measures import Analysis
-from deadheat.report.figures import selection
-from deadheat.report.figures.canvas import style
+from deadheat.report.figures import pictures
+from deadheat.report.figures.canvas import png, style
+from deadheat.report.figures.curves import error_over_time
 from deadheat.report.figures.diagram import BOLD, THIN, diagram, stretches
+from deadheat.report.figures.ranks import class_ranks
 from deadheat.report.figures.scales import cost_scale
 from deadheat.report.page import page
 from deadheat.report.palette import appearances
@@ -100,14 +102,15 @@ def test_twelve_algorithms_look_different_even_in_grey_and_need_few_figures():
         == 12
     )
     files = report_files(analyse(synthetic.evidence(gaps, runs=1), Analysis()), None)
-    assert len([name for name in files if name.endswith(".pdf")]) == 7
+    assert len([name for name in files if name.endswith(".pdf")]) == 8
     assert len(files["report.html"]) < 10e6 / 6
 
 
 def test_a_page_that_would_grow_too_large_says_what_it_left_out(monkeypatch):
-    monkeypatch.setattr(selection, "MOST_BYTES", 1)
+    monkeypatch.setattr(pictures, "MOST_BYTES", 1)
     views = class_views(analyse(synthetic.evidence({"a": (9, 1)}, classes=list("xyz")), Analysis()))
-    text = Page(page(views, None, [], selection.pictures(views, None))).text
+    with pictures.drawing(views, None, cores=2) as drawn:
+        text = Page(page(views, None, [], list(drawn))).text
     assert "only the first 1 of 3 classes have figures" in text
 
 
@@ -131,3 +134,17 @@ def test_numbers_read_as_in_print():
     assert [number(each) for each in values] == ["0", "−0.0123", "1,000", "5,426,670", "2×10⁻⁷"]
     seconds = [amount(each, "cpu_seconds").replace("\u00a0", " ") for each in (2e-5, 0.0123, 60)]
     assert seconds == ["20 µs", "12 ms", "60 s"]
+
+
+def test_a_curve_begins_pale_while_a_few_runs_have_no_solution(caplog):
+    found = synthetic.evidence({"a": (90, 5), "b": (90, 9), "c": (90, 20)})
+    steps = found.improvements
+    late = (steps["row"] == 0) & (steps["cpu_seconds"] < 0.5)
+    found = replace(found, improvements=steps[~late])
+    (view,) = class_views(analyse(found, Analysis("relative", control="a")))
+    with style():
+        pale = next(line for line in error_over_time(view).axes[0].lines if line.get_alpha())
+        png(class_ranks(view))
+    assert 10 ** pale.get_xdata()[np.isfinite(pale.get_ydata())].min() < 0.01
+    assert view.curves["a"].query("value < inf")["effort"].min() >= 0.5
+    assert not caplog.records  # matplotlib logs a font that it cannot find

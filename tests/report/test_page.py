@@ -87,10 +87,12 @@ def test_the_strips_end_as_the_headline_does():
 
 
 def text_of(found, **changes):
-    provenance = synthetic.record(found).provenance
+    provenance = (record := synthetic.record(found)).provenance
     changes = {name: change(getattr(provenance, name)) for name, change in changes.items()}
     views = class_views(analyse(found, Analysis()))
-    return Page(page(views, replace(provenance, **changes), [], [])).text
+    return Page(
+        page(views, replace(record, provenance=replace(provenance, **changes)), [], [])
+    ).text
 
 
 def test_the_audit_says_what_was_taken_on_trust():

@@ -8,9 +8,11 @@ import pytest
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.parameters import Range
+from deadheat.planning.plan import Plan
 from deadheat.resolving.load import load_experiment
 from deadheat.store.layout import Layout
 from deadheat.store.tuned_on import record_training
+from deadheat.terminal.announcements import opening
 from tests.workflow.lab import EXPERIMENT, Lab
 
 SAY = ["./sayer", "{instance}"]
@@ -236,6 +238,17 @@ def test_copies_count_once_and_lend_their_references(lab):
     assert known == {f"i{n}": 5 if n == 1 else None for n in range(6)}
 
 
+def test_published_gaps_are_refused_before_any_run(lab):
+    lab.write("known.csv", "instance,best_known\ni1,500\ni2,700\n")
+    lab.write("papers.csv", "instance,A,B\ni1,510,0.4\ni2,690,0\n")
+    tables = {"references": "known.csv", "published": "papers.csv"}
+    lab.set("classes.small", {"files": "data", "train": 1, "test": 5, **tables})
+    with pytest.raises(DeadheatError, match="'B' is not on the costs' scale on 2 of 2"):
+        load(lab)
+    lab.set("classes.small.published_columns", ["A"])
+    assert load(lab).classes[0].published.results == (("i1", "A", 510), ("i2", "A", 690))
+
+
 def test_a_reference_goes_to_no_other_instance(lab):
     (lab.folder / "more").mkdir()
     for name, size in ("C101.n25", 5), ("C101.n50", 6):
@@ -297,3 +310,39 @@ def test_a_problems_own_worst_cost_is_used(lab):
     lab.set("problem", "worst.py:P")
     lab.set("classes.small", {"files": "data", "train": 1, "test": 1})
     assert load(lab).classes[0].test.members.read()[0].reference_costs.worst_cost == 77
+
+
+def test_an_error_may_be_written_as_a_percentage(lab):
+    lab.set("analysis", {"targets": ["2%", "0.7 %", 0], "margin": "0.1%"})
+    analysis = load(lab).analysis
+    assert (analysis.targets, analysis.margin) == ((0.02, 0.007, 0), 0.001)
+
+
+@pytest.mark.parametrize(
+    ("objective", "analysis", "message"),
+    [
+        ("cost", {"targets": ["two%"]}, "analysis.targets[1]: it is 'two%', but it should be an error, such as 0.02 or 2%."),
+        ("cost", {"targets": ["-2%"]}, "analysis.targets[1]: it is '-2%', but it should be greater than or equal to 0"),
+        ("cost", {"error": "absolute", "targets": ["2%"]}, "the absolute error is no share"),
+        ("cost", {"error": "differential", "targets": [2, 0.5]}, "analysis.targets: 2 means 200%"),
+        ("time", {"error": "differential", "target": 1}, "For 1%, write 1% or 0.01."),
+        ("time", {"margin": "5%"}, "analysis.margin: it is 5%, but under `objective: time`"),
+    ],
+)  # fmt: skip
+def test_an_error_that_cannot_be_meant_is_refused(lab, objective, analysis, message):
+    lab.set("objective", objective)
+    lab.set("analysis", analysis)
+    assert message in refusal(lab)
+
+
+@pytest.mark.parametrize(
+    ("analysis", "lines"),
+    [
+        ({"targets": [2, 1, 0.5]}, ["In percent: targets 200%, 100% and 50%. If you meant 2%, write 2% or 0.02."]),
+        ({"targets": [0.02, 0], "margin": 0.001}, ["In percent: targets 2% and 0%; margin 0.1%."]),
+        ({"targets": [2], "error": "absolute"}, []),
+    ],
+)  # fmt: skip
+def test_the_opening_lines_show_errors_as_percentages(lab, analysis, lines):
+    lab.set("analysis", analysis)
+    assert [line for line in opening(Plan(load(lab))) if "%" in line] == lines

@@ -58,7 +58,7 @@ def test_a_python_solver_gets_none_for_null_only(lab):
     items = [{"type": "constant", "name": n, "value": v} for n, v in (("a", None), ("b", "None"))]
     lab.write("x.json", json.dumps({"hyperparameters": items}))
     load(lab, space="x.json")
-    assert given_in(lab, "first_runs")[0] == {"a": None, "b": "None"}
+    assert given_in(lab, "test")[0] == {"a": None, "b": "None"}
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,10 @@ def test_public_spaces_read_as_in_configspace_and_tune(lab, public_data, name):
     tried = given_in(lab, "tune")
     assert defaults in tried and len(set(map(str, tried))) > 5
     assert all(space.complete(each) == each for each in tried)
+
+
+def test_a_start_in_a_range_may_be_a_number_in_quotes(lab):
+    space = {"a": {"range": [0, 1]}, "mode": {"choices": ["1", "x"]}}
+    assert load(lab, space=space, start=[{"a": "0.5", "mode": "1"}]).start == (
+        {"a": 0.5, "mode": "1"},
+    )

@@ -13,6 +13,9 @@ from deadheat.running import processes
 from deadheat.running.kinds.command import CommandSolver
 from tests.running.bench import seconds
 
+ROUNDING = 0 if processes.HAS_PROC else 0.02
+"""psutil gives user time and system time each rounded down to a tick of 10 ms."""
+
 UNFLUSHED_C = r"""
 #include <stdio.h>
 #include <time.h>
@@ -28,7 +31,7 @@ int main(void) {
 def assert_timed_when_they_happened(result, count):
     lags = [ours + theirs for theirs, ours, _ in zip(*result.trace, strict=True)]
     assert len(lags) == count
-    assert min(lags) > -0.005
+    assert min(lags) > -0.005 - ROUNDING
     assert statistics.median(lags) < 0.005
 
 
@@ -64,7 +67,9 @@ def test_threads_and_children_are_on_the_clock(bench, kind):
         os.read(ready, 1)
         """ + ("print('cost 92')" if kind == "script" else "run.report(92)")
     result = bench.run(getattr(bench, kind)(source))
-    assert 0.28 < result.trace.seconds[0] <= result.cpu_seconds < 0.45
+    # psutil rounds three readings: the solver's, its reaped children's and the orphan's.
+    least = 0.28 if processes.HAS_PROC else 0.3 - 3 * ROUNDING
+    assert least < result.trace.seconds[0] <= result.cpu_seconds < 0.45
 
 
 def test_waiting_is_not_on_the_clock(bench):
@@ -105,7 +110,7 @@ def test_a_program_that_times_itself_and_prints_as_it_exits_is_in_time(bench):
     )
     result = bench.run(solver, seconds(0.5))
     assert (result.status, result.cost, result.restarts) == ("ok", 92, 0)
-    assert 0.48 <= result.trace.seconds[0] <= 0.5
+    assert 0.48 - ROUNDING <= result.trace.seconds[0] <= 0.5
 
 
 def test_an_early_finisher_restarts_with_a_new_seed_and_what_is_left(bench):
@@ -119,14 +124,3 @@ def test_an_early_finisher_restarts_with_a_new_seed_and_what_is_left(bench):
     assert result.cost <= -max(seeds[:4])
     assert result.trace.seconds == sorted(result.trace.seconds)
     assert result.cpu_seconds > 0.43
-
-
-def test_psutil_can_stand_in_for_proc(monkeypatch):
-    with subprocess.Popen(["sh", "-c", "sleep 5; true"]) as shell:
-        while not processes.children(shell.pid):
-            pass
-        tree, (_, memory) = list(processes.walk([shell.pid])), processes.usage([shell.pid])
-        monkeypatch.setattr(processes, "HAS_PROC", False)
-        assert list(processes.walk([shell.pid])) == tree
-        assert processes.usage([shell.pid])[1] == pytest.approx(memory, abs=3)
-        processes.signal_all([shell.pid], processes.signal.SIGKILL)

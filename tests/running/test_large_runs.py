@@ -58,7 +58,8 @@ def importable(monkeypatch):
 def test_a_line_of_millions_of_bits_is_checked(bench, ones):
     solver = bench.script("print('cost 1000000'); print('solution', '0 1 ' * 10**6)")
     result = bench.run(solver, seconds(20), problem=ones)
-    assert (result.status, result.cost, result.checked, result.solution) == ("ok", 1e6, True, "")
+    assert (result.status, result.cost, result.checked) == ("ok", 1e6, True)
+    assert result.solution.split() == ["0", "1"] * 10**6
 
 
 def test_an_array_of_millions_of_bits_is_checked(bench, ones):

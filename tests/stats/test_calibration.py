@@ -9,6 +9,7 @@ from scipy.stats import binom
 
 from benchmarks import calibration
 from benchmarks.calibration import ALPHA, FIRST_IS_BETTER, INTERVALS, NO_DIFFERENCE, STATISTICS
+from benchmarks.simulated_classes import FIRST_IS_BETTER_OVERALL, NONE_BETTER_OVERALL
 from deadheat.stats.significance.over_instances import InstanceTest
 
 COUNT = 100
@@ -43,7 +44,8 @@ def test_flipping_instances_alone_would_fail(case):
     world = NO_DIFFERENCE.get(case, replace(calibration.TUNED, tuning=1))
     experiments = calibration.experiments(world, COUNT, traces=False)
     p_values = [
-        InstanceTest(each.verdicts.pairwise_ranks, each.family).p_values for each in experiments
+        InstanceTest(each.verdicts.pairwise_ranks.leads.by_instance, each.family).p_values
+        for each in experiments
     ]
     assert np.mean(np.array(p_values) <= ALPHA) > allowed(COUNT)
 
@@ -77,3 +79,34 @@ def test_faster_solvers_win_and_are_not_overrated(case):
     rates = calibration.time_verdicts(calibration.FIRST_IS_FASTER[case], 40)
     assert rates.first_wins >= 0.6
     assert rates.overrated <= allowed(40)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("worlds", "settings"),
+    [
+        (calibration.WITH_A_CONTROL, {"control": "a0"}),
+        (calibration.BY_THE_INTEGRAL, {"objective": "integral"}),
+    ],
+    ids=["control", "integral"],
+)
+def test_other_verdicts_keep_their_level_and_have_power(worlds, settings):
+    false = [
+        calibration.false_winners(calibration.levelled(world), 50, **settings)[:2]
+        for world in worlds.values()
+    ]
+    assert np.max(false) <= allowed(50)
+    assert np.mean(false, axis=0).max() <= allowed(50 * len(worlds))
+    assert all(calibration.power(world, 20, **settings)[0] >= 0.6 for world in worlds.values())
+
+
+@pytest.mark.slow
+def test_false_winners_over_all_classes_are_rare():
+    rates = [calibration.overall_verdicts(c, 50).any_winner for c in NONE_BETTER_OVERALL.values()]
+    assert max(rates) <= allowed(50)
+    assert np.mean(rates) <= allowed(50 * len(rates))
+
+
+@pytest.mark.parametrize("case", FIRST_IS_BETTER_OVERALL)
+def test_true_winners_over_all_classes_are_found(case):
+    assert calibration.overall_verdicts(FIRST_IS_BETTER_OVERALL[case], 20).first_wins >= 0.6

@@ -14,8 +14,8 @@ def layout(tmp_path):
     return Layout(tmp_path)
 
 
-def version(name, code, *values, studied=False):
-    return Version.of(name, code, [{"x": value} for value in values], studied)
+def version(name, code, *values, studied=False, solver=""):
+    return Version.of(name, code, [{"x": value} for value in values], studied, solver)
 
 
 def told(layout, *current):
@@ -30,6 +30,21 @@ def test_other_code_or_other_values_are_an_earlier_version(layout):
         ("old", "earlier", 1, 0),
         ("mine", "earlier", 1, 0),
     ]
+
+
+@pytest.mark.parametrize(
+    ("added", "role"),
+    [
+        ([], "left out"),
+        ([version("ea", "code3", 1, solver="ea")], "left out"),
+        ([version("variant 2", "code3", 1, solver="mine.py")], "earlier"),
+        ([version("variant", "code3", 1, solver="other.py")], "earlier"),
+    ],
+)
+def test_one_that_a_follow_up_leaves_out_is_earlier_only_if_it_has_a_successor(layout, added, role):
+    mine, variant = (version(name, name, 1, solver="mine.py") for name in ("mine", "variant"))
+    record_meeting("job1", [mine, variant], [A], layout)
+    assert told(layout, mine, *added)[-1] == ("variant", role, 1, 0)
 
 
 def test_a_new_name_or_a_further_repeat_is_no_new_version(layout):

@@ -273,3 +273,16 @@ def test_deadheats_own_files_and_the_shell_are_not_listed(lab):
     lab.run_here()
     (listing,) = lab.results.glob("code/*/0*.jsonl")
     assert listing.read_text().splitlines()[1:] == []
+
+
+@observed
+@pytest.mark.parametrize("is_absolute", [True, False])
+def test_a_copy_follows_the_original_only_if_its_solver_names_that(lab, is_absolute):
+    use(lab, f"echo cost $(cat {lab.folder if is_absolute else '.'}/settings) work 1")
+    lab.write("settings", "900")
+    assert lab.run_here() == RUNS
+    copy = Lab(shutil.copytree(lab.folder, lab.folder.with_name("copy")))
+    assert copy.run_here() == {}
+    lab.write("settings", "100")
+    assert copy.run_here() == (RUNS if is_absolute else {})
+    assert copy.run_here() == {}

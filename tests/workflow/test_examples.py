@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 from importlib.util import find_spec
@@ -70,6 +71,7 @@ def test_the_own_tuner(tmp_path):
 @pytest.mark.slow
 def test_routing_gives_time_by_size_and_tests_the_tuning_on_larger_instances(tmp_path):
     lab = example("routing", tmp_path)
+    lab.set("tuning.runs", 60)
     lab.run()
     assert_all_checked(lab)
     budgets = lab.table("runs").groupby("class").budget
@@ -78,6 +80,13 @@ def test_routing_gives_time_by_size_and_tests_the_tuning_on_larger_instances(tmp
     assert lab.table("tuning").runs.sum() == 60
     errors = lab.table("summary").set_index(["class", "algorithm"]).value
     assert errors["large", "pyvrp-tuned"] < errors["large", "or-tools"]
+    assert len(list(lab.results.glob("solutions/*/*.txt"))) == 16
+    if shutil.which("pdflatex"):
+        for _ in range(2):
+            words = ["pdflatex", "-halt-on-error", "paper"]
+            subprocess.run(words, cwd=lab.folder, stdout=subprocess.DEVNULL, check=True)
+        log = (lab.folder / "paper.log").read_text(errors="replace")
+        assert not re.search("Overfull|undefined|multiply defined|Float too large", log)
 
 
 @needs("cma", "ioh")

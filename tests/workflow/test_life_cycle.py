@@ -118,7 +118,8 @@ def test_a_draw_that_was_tried_and_left_is_told(finished):
     finished.set("testing.draw", 1)
     told = "guesser and sayer were also tested on 6 other instances"
     assert told in finished.run()
-    assert page_in(finished.results).text.count(told) == 3  # the claim, the methods, their LaTeX
+    assert page_in(finished.results).text.count(told) == 2  # the claim and the methods
+    assert told in (finished.results / "methods.tex").read_text()
     assert list(finished.table("versions").other_instances) == [6, 6]
 
 

@@ -1,6 +1,7 @@
 """Sweeps and robustness, through the real Snakemake."""
 
 import json
+import shutil
 
 import pandas as pd
 import pytest
@@ -157,3 +158,34 @@ def test_a_report_has_one_reference_for_each_instance(known):
     assert values == pytest.approx([values[0]] * 3)
     one = deadheat.load(known.results).instance(best.index[0])
     assert list(one.comparison.instances.reference) == pytest.approx([best.iloc[0]])
+
+
+def test_an_ablation_leads_from_the_start_to_the_tuned_values_by_the_largest_gain(known):
+    known.write("known.py", KNOWN.replace('(params["x"] > 4)', "1"))
+    known.set("tuning", {"runs": 160, "tuner": "brute-force", "repeats": 2})
+    known.set("algorithms.known.start", [{"x": 8, "y": 0}])
+    known.set("algorithms.known.ablation", True)
+    assert "The largest gain comes with y, from 15.0 to 5.00." in known.run()
+    steps = known.table("ablation")
+    assert list(steps)[:7] == ["class", "algorithm", "step", "parameter", "value", "low", "high"]
+    assert steps.parameter.fillna("").tolist() == ["", "y", "x"]
+    assert steps.value.tolist() == [15, 5, known.table("summary").value.item()]
+    assert (known.results / "figures" / "ablation--small--known.pdf").exists()
+    assert (
+        "\\label{tab:ablation:small:known}" in (known.results / "tables/ablation.tex").read_text()
+    )
+    known.calls()
+    known.deadheat("prune", known.file.name)
+    shutil.rmtree(known.results / "cache" / "ablations")
+    known.run()
+    assert known.calls() == {} and known.table("ablation").equals(steps)
+
+
+def test_a_paper_may_refer_to_the_ablation_of_a_tuning_that_kept_its_start(known):
+    known.write("known.py", KNOWN.replace('(params["x"] > 4)', "1"))
+    known.set("tuning", {"runs": 60})
+    known.set("algorithms.known.start", [{"x": 3, "y": 1}])
+    known.set("algorithms.known.ablation", True)
+    assert "The tuning kept its start, so there is no step." in known.run()
+    table = (known.results / "tables/ablation.tex").read_text()
+    assert "so there is no step.}\\label{tab:ablation:small:known}" in table

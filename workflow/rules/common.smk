@@ -3,7 +3,8 @@ import sys
 from deadheat.workflow.wiring import PATTERNS
 
 # Jobs use Snakemake's own interpreter, so they run the code that planned them.
-JOB = "{params.python:q} -Pm deadheat.stages.job {params.spec:q} {threads} $PPID 2>&1 | tee -a {log:q}"
+JOB = "{params.python:q} -Pm deadheat.stages.launcher {params.spec:q} {threads} $PPID 2>&1 | tee -a {log:q}"
+DRAWING_THREADS = 8
 
 
 def target(stage):
@@ -28,13 +29,15 @@ def needs_of(stage):
 
 
 def threads_of(stage):
-    return lambda wildcards: wiring.threads(output_of(stage).format_map(wildcards))
+    return lambda wildcards, rulename: wiring.threads(
+        output_of(stage).format_map(wildcards), rulename
+    )
 
 
 def resources_of(stage):
     def asking(amount):
-        return lambda wildcards, threads, attempt: amount(
-            output_of(stage).format_map(wildcards), threads, attempt
+        return lambda wildcards, rulename, threads, attempt: amount(
+            output_of(stage).format_map(wildcards), rulename, threads, attempt
         )
 
     if workflow.remote_exec:  # the scheduler has been told already

@@ -42,6 +42,7 @@ rule report:
     log:
         wiring.report.log,
     localrule: True
+    threads: DRAWING_THREADS
     params:
         python=sys.executable,
         spec=wiring.report.spec,
@@ -58,6 +59,7 @@ rule pilot_report:
     log:
         wiring.pilot_report.log,
     localrule: True
+    threads: DRAWING_THREADS
     params:
         python=sys.executable,
         spec=wiring.pilot_report.spec,

@@ -17,6 +17,25 @@ rule race:
         JOB
 
 
+rule ablation_path:
+    """Order the changes from an algorithm's start to its tuned values."""
+    input:
+        needs_of("ablation"),
+    output:
+        output_of("ablation"),
+    log:
+        log_of("ablation"),
+    wildcard_constraints:
+        **wiring.constraints,
+    threads: threads_of("ablation")
+    resources:
+        **resources_of("ablation"),
+    params:
+        **job_of("ablation"),
+    shell:
+        JOB
+
+
 rule first_runs:
     """Stop early if a user's solver fails in all its first test runs."""
     input:

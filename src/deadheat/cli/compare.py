@@ -7,11 +7,14 @@ import shlex
 import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import ErrorKind
 from deadheat.core.runs import Effort, Objective
+
+if TYPE_CHECKING:
+    from deadheat.results.results import Results
 
 
 class _Pairs(argparse.Action):
@@ -27,10 +30,15 @@ class _Pairs(argparse.Action):
         setattr(namespace, self.dest, pairs | {name: [*pairs.get(name, []), value]})
 
 
+_NAMES: dict[str, Any] = {
+    "type": lambda text: next(csv.reader([text], skipinitialspace=True)),
+    "action": "extend",
+    "metavar": "A,B",
+}
 _SETTINGS: dict[str, dict[str, Any]] = {
     "objective": {
         "choices": get_args(Objective),
-        "help": "compare costs (the default), or the times to solve",
+        "help": "compare final costs (the default), the times to solve, or the error's integral",
     },
     "penalty": {
         "type": float,
@@ -45,6 +53,8 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "effort": {"choices": get_args(Effort), "help": "the clock (default: cpu_seconds, if logged)"},
     "maximize": {"action": "store_true", "help": "higher values are better"},
     "references": {"type": Path, "metavar": "FILE", "help": "a table of best-known values"},
+    "published": {"type": Path, "metavar": "FILE", "help": "a table of other papers' results"},
+    "published_columns": _NAMES | {"help": "the columns of that table to show, such as '* best'"},
     "error": {
         "choices": [kind for kind in get_args(ErrorKind) if kind != "uniform"],
         "help": "how a run is scored (default: relative if it is defined, else absolute)",
@@ -61,18 +71,24 @@ _SETTINGS: dict[str, dict[str, Any]] = {
         "help": "the slow-down that a bold win survives (default: 2)",
     },
     "margin": {"type": float, "help": "the largest difference in error that is a dead heat"},
+    "control": {"metavar": "NAME", "help": "test only this algorithm against each other one"},
+    "targets": {
+        "type": lambda text: [each.strip() for each in text.split(",")],
+        "action": "extend",
+        "metavar": "E,E",
+        "help": "errors whose running times are measured, such as 0.1,0.01",
+    },
     "column": {
         "action": _Pairs,
         "metavar": "ROLE=HEADING",
         "help": "the column that is the algorithm, instance, run, cost, class, cpu_seconds, work, "
-        "elapsed_seconds, status, repeat or best_known, or one to ignore; cost='z*' takes several "
-        "as runs. Times to solve may also have solved, answer and budget",
+        "elapsed_seconds, status, repeat, best_known or proven_optimal, or one to ignore; "
+        "cost='z*' takes several as runs. Times to solve may also have solved, answer and budget",
     },
-    "algorithms": {
-        "type": lambda text: next(csv.reader([text], skipinitialspace=True)),
-        "action": "extend",
-        "metavar": "A,B",
-        "help": "the algorithms, or columns, to compare; GA=GA_mean gives a column a name",
+    "algorithms": _NAMES
+    | {
+        "help": "the algorithms, or columns, to compare; GA=GA_mean gives a column a name, and "
+        "'* avg' takes every column that ends so",
     },
     "where": {"action": _Pairs, "metavar": "HEADING=VALUE", "help": "keep only these rows"},
     "without": {"action": _Pairs, "metavar": "HEADING=VALUE", "help": "leave out these rows"},
@@ -86,6 +102,10 @@ _SETTINGS: dict[str, dict[str, Any]] = {
     "shared_instances": {
         "action": "store_true",
         "help": "compare only the instances on which every algorithm has its results",
+    },
+    "means": {
+        "action": argparse.BooleanOptionalAction,
+        "help": "each result is a mean of runs (default: if it is headed avg or mean)",
     },
 }
 
@@ -119,6 +139,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from deadheat.report.forks import early_reporter
+    from deadheat.running.cores import usable_cores
+
+    with early_reporter(usable_cores()) as report:
+        from deadheat.results.saved import publish
+
+        results, out = _results(arguments), arguments.out
+        publish(out, results.evidence, results.comparison, results.record, report)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names that the terminal cannot show
+    print(results, f"Report: {out / 'report.html'}", sep="\n\n")
+
+
+def _results(arguments: argparse.Namespace) -> "Results":
     from deadheat.commands.compare import compare
     from deadheat.formats.question import Question, amended
     from deadheat.results.results import holds_results, load
@@ -139,12 +173,9 @@ def run(arguments: argparse.Namespace) -> None:
     except Question as question:
         message = question.worded(lambda changes: _command(arguments, amended(given, changes)))
         raise DeadheatError(message) from None
-    if arguments.instance is not None:
-        results = results.instance(arguments.instance, arguments.class_name)
-    page = results.write_report(arguments.out)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # names that the terminal cannot show
-    print(results, f"Report: {page}", sep="\n\n")
+    if arguments.instance is None:
+        return results
+    return results.instance(arguments.instance, arguments.class_name)
 
 
 def _command(arguments: argparse.Namespace, settings: Mapping[str, Any]) -> str:
@@ -155,7 +186,7 @@ def _command(arguments: argparse.Namespace, settings: Mapping[str, Any]) -> str:
         if value is True:
             words.append(_option(name))
         elif value is False:
-            words.append("--minimize")
+            words.append("--minimize" if name == "maximize" else _option(f"no_{name}"))
         elif value is not None:
             for text in _values(name, value):
                 words += [f"{_option(name)}={text}"] if text[:1] == "-" else [_option(name), text]
@@ -163,7 +194,7 @@ def _command(arguments: argparse.Namespace, settings: Mapping[str, Any]) -> str:
 
 
 def _values(name: str, value: Any) -> Iterator[str]:
-    if name == "algorithms":
+    if name in ("algorithms", "published_columns"):
         csv.writer(line := io.StringIO(), lineterminator="").writerow(value)
         yield line.getvalue()
     elif isinstance(value, Mapping):

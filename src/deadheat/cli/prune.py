@@ -25,6 +25,6 @@ def run(arguments: argparse.Namespace) -> None:
         return
     files, size, others = prune(arguments.experiment, arguments.dry_run, arguments.all)
     verb = "Would delete" if arguments.dry_run else "Deleted"
-    print(f"{verb} {files:,} files ({size / 2**20:,.1f} MB) that the experiment no longer uses.")
+    print(f"{verb} {files:,} files ({size / 1e6:,.1f} MB) that the experiment no longer uses.")
     for other in others:
         print(f"{other} has the same name, and what it uses is kept. --all deletes that too.")

@@ -20,8 +20,10 @@ from deadheat.planning.resources import check_threads
 from deadheat.planning.runs import Run, RunNamer
 from deadheat.planning.specs import TuneSpec
 from deadheat.problems.catalog import PROBLEMS
+from deadheat.report.wording import listed
 from deadheat.resolving.load import load_experiment
 from deadheat.results.algorithms import packages_of
+from deadheat.running.commands.buffers import FLUSH
 from deadheat.running.cores import usable_cores
 from deadheat.running.result import Result
 from deadheat.stages.instances import Generator as InstanceGenerator
@@ -29,9 +31,9 @@ from deadheat.stages.runner import Runner
 from deadheat.stats.errors import check_error_is_defined, run_errors
 from deadheat.store.code_versions import listed_paths
 from deadheat.store.records import RunRecord
-from deadheat.terminal.announcements import opening
+from deadheat.terminal.announcements import opening, runs_after_tuning
 from deadheat.terminal.progress import duration
-from deadheat.terminal.run_messages import describe_failure, describe_result
+from deadheat.terminal.run_messages import cause_of, describe_failure, describe_result
 from deadheat.tuning.sampling import sample
 
 _FEW_RECORDS, _MANY_RECORDS = 3, 10
@@ -49,19 +51,24 @@ def check(file: Path) -> Iterator[str]:
     check_threads(experiment, usable_cores())
     yield f"{file} is valid."
     yield from opening(plan)
+    codes = experiment.problem_code, *(algorithm.code for algorithm in experiment.algorithms)
+    if obstacles := dict.fromkeys(code.obstacle for code in codes if code.obstacle):
+        raise DeadheatError("\n".join(f"{file}: {obstacle}" for obstacle in obstacles))
     each, instance, is_secret = min(trials, key=lambda trial: trial[2])
     if is_secret:
         yield "With no training instance, a test instance is tried, and no result on it is shown."
     budget = (each.budget if is_secret else each.tuning_budget).of(instance)
     seconds, failed = 0.0, []
+    first_with: dict[str, str] = {}
     for algorithm in experiment.algorithms:
         start = algorithm.start or [sample(algorithm.space, np.random.default_rng(0))]
         run = RunNamer([algorithm]).run(0, start[0], instance, 1, budget)
         try:
-            result = yield from _try(plan, algorithm, run, is_secret)
+            result = yield from _try(plan, algorithm, run, is_secret, first_with)
         except DeadheatError as error:
             result = Result(Status.CRASHED)
-            yield str(error)
+            cause = str(error).removeprefix(f"{algorithm.name}: ")
+            yield _as_before(algorithm, cause, first_with) or str(error)
         seconds += result.cpu_seconds / len(experiment.algorithms)
         failed += [algorithm.name] * (result.status is not Status.OK)
     if failed:
@@ -71,12 +78,12 @@ def check(file: Path) -> Iterator[str]:
     yield f"At that pace it takes {total / 3600:.3g} CPU hours ({duration(total)} on one core)."
     if experiment.can_be_piloted:
         pilot = Plan(experiment.as_pilot())
-        extra, runs = pilot.budgeted_effort - _tuning_effort(plan), pilot.runs - plan.tuning_runs
-        yield f"A pilot shares its tunings, and adds {runs:,} runs ({duration(pace * extra)})."
+        extra, runs = pilot.budgeted_effort - _tuning_effort(plan), runs_after_tuning(pilot)
+        yield f"A pilot shares its tunings, and adds {listed(runs)} ({duration(pace * extra)})."
 
 
 def _tuning_effort(plan: Plan) -> float:
-    tunings = ((job.runs, job.spec) for job in plan.jobs.values())
+    tunings = ((job.runs, job.spec) for job in plan.jobs.values() if job.stage == "tune")
     return sum(
         runs * spec.budget.usual.amount for runs, spec in tunings if isinstance(spec, TuneSpec)
     )
@@ -97,16 +104,31 @@ def _trial_instance(each: InstanceClass, plan: Plan) -> tuple[Instance, bool]:
     return instances[0], not isinstance(members, Drawn) and not len(members)
 
 
+def _as_before(algorithm: Algorithm, cause: str, first_with: dict[str, str]) -> str:
+    """One line for a failure whose cause has been explained already, or else nothing."""
+    first = first_with.setdefault(cause, algorithm.name)
+    return f"{algorithm.name} failed in the same way as {first}." * (first != algorithm.name)
+
+
 def _try(
-    plan: Plan, algorithm: Algorithm, run: Run, is_secret: bool
+    plan: Plan, algorithm: Algorithm, run: Run, is_secret: bool, first_with: dict[str, str]
 ) -> Generator[str, None, Result]:
     result = held_to_references((yield from _finish(plan, algorithm, run)), run.instance)
     if result.status is not Status.OK:
+        if line := _as_before(algorithm, cause_of(result), first_with):
+            yield line
+            return result
         yield f"{algorithm.name} failed. {describe_failure(run, result, is_secret)}"
     else:
         told = "ok" if is_secret else describe_result(result, plan.experiment.rules, run.budget)
         yield f"{algorithm.name} on {run.instance.name}: {told}"
         _check_can_be_scored(plan, run, result, is_secret)
+        if algorithm.solver.kind == "command" and _came_at_once(result, run):
+            yield (
+                f"  All its {len(result.trace.cost)} costs came at once, late in the run. If they "
+                "wait in a buffer of its own, as after C++'s sync_with_stdio(false), other runs "
+                f"will lose them. Have it {FLUSH}."
+            )
         yield from _wrong_way(plan, algorithm, run, result, is_secret)
         is_unsolved = plan.experiment.rules.objective == "time" and result.solved_at == math.inf
         if is_unsolved and result.spent(run.budget) < run.budget.amount / 2:
@@ -118,6 +140,13 @@ def _try(
         yield f"  Its runs are made again after a change to: {_uses(algorithm, plan)}."
     yield from (f"  {remark}" for remark in algorithm.solver.remarks())
     return result
+
+
+def _came_at_once(result: Result, run: Run) -> bool:
+    """A program that ends just in time empties its buffer then, and so passes by luck."""
+    times = result.trace.seconds
+    is_late = len(times) > 1 and times[0] > run.budget.seconds / 2
+    return is_late and times[-1] - times[0] < run.budget.seconds / 100
 
 
 def _check_can_be_scored(plan: Plan, run: Run, result: Result, is_secret: bool) -> None:

@@ -12,6 +12,7 @@ from deadheat.store.homes import experiment_files
 from deadheat.store.journal import drop_failures
 from deadheat.store.layout import Layout, write_json
 from deadheat.store.migration import is_outdated
+from deadheat.store.tallies import uncount_failures
 from deadheat.store.tunings import is_whole, read_tuning
 
 
@@ -23,7 +24,7 @@ def prune(file: Path, dry_run: bool, others_too: bool = False) -> tuple[int, int
         return 0, 0, []
     others = [] if others_too else list(_namesakes(experiment, layout))
     with layout.lock():
-        used = {layout.cache / "files", layout.used_version("")}
+        used = {layout.cache / "files", layout.used_version(""), layout.cpu_models, layout.outline}
         used |= {path for each in (experiment, *others) for path in _in_use(each)}
         cached = [*layout.cache.rglob("*"), *layout.root.glob("logs/**/*")]
         unused = [p for p in cached if p.is_file() and used.isdisjoint((p, *p.parents))]
@@ -47,10 +48,12 @@ def forget_failures(file: Path, dry_run: bool) -> int:
     with layout.lock():
         tunings = layout.cache.glob("tunings/[!.]*")
         stale = [path for path in tunings if not is_whole(path) or read_tuning(path).failures]
-        for stage in ("tune", "first_runs", "test", "statistics"):
+        for stage in ("tune", "ablation", "first_runs", "test", "statistics"):
             stale += layout.cache.glob(f"jobs/{stage}/*.done")
         for path in () if dry_run else stale:
             path.unlink()
+        for path in () if dry_run else layout.cache.glob("jobs/*/[!.]*.count"):
+            uncount_failures(path)
         return sum(drop_failures(path, dry_run) for path in layout.journals())
 
 

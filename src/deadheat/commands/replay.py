@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
+from deadheat.experiment.code import Code
 from deadheat.experiment.instances import Drawn
 from deadheat.experiment.model import Experiment
 from deadheat.experiment.references import held_to_references
@@ -24,7 +25,11 @@ def replay(file: Path, run_id: str) -> Iterator[str]:
     record = _recorded(plan.layout, run_id)
     run = _same_run(experiment, record)
     yield f"{experiment.algorithms[run.algorithm].name} on {run.instance.name}"
-    with Runner(plan.context, experiment.algorithms, 1, echo=True) as runner:
+    if experiment.algorithms[run.algorithm].code.obstacle or experiment.problem_code.obstacle:
+        yield "Some of the files that the archive's runs used are missing or differ here."
+    context = replace(plan.context, problem_code=_as_it_is(experiment.problem_code))
+    algorithms = [replace(each, code=_as_it_is(each.code)) for each in experiment.algorithms]
+    with Runner(context, algorithms, 1, echo=True) as runner:
         result = runner.finish_one(run).result
     yield describe_call(run, result)
     for label, each in (("Recorded", record.result), ("Now", result)):
@@ -32,6 +37,11 @@ def replay(file: Path, run_id: str) -> Iterator[str]:
         yield f"{label}: {describe_result(held, experiment.rules, run.budget)}"
         if each.solution:
             yield f"  solution {each.solution}"
+
+
+def _as_it_is(code: Code) -> Code:
+    """A replay joins no archive's runs, so other packages than the author's will do."""
+    return Code(code.version) if code.obstacle else code
 
 
 def _recorded(layout: Layout, run_id: str) -> RunRecord:

@@ -33,6 +33,10 @@ class Analysis:
     """Under the time objective, an unsolved run counts as this many times its budget."""
     target: float | None = None
     """And a run that reaches this error is solved."""
+    control: str | None = None
+    """The algorithm that is tested against each other one. Without it, all pairs are."""
+    targets: tuple[float, ...] = ()
+    """The errors whose running times are measured."""
 
 
 @dataclass(frozen=True)

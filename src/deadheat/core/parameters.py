@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import Literal
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.expressions import Expression, Values, read_value
@@ -46,6 +47,10 @@ class Range:
                 f"an integer range needs whole bounds, but this is [{low:g}, {high:g}]. "
                 f"Try [{math.ceil(low)}, {math.ceil(high)}]."
             )
+
+    @property
+    def scale(self) -> Literal["linear", "log"]:
+        return "log" if self.log else "linear"
 
     def bounds(self, others: Values) -> tuple[float, float] | None:
         """None where the other parameters leave this one no value."""
@@ -119,6 +124,10 @@ class Choices:
         readings = Counter(map(read_value, spellings))
         values = tuple(read_value(s) if readings[read_value(s)] == 1 else s for s in spellings)
         return Choices(values, ordered, spellings)
+
+    @property
+    def scale(self) -> Literal["levels", "choices"]:
+        return "levels" if self.ordered else "choices"
 
     @cached_property
     def _places(self) -> dict[Value, int]:

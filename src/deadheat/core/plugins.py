@@ -19,8 +19,7 @@ OBJECT_SUFFIX = ".pickle"
 
 @dataclass(frozen=True)
 class Plugin:
-    """Where to find a user's object. The experiment's `folder` and the file's own folder can be
-    imported from."""
+    """Where to find a user's object. It may import from `folder` and from its own file's folder."""
 
     path: Path
     name: str

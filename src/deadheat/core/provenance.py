@@ -4,15 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from deadheat.core.measures import Analysis
-from deadheat.core.runs import Allowance, Budget, Configuration, Objective
+from deadheat.core.runs import Allowance, Budget, Configuration, Objective, SolverKind
 
 FORMAT_VERSION = 2
 PILOT_NOTICE = "Pilot on training instances: no evidence."
 
-SolverKind = Literal["built-in", "python", "command", "target-runner"]
-StudyKind = Literal["sweep", "robustness"]
+StudyKind = Literal["sweep", "robustness", "ablation"]
 Stage = Literal["tuning", "test", "pilot", "study"]
-Role = Literal["compared", "studied", "earlier", "studied earlier"]
+Role = Literal["compared", "studied", "earlier", "left out", "studied earlier"]
 Axis = Literal["linear", "log", "levels", "choices"]
 
 
@@ -45,7 +44,8 @@ class VersionDescription:
     """A version of an algorithm that has met `instances` of a class's test instances.
 
     A `studied` one is a setting of a parameter study. Those that are `earlier` or were `studied
-    earlier` are no longer in the experiment, and have the names that they had then.
+    earlier` are no longer in the experiment, and have the names that they had then. One that
+    is `left out` is gone too, but nothing has taken its place.
     `other_instances` are those that it has met and that no class tests on today. `code` stands for
     the solver's code and budget.
     """
@@ -95,15 +95,17 @@ class ClassDescription:
     """None where tuning runs had the class's budget."""
     tuned_on: str = ""
     """The class whose tunings it was tested with, if not its own."""
+    files: str = ""
+    """Its files or its generator, as the experiment file names them."""
 
 
 @dataclass(frozen=True)
 class StudyDescription:
-    """The record of one parameter study: a sweep or a study of robustness.
+    """The record of one parameter study: a sweep, a study of robustness, or an ablation.
 
-    `settings` are a sweep's values as spelled, or the numbers of sampled configurations.
-
-    The later fields concern a sweep. `retuned` says that the others were tuned for each value.
+    `settings` are a sweep's values as spelled, or the numbers of sampled configurations or of the
+    steps that a path may have. The later fields concern a sweep. `retuned` says that the others
+    were tuned for each value.
     """
 
     kind: StudyKind
@@ -147,6 +149,8 @@ class TuningDescription:
     """Those that `training_error` rests on."""
     start_outcome: str = ""
     """`kept`, `beaten` on clear evidence, or `replaced` on less. Empty where it had no start."""
+    cpu_model: str = ""
+    """Those of its runs, where the speed of a CPU matters."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ Configuration = dict[str, Value]
 """The value of each active parameter."""
 
 Effort = Literal["cpu_seconds", "elapsed_seconds", "work"]
-Objective = Literal["cost", "time"]
+SolverKind = Literal["built-in", "python", "command", "target-runner"]
+Objective = Literal["cost", "time", "integral"]
 
 
 class Status(StrEnum):
@@ -52,8 +53,10 @@ class Budget:
 
 @dataclass(frozen=True)
 class Allowance:
-    """What each tuning may spend: runs, or effort in the budget's unit. With `capping`, a tuner may
-    stop a run that is too slow to matter."""
+    """What each tuning may spend: runs, or effort in the budget's unit.
+
+    With `capping`, a tuner may stop a run that is too slow to matter.
+    """
 
     unit: Literal["runs"] | Effort = "runs"
     amount: float = 0

@@ -114,6 +114,21 @@ class Space:
         return words
 
 
+def varied(space: Space, usual: Configuration, changes: Configuration) -> Configuration:
+    """`usual` with `changes`. A parameter that they switch on takes the middle of its range."""
+    known = usual | changes
+    values: Configuration = {}
+    for parameter, _ in space.parents_first:
+        if parameter.is_active(values):
+            value = known.get(parameter.name, parameter.domain.value_at(0.5, values))
+            if value is None:
+                raise DeadheatError(f"with {values}, the range of {parameter.name} is empty.")
+            values[parameter.name] = value
+    if inactive := changes.keys() - values.keys():
+        raise DeadheatError(f"with {values}, {min(inactive)} is inactive.")
+    return space.complete(values)
+
+
 def _split(text: str) -> list[str]:
     """As a shell would. shlex alone costs a tenth of all that deadheat spends on a run."""
     return shlex.split(text) if "'" in text or '"' in text or "\\" in text else text.split()

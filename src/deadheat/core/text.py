@@ -12,9 +12,13 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise DeadheatError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
     except UnicodeDecodeError as error:
-        raise DeadheatError(
-            f"{path}: byte {error.start + 1} is not UTF-8 text. Save the file as UTF-8."
-        ) from None
+        raise not_utf8(path, error) from None
+
+
+def not_utf8(path: Path, error: UnicodeDecodeError) -> DeadheatError:
+    return DeadheatError(
+        f"{path}: byte {error.start + 1} is not UTF-8 text. Save the file as UTF-8."
+    )
 
 
 def say(line: str) -> None:

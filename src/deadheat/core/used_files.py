@@ -49,24 +49,24 @@ class UsedFile(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def is_users(path: str) -> bool:
-    """Not the system's, Python's or deadheat's own, and no cache that a runtime keeps."""
+    """Whether a file is the user's: not the system's, Python's or deadheat's, and no cache."""
     if _HOUSEKEEPING.search(path):
         return False
     return bool(_INSTALLED.search(path)) or not (_SYSTEM.match(path) or _RUNTIME_CACHES.match(path))
 
 
 def is_utility(path: str) -> bool:
-    """The system's upgrades would void every wrapper's runs for the sake of these."""
+    """Whether it is a tool such as `sed`, whose upgrade must not void every wrapper's runs."""
     return bool(_UTILITIES.fullmatch(path))
 
 
 def is_own_code(path: str) -> bool:
-    """The user's, and in no installed package."""
+    """Whether a file is the user's, and in no installed package."""
     return is_users(path) and not _INSTALLED.search(path)
 
 
 def source_of(path: str) -> str:
-    """Python opens a module's bytecode in place of its source."""
+    """The source for a module's bytecode, which Python opens in its place. Any other path stays."""
     return _BYTECODE.sub(r"/\1.py", path) if path.endswith(".pyc") else path
 
 
@@ -82,7 +82,7 @@ class _Observer:
     def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
         if self.owner is None or event not in ("open", "import", "ctypes.dlopen"):
             return
-        name = arguments[event == "import"]
+        name = arguments[1 if event == "import" else 0]
         if not isinstance(name, str | bytes | os.PathLike):
             return
         path = source_of(os.path.abspath(os.fsdecode(name)))  # noqa: PTH100
@@ -115,7 +115,7 @@ def observing(owner: Hashable, but: Path | None = None) -> Iterator[None]:
 
 
 def take_files_of(owner: Hashable) -> tuple[UsedFile, ...]:
-    """Those noted since the last call, less any that this process wrote."""
+    """The files noted since the last call, less any that this process wrote."""
     observer = _observer()
     read = observer.read.pop(owner, {})
     return tuple(UsedFile(*each) for each in read.items() if each[0] not in observer.written)

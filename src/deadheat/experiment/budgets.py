@@ -39,7 +39,7 @@ class Target:
 
 @dataclass(frozen=True)
 class BudgetRule:
-    """On any one instance, every algorithm has the same budget.
+    """The budget of each instance of a class, which is the same for every algorithm.
 
     With an `expression` over an instance's features, the amount in `usual` is only a typical one.
     """
@@ -64,9 +64,9 @@ class BudgetRule:
             if feature not in features:
                 known = suggest(feature, features) if features else "It has no feature at all."
                 raise DeadheatError(
-                    f"{text!r} needs the {feature} of {name}, which is not known. {known} A "
-                    "feature "
-                    "is a problem's size, a generator's setting, or a column of `references`."
+                    f"{text!r} needs the {feature} of {name}, which is not known. {known} "
+                    "A feature is a problem's size, a generator's setting, or a column of "
+                    "`references`."
                 )
         amount = self.expression.evaluate(features)
         if type(amount) not in (int, float) or not least <= amount <= most:

@@ -19,6 +19,7 @@ class Code:
 
     A user's version stands for the files that it has been seen to use, which `listing` names
     relative to `folder`. `settings` is a digest of the keys that decide which files are `declared`.
+    `obstacle` says why a version that came in an archive can get no more runs here.
     """
 
     version: str
@@ -26,3 +27,4 @@ class Code:
     folder: Path = Path()
     settings: str = ""
     declared: tuple[DeclaredFile, ...] = ()
+    obstacle: str = ""

@@ -74,8 +74,10 @@ class Instance:
 
     @property
     def keys(self) -> tuple[str, ...]:
-        """What it is remembered by. `content` depends on the problem that reads it, and the
-        digest of the bytes does not."""
+        """The digests that it is remembered by.
+
+        `content` depends on the problem that reads it, and the digest of the bytes does not.
+        """
         return (
             (self.content, self.sha256) if self.sha256 and not self.arguments else (self.content,)
         )
@@ -125,7 +127,7 @@ class Given:
 
     @property
     def identity(self) -> str:
-        """Unlike `digest`, it stays the same as the set grows or gets references."""
+        """A key that, unlike `digest`, stays the same as the set grows or gets references."""
         return self.instances[0].content
 
     @property
@@ -136,8 +138,10 @@ class Given:
 
 @dataclass(frozen=True)
 class Drawn:
-    """A set that a generator draws. Once it has, `listing` has each instance, or None for a
-    copy."""
+    """A set of instances that a generator draws.
+
+    Once they are drawn, the file `listing` has each of them, or None in place of a copy.
+    """
 
     stream: Stream
     positions: range

@@ -17,8 +17,7 @@ from deadheat.running.contract import Rules, Solver
 
 @dataclass(frozen=True)
 class TunerChoice:
-    """The tuner that an algorithm has. `maker` is a built-in's `module:attribute`, or the user's
-    own."""
+    """An algorithm's tuner. `maker` is a built-in's `module:attribute`, or the user's own."""
 
     name: str
     maker: str | Plugin
@@ -59,11 +58,22 @@ class Setting:
 
 @dataclass(frozen=True)
 class Study:
-    """A sweep of one parameter, or a sample of the whole space."""
+    """A sweep of one parameter, a sample of the whole space, or an ablation.
+
+    An ablation has no `settings`, since they are known only once its path is.
+    """
 
     description: StudyDescription
     algorithm: Algorithm
     settings: tuple[Setting, ...]
+
+
+@dataclass(frozen=True)
+class Published:
+    """Other papers' results, from the file at `path`: (instance, method, value) as it has them."""
+
+    path: Path
+    results: tuple[tuple[str, str, float], ...]
 
 
 @dataclass(frozen=True)
@@ -84,6 +94,14 @@ class InstanceClass:
     ordered: bool = False
     tuned_on: str = ""
     """The class whose tunings it is tested with, if not its own."""
+    published: Published | None = None
+    files: str = ""
+    """Its files or its generator as written. `origin` is for print, and names neither."""
+
+    @property
+    def sets(self) -> tuple[Given | Drawn, Given | Drawn]:
+        """Its training instances, and its test instances."""
+        return self.train.members, self.test.members
 
 
 @dataclass(frozen=True)
@@ -122,11 +140,11 @@ class Experiment:
         return not self._untrained
 
     def as_pilot(self) -> "Experiment":
-        """It leaves out a class that has only another's training instances."""
-        for each in self._untrained:
+        """The experiment tested on its training instances, less any class that has none."""
+        if self._untrained:
             raise DeadheatError(
-                f"{self.file}: classes.{each.name}: a pilot runs on training instances, but "
-                "`train` is 0. Give it some."
+                f"{self.file}: classes.{self._untrained[0].name}: a pilot runs on training "
+                "instances, but `train` is 0. Give it some."
             )
         trained = (each for each in self.classes if len(each.train.members))
         classes = tuple(replace(each, test=TestSet(each.train.members)) for each in trained)
@@ -148,9 +166,10 @@ class Experiment:
 
     @property
     def planned_study_runs(self) -> int:
-        """Without their tunings."""
+        """The test runs of all studies, without their tunings."""
         runs = (
-            len(each.settings) * self.runs_on_an_instance(each.algorithm) for each in self.studies
+            len(each.description.settings) * self.runs_on_an_instance(each.algorithm)
+            for each in self.studies
         )
         return self._test_instances * sum(runs)
 

@@ -9,7 +9,7 @@ from deadheat.running.result import Result
 
 
 def held_to_references(result: Result, instance: Instance) -> Result:
-    """References are in no run's id, so this is judged afresh each time."""
+    """The result as the references judge it. They are in no run's id, so this is never stored."""
     if result.answer and instance.answer and result.answer.casefold() != instance.answer.casefold():
         return _refuted(
             result, f"it answered {result.answer}, but the references say {instance.answer}"
@@ -18,8 +18,7 @@ def held_to_references(result: Result, instance: Instance) -> Result:
 
 
 def _held_to_optimum(result: Result, instance: Instance) -> Result:
-    """A cost that rounds the optimum becomes it, and one that beats it is invalid unless
-    checked."""
+    """A cost that rounds the optimum becomes it. One that beats it is invalid unless checked."""
     optimum, cost = instance.reference_costs.reference, result.cost
     if optimum is None or not instance.reference_costs.proven or cost in (optimum, math.inf):
         return result
@@ -40,7 +39,7 @@ def _refuted(result: Result, reason: str) -> Result:
 
 
 def _is_rounding(cost: float, optimum: float, is_exact: bool) -> bool:
-    """Either may be the other with fewer digits: the table's as well as the solver's."""
+    """Whether either is the other with fewer digits. A table rounds, and so may a solver."""
     if optimum % 1 and math.isclose(cost, optimum, rel_tol=1e-9):
         return True
     if cost < optimum and optimum % 1 and any(round(cost, n) == optimum for n in range(1, 13)):

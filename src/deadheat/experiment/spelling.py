@@ -28,4 +28,4 @@ def _term(term: Expression | float | None) -> str:
 
 
 def _tuple(items: list[str]) -> str:
-    return f"({', '.join(items)}{',' * (len(items) == 1)})"
+    return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from deadheat.core.errors import DeadheatError
+from deadheat.core.text import not_utf8
 
 MOST_BYTES = 2 * 10**9
 MOST_UNPACKED = 5 * 10**8
@@ -78,9 +79,7 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
-        raise DeadheatError(
-            f"{path}: byte {error.start + 1} is not UTF-8 text. Save the file as UTF-8."
-        ) from None
+        raise not_utf8(path, error) from None
     except (OSError, *_DAMAGE) as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
         raise DeadheatError(f"{path}: cannot be read ({cause}). Check the file.") from None

@@ -1,4 +1,4 @@
-"""Numbers as people and spreadsheets spell them."""
+"""Numbers and truth values as people and spreadsheets spell them."""
 
 import math
 import re
@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from deadheat.core.errors import DeadheatError
 
 MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—"})
+TRUE_WORDS = frozenset({"true", "t", "yes", "y", "1", "1.0"})
+FALSE_WORDS = frozenset({"false", "f", "no", "n", "0", "0.0"})
 EXACT_UP_TO = 2**53
 
 _NUMBERS = {

@@ -10,6 +10,9 @@ Changes = Mapping[str, Any]
 """Options of `deadheat.compare`, by name. None takes one away."""
 
 
+MOST_ANSWERS = 6
+
+
 class Question(DeadheatError):
     """A doubt, and its `answers`: the options for each case, such as "the rows are runs"."""
 
@@ -22,15 +25,17 @@ class Question(DeadheatError):
 
     def worded(self, spell: Callable[[Changes], str]) -> str:
         lines = self.doubt.split("\n")
-        for case, changes in self.answers.items():
-            lines += ["", f"If {case}:", f"  {spell(changes)}"]
+        for case, changes in list(self.answers.items())[:MOST_ANSWERS]:
+            if (command := f"  {spell(changes)}") not in lines:
+                lines += ["", f"If {case}:", command]
         return "\n".join(map(printable, lines))
 
     def followed_by(self, further: "Question") -> "Question":
         """Both questions as one, where `further` comes up after the first answer to this one."""
         (case, changes), *others = self.answers.items()
-        both = {f"{case}, and {c}": amended(changes, more) for c, more in further.answers.items()}
-        if not both:
+        likeliest = list(further.answers.items())[: max(2, MOST_ANSWERS - len(others))]
+        both = {f"{case}, and {c}": amended(changes, more) for c, more in likeliest}
+        if not both or {*self.doubt.split("\n")} & {*further.doubt.split("\n")}:
             return self
         # Other rows of the same table lack the same columns.
         next_case, more = next(iter(further.answers.items()))

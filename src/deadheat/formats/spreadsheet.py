@@ -4,6 +4,7 @@ import csv
 import functools
 import io
 import itertools
+import re
 from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
@@ -16,13 +17,14 @@ from deadheat.formats.table import TABLE_NUMBER, Table, headed, keyword
 
 HEADER_WITHIN = 100  # rows
 MOST_CELLS = 10**8
+_MARKDOWN_RULE = re.compile(r"[ :]*---[ :-]*")
 
 Row = tuple[int, list[str]]
 """A row's last line in the file, and its cells."""
 
 
 def text_table(name: str, label: str, text: str, expected: Collection[str]) -> Table:
-    """The delimiter is the one that gives the best header."""
+    """The table in delimited text. The delimiter is the one that gives the best header."""
     tops = {each: _top(_split(name, text[: 2**20], each)) for each in "\t;,|"}
     delimiter = min(tops, key=lambda each: _header(tops[each], expected)[0])
     check_cells(name, text.count(delimiter) + text.count("\n"))
@@ -133,7 +135,8 @@ def _split(name: str, text: str, delimiter: str, whole: bool = False) -> Iterato
     reader = csv.reader(itertools.chain(lines, ["\n"]), delimiter=delimiter, skipinitialspace=True)
     try:
         for row in reader:
-            yield reader.line_num, row
+            if not (delimiter == "|" and _MARKDOWN_RULE.fullmatch("".join(row))):
+                yield reader.line_num, row
         if whole and row:  # the blank line that was added went into a cell
             raise csv.Error("the file ends inside a cell")
     except csv.Error as error:

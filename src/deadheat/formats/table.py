@@ -21,6 +21,9 @@ FILE_NAME = "file name"
 TABLE_NUMBER = "table number"
 """Two columns that every table has unwritten. The second counts up where the header repeats."""
 
+UNNAMED_FIRST = "column 1"
+"""What `headed` calls a first column that has no heading, as an index of pandas or R has none."""
+
 _SAMPLE = 2000  # cells, where a column's kind is in question
 
 
@@ -31,6 +34,13 @@ def keyword(heading: str) -> str:
 
 def quoted(names: Iterable[str], most: int = 8) -> str:
     return listed(map(repr, names), most)
+
+
+def fitting(value: str, names: Collection[str]) -> list[str]:
+    """The name that is `value`, or else those that fit it as a pattern such as `ta*`."""
+    if value in names:
+        return [value]
+    return [name for name in names if fnmatch.fnmatchcase(name, value)]
 
 
 class NotANumber(DeadheatError):

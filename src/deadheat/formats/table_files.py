@@ -15,7 +15,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTyp
 from deadheat.core.errors import DeadheatError
 from deadheat.formats.files import Files, check_sizes, reading, unpacked_name
 from deadheat.formats.numbers import is_number
-from deadheat.formats.question import Question
+from deadheat.formats.question import MOST_ANSWERS, Question
 from deadheat.formats.spreadsheet import Row, check_cells, grid_table, text_table
 from deadheat.formats.table import Table, quoted, table_of
 
@@ -82,7 +82,10 @@ def _sheets(
     if filled[1:] and not wanted:
         raise Question(
             f"{path} has numbers in the sheets {quoted(filled)}.",
-            {f"the results are in {name!r}": {"sheet": [name]} for name in filled[:6]}
+            {
+                f"the results are in {name!r}": {"sheet": [name]}
+                for name in filled[: MOST_ANSWERS - 1]
+            }
             | {"all hold results, such as one algorithm's each": {"sheet": filled}},
         )
     return [

@@ -16,11 +16,13 @@ def build_analysis(entry: AnalysisEntry) -> Analysis:
     else:
         raise DeadheatError("give it exactly one of quantile and below.")
     return Analysis(
-        entry.error,
-        statistic,
-        entry.alpha,
-        entry.speed_factor,
-        entry.margin,
-        entry.penalty,
-        entry.target,
+        error=entry.error,
+        statistic=statistic,
+        alpha=entry.alpha,
+        speed_factor=entry.speed_factor,
+        margin=entry.margin,
+        penalty=entry.penalty,
+        target=entry.target,
+        control=entry.control,
+        targets=tuple(sorted(set(entry.targets), reverse=True)),
     )

@@ -11,7 +11,7 @@ from deadheat.parsing.schema import BudgetEntry, ExperimentFile, TuningEntry
 
 
 def build_budget_rule(entry: BudgetEntry, general: BudgetRule | None = None) -> BudgetRule:
-    """A class's or a tuning's budget takes from the `general` one what it does not say itself."""
+    """An entry's rule. That of a class or of tuning takes what it lacks from the `general` one."""
     given = [effort for effort in get_args(Effort) if getattr(entry, effort)]
     if len(given) != 1:
         raise DeadheatError("give it exactly one of cpu_seconds, elapsed_seconds and work.")

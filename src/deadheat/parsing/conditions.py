@@ -11,7 +11,7 @@ _EQUALS = Expression("choice == constant")
 
 
 def check_constants(condition: Expression, spaces: Sequence[Space]) -> None:
-    """A parameter has the choices that any of `spaces` gives it, so narrowing does no harm."""
+    """Refuse a constant that is a choice in none of `spaces`, so that narrowing does no harm."""
     for name, constant in condition.matched_constants():
         domains = [space.by_name[name].domain for space in spaces if name in space.by_name]
         listed = [domain for domain in domains if isinstance(domain, Choices)]

@@ -13,6 +13,8 @@ from deadheat.parsing.yaml_file import MAX_DEPTH, Unquoted
 
 _OBJECT_KEYS = ("solver", "problem", "generator", "tuner")
 _VALUE_KEYS = ("fixed", "choices", "levels", "start", "values")
+_TEXT = "tag:yaml.org,2002:str"
+_SPELLED = {"None": "null", "True": "true", "False": "false", "inf": ".inf", "-inf": "-.inf"}
 _NUMBER_THAT_YAML_MISSES = re.compile(r"[+-]?[\d.]+[eE][+-]?\d+")
 
 
@@ -25,12 +27,14 @@ _Dumper.add_representer(
     Unquoted,
     lambda d, text: d.represent_scalar(d.resolve(yaml.ScalarNode, text, (True, False)), str(text)),
 )
-_TEXT = "tag:yaml.org,2002:str"
 
 
 def as_yaml(experiment: Mapping[str, Any], keep: Callable[[Any], str], from_yaml: bool) -> str:
-    """`keep` stores a function or another object, and gives the text that names it. `from_yaml`
-    says that PyYAML read the data, and so took 1e-3 for text."""
+    """The text of the experiment's file.
+
+    `keep` stores a function or another object, and gives the text that names it. `from_yaml` says
+    that PyYAML read the data, and so took 1e-3 for text.
+    """
 
     def convert(value: Any, keys: tuple[str, ...]) -> Any:
         if len(keys) > MAX_DEPTH:
@@ -53,13 +57,9 @@ def as_yaml(experiment: Mapping[str, Any], keep: Callable[[Any], str], from_yaml
             return keep(value)
         raise DeadheatError(
             f"{'.'.join(filter(None, keys))}: it is a {type(value).__name__}, but it should be "
-            "text, "
-            "a number, a list or a dict. Only a solver, problem, generator or tuner may be an "
-            "object."
+            "text, a number, a list or a dict. Only a solver, problem, generator or tuner may be "
+            "an object."
         )
 
     content = convert(experiment, ())
     return yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=math.inf)
-
-
-_SPELLED = {"None": "null", "True": "true", "False": "false", "inf": ".inf", "-inf": "-.inf"}

@@ -1,8 +1,9 @@
 """The schema's scalar types, read from text as people type it."""
 
+from decimal import Decimal
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator, ValidationInfo
 
 from deadheat.core.expressions import read_value
 from deadheat.core.runs import Value
@@ -29,6 +30,21 @@ def _number(given: Any) -> float:
     return value
 
 
+def is_percentage(given: Any) -> bool:
+    return isinstance(given, str) and given.strip().endswith("%")
+
+
+def _error(given: Any, entry: ValidationInfo) -> float:
+    """0.7% is the very same number as 0.007, which a division in floats would not give."""
+    try:
+        value = _number(given.strip()[:-1] if is_percentage(given) else given)
+    except ValueError:
+        raise ValueError("it should be an error, such as 0.02 or 2%") from None
+    if is_percentage(given) and entry.data.get("error") == "absolute":
+        raise ValueError("it should be a plain number, since the absolute error is no share")
+    return float(Decimal(str(value)) / 100) if is_percentage(given) else value
+
+
 def _whole(given: Any) -> int:
     if (value := _number(given)) % 1:
         raise ValueError("it should be a whole number")
@@ -47,6 +63,7 @@ def _word(given: Any) -> str:
 
 Scalar = Annotated[Typed, PlainValidator(_typed)]
 Number = Annotated[float, BeforeValidator(_number)]
+Error = Annotated[float, BeforeValidator(_error), Field(ge=0)]
 Whole = Annotated[int, BeforeValidator(_whole)]
 Word = Annotated[str, BeforeValidator(_word)]
 Text = Annotated[Word, Field(min_length=1)]

@@ -2,13 +2,21 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, Tag
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    ValidationInfo,
+    field_validator,
+)
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.expressions import read_value
 from deadheat.core.measures import ErrorKind
 from deadheat.core.runs import Objective
-from deadheat.parsing.scalars import Number, Scalar, Text, Whole, Word
+from deadheat.parsing.scalars import Error, Number, Scalar, Text, Whole, Word, is_percentage
 
 MAX_INSTANCES = 100_000
 MAX_TUNING_RUNS = 10_000_000
@@ -37,7 +45,7 @@ _BY_SHAPE = Discriminator(_shape)
 class Entry(BaseModel):
     """A mapping of the file, in which unknown keys are errors."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class ParameterEntry(Entry):
@@ -122,8 +130,8 @@ class ClassEntry(Entry):
     files: Annotated[_Paths, _BY_SHAPE] | None = None
     """Instances to split into `train` and `test`."""
     instances: _Values | None = None
-    """The same for [instances that are no files](protocols.md#instances-that-are-not-files), listed
-    here."""
+    """The same for [instances that are no files](protocols.md#instances-that-are-not-files),
+    which are listed here."""
     folders: Text | None = None
     """The same for a glob of folders, each of which is one instance."""
     split: Literal["random", "ordered"] | None = None
@@ -131,15 +139,20 @@ class ClassEntry(Entry):
     train: Annotated[_Count | _Paths, Discriminator(_shape_or_count)] = 0
     """How many training instances, or which files. None are needed if nothing is tuned."""
     test: Annotated[_Count | _Paths, Discriminator(_shape_or_count)] = 0
-    """How many test instances, or which files. With none, the class is [only
-    tuned](protocols.md#tuning-alone)."""
+    """How many test instances, or which files.
+    With none, the class is [only tuned](protocols.md#tuning-alone)."""
     tuned_on: Text | None = None
-    """The class whose [tunings it is tested
-    with](protocols.md#tuning-on-small-instances-and-short-runs)."""
+    """The class whose
+    [tunings it is tested with](protocols.md#tuning-on-small-instances-and-short-runs)."""
     budget: BudgetEntry | None = None
     """Replaces the experiment's `budget` in this class."""
     references: Text | None = None
     """A [table](log-formats.md#references) of `instance` and `best_known`, or `LB` and `UB`."""
+    published: Text | None = None
+    """A table of [other papers' results](paper.md#the-table-by-instance): `instance`, and a column
+    for each method."""
+    published_columns: list[Text] = []
+    """The columns of that table to show, by name or by a pattern such as `"* best"`."""
     url: Text | None = None
     """The address of an [archive](#public-instances) that holds the files."""
     sha256: Text | None = None
@@ -161,8 +174,8 @@ class TuningEntry(Entry):
     capping: bool = True
     """Under `objective: time`, whether `model-race` may stop a run that is too slow to matter."""
     budget: BudgetEntry | None = None
-    """The budget of [tuning runs](protocols.md#tuning-on-small-instances-and-short-runs), if not
-    the class's."""
+    """The budget of [tuning runs](protocols.md#tuning-on-small-instances-and-short-runs),
+    if not the class's."""
     repeats: Annotated[Whole, Field(ge=1, le=1000)] = 1
     """Independent tunings, each with its own test runs.
     The [stronger claims](report.md#the-three-claims) need 5."""
@@ -203,12 +216,18 @@ class AnalysisEntry(Entry):
     """The chance of any false winner in a class's table."""
     speed_factor: Annotated[Number, Field(ge=1)] = 2.0
     """The slow-down that a robust win survives."""
-    margin: Annotated[Number, Field(ge=0)] | None = None
-    """The largest difference of errors that counts as a dead heat."""
+    margin: Error | None = None
+    """The largest difference of errors that counts as a dead heat, such as `0.002` or `0.2%`."""
     penalty: Annotated[Number, Field(ge=1, le=1e6)] = 10.0
     """Under `objective: time`, an unsolved run counts as this many times its budget."""
-    target: Annotated[Number, Field(ge=0)] | None = None
+    target: Error | None = None
     """Under `objective: time`, a run that reaches this error has solved its instance."""
+    control: Text | None = None
+    """An algorithm to [test against each other one](method.md#one-against-the-rest),
+    in place of all pairs."""
+    targets: Annotated[list[Error], Field(max_length=200)] = []
+    """Up to 200 errors, for which the report gives [running times](anytime.md#targets).
+    Two percent is `0.02` or `2%`."""
 
 
 class SweepEntry(Entry):
@@ -248,17 +267,17 @@ class AlgorithmEntry(Entry):
     pattern: Text | None = None
     """A regular expression that finds `cost`, `work` and `solution` in the program's lines."""
     sources: list[Text] = []
-    """Files, folders or globs that decide its runs in a way that [cannot be
-    seen](caching.md#what-a-solvers-runs-follow)."""
+    """Files, folders or globs that decide its runs in a way that
+    [cannot be seen](caching.md#what-a-solvers-runs-follow)."""
     exit_codes: (
         Annotated[Annotated[list[_Code], _LIST] | Annotated[dict[_Code, Text], _MAPPING], _BY_SHAPE]
         | None
     ) = None
-    """The exit codes that are no crash: a list, or a mapping to [the answers that they stand
-    for](time.md)."""
+    """The exit codes that are no crash: a list, or a mapping to
+    [the answers that they stand for](time.md)."""
     parallel: bool | None = None
-    """`false` makes its runs one at a time, for a solver that shares more than
-    [files](command-solvers.md#the-files-that-it-writes)."""
+    """`false` makes its runs one at a time, for a solver that shares
+    more than [files](command-solvers.md#the-files-that-it-writes)."""
     deterministic: bool = False
     """Its runs do not depend on the seed, so none is made twice."""
     restart: bool | None = None
@@ -286,6 +305,8 @@ class AlgorithmEntry(Entry):
     """A [study of one parameter](parameter-studies.md)."""
     robustness: RobustnessEntry | None = None
     """A [study of the error over the whole space](parameter-studies.md)."""
+    ablation: bool = False
+    """A [path from the start to the tuned values](parameter-studies.md#ablation)."""
 
 
 class ExperimentFile(Entry):
@@ -301,7 +322,8 @@ class ExperimentFile(Entry):
     maximize: bool = False
     """Higher values are better. You give and see your own values throughout."""
     objective: Objective = "cost"
-    """`cost` at the budget, or the [`time`](time.md) to solve."""
+    """`cost` at the budget, the [`time`](time.md) to solve, or the [`integral`](anytime.md) of the
+    error over the run."""
     folder: Text | None = None
     """The folder that paths are relative to, if not the file's own."""
     classes: Annotated[dict[str, ClassEntry], Field(min_length=1, max_length=100)]
@@ -312,3 +334,14 @@ class ExperimentFile(Entry):
     tuning: TuningEntry = TuningEntry()
     testing: TestingEntry = TestingEntry()
     analysis: AnalysisEntry = AnalysisEntry()
+
+    @field_validator("analysis", mode="before")
+    @classmethod
+    def _margin_has_the_objectives_unit(cls, given: Any, file: ValidationInfo) -> Any:
+        margin = given.get("margin") if isinstance(given, dict) else None
+        if file.data.get("objective") == "time" and is_percentage(margin):
+            raise DeadheatError(
+                f"analysis.margin: it is {margin}, but under `objective: time` it is a difference "
+                "of times. Give it in the budget's unit."
+            )
+        return given

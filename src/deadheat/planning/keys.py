@@ -19,8 +19,11 @@ from deadheat.experiment.spelling import spell_space
 
 RUNNING_VERSION = 1
 """Raise it when a change to how runs are timed or judged makes cached ones incomparable."""
+ABLATION_VERSION = 1
+"""Raise it when `tuning/ablation.py` would choose another path."""
 
 _PACKAGE = Path(__file__).parents[1]
+_STATISTICS = "stats", "results", "tuning/importance"
 
 
 def of_algorithm(algorithm: Algorithm, budget: Budget) -> str:
@@ -63,7 +66,8 @@ def of_tunings(
     assert tuner
     how = tuner.name, tuner.code.version, spell_space(algorithm.space), algorithm.start
     rule, allowance = each.tuning_budget, experiment.allowance
-    search = digest(of_budgeted(algorithm, rule), how, train.identity)
+    has_traces = _unusual(traces=(experiment.rules.objective == "integral", False))
+    search = digest(of_budgeted(algorithm, rule), how, train.identity, *has_traces)
     statistic = {"kind": analysis.statistic.kind, "level": analysis.statistic.level}
     on_time = (analysis.penalty, allowance.capping) if experiment.rules.objective == "time" else ()
     later = _unusual(
@@ -75,6 +79,24 @@ def of_tunings(
     backstop = rule.usual.wall_seconds
     seeds = [derive_seed(experiment.seed, "tuning", n + 1) for n in range(experiment.repeats)]
     return [(seed, digest(tuning, backstop, seed), digest(search, seed)) for seed in seeds]
+
+
+def of_rivals(each: InstanceClass, seed: int) -> str:
+    """What all algorithms' tunings of one repeat on one class share. It is empty where the speed of
+    a node cannot matter."""
+    is_timed = each.tuning_budget.usual.effort != "work"
+    return digest(each.train.members.identity, seed) if is_timed else ""
+
+
+def of_ablation(seed: int, tunings: Sequence[tuple[str, str]], blocks: int) -> tuple[int, str, str]:
+    """Its seed, its own key and its journal's, from the same two keys of each tuning."""
+    own, journals = zip(*tunings, strict=True)
+    named = "ablation", ABLATION_VERSION
+    return (
+        derive_seed(seed, "ablation"),
+        digest(named, own, blocks),
+        digest("ablation", journals[0]),
+    )
 
 
 def of_entrant(
@@ -93,8 +115,9 @@ def of_statistics(experiment: Experiment, shards: Sequence[Path]) -> object:
         [(c.name, c.test.members.labels) for c in experiment.classes],
         [asdict(study.description) for study in experiment.studies],
     )
-    judged = asdict(experiment.analysis), _text_of("stats", "results")
-    return [shard.stem for shard in shards], labels, judged
+    published = [c.published and c.published.results for c in experiment.classes]
+    judged = asdict(experiment.analysis), experiment.rules.objective, _text_of(*_STATISTICS)
+    return [shard.stem for shard in shards], labels, published, judged
 
 
 def of_report(
@@ -102,7 +125,10 @@ def of_report(
 ) -> object:
     told = [
         [(a.name, a.written_as, a.knowledge, spell_space(a.space)) for a in experiment.algorithms],
-        [(c.origin, c.copies, c.train.members.labels, c.tuned_on) for c in experiment.classes],
+        [
+            (c.origin, c.files, c.copies, c.train.members.labels, c.tuned_on)
+            for c in experiment.classes
+        ],
         (str(experiment.file), experiment.problem, asdict(experiment.allowance), split),
         [
             (c.name, of_budgeted(a, c.tuning_budget))

@@ -6,13 +6,15 @@ from pathlib import Path
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
 from deadheat.core.runs import Allowance, Configuration
+from deadheat.core.seeds import digest
+from deadheat.core.space import varied
 from deadheat.experiment.budgets import BudgetRule
 from deadheat.experiment.code import Code
 from deadheat.experiment.instances import Drawn, TestSet, TrainingSet
 from deadheat.experiment.model import Algorithm, Experiment, InstanceClass
-from deadheat.experiment.variation import varied
 from deadheat.planning import keys
 from deadheat.running.contract import Rules
+from deadheat.store.ablations import read_step
 from deadheat.store.layout import Layout
 from deadheat.store.tested_on import Version
 from deadheat.store.tunings import read_choice
@@ -72,11 +74,13 @@ class Repeat:
     seed: int
     key: str
     journal: str
+    number: int = 0
+    """From 1, or 0 where there is only one."""
 
 
 @dataclass(frozen=True)
 class TuneSpec(Spec):
-    """Tune one algorithm on one class, once for each repeat."""
+    """Tune one algorithm on one class, once for each of some repeats."""
 
     algorithm: Algorithm
     train: TrainingSet
@@ -85,20 +89,45 @@ class TuneSpec(Spec):
     analysis: Analysis
     repeats: tuple[Repeat, ...]
 
+    @property
+    def allowance_in_budgets(self) -> float:
+        """An allowance of effort need not be a whole number of them, nor as much as one."""
+        return self.allowance.amount / (
+            1 if self.allowance.unit == "runs" else self.budget.usual.amount
+        )
+
+    def label(self, repeat: Repeat) -> str:
+        return self.subject + f", repeat {repeat.number}" * bool(repeat.number)
+
+
+@dataclass(frozen=True)
+class AblationSpec(TuneSpec):
+    """Find the path from the start to the choices of `tunings`. Its one repeat has its seed and
+    journal, and its allowance is the most runs that it may need."""
+
+    tunings: tuple[Path, ...]
+    blocks: int
+
+    @property
+    def path(self) -> Path:
+        return self.layout.ablation(self.key)
+
 
 @dataclass(frozen=True)
 class Entrant:
     """An algorithm as it is tested: with the choices of its `tunings`, or as it was given.
 
-    A study's setting has `changes`, which replace those values.
+    A study's setting has `changes`, which replace those values. An ablation's has a `step`: the
+    file of its path, and a place in it.
     """
 
     algorithm: Algorithm
     tunings: tuple[Path, ...] = ()
     changes: Configuration = field(default_factory=dict)
+    step: tuple[Path, int] | None = None
 
     def configurations(self, repeats: int) -> list[Configuration]:
-        """One for each repeat, or none if there is an `obstacle`."""
+        """One for each repeat, or none if there is an `obstacle` or the path has ended."""
         try:
             return self._configurations(repeats)
         except DeadheatError:
@@ -115,11 +144,13 @@ class Entrant:
 
     def version(self, repeats: int, rule: BudgetRule) -> Version:
         code = keys.of_budgeted(self.algorithm, rule)
-        return Version.of(
-            self.algorithm.name, code, self.configurations(repeats), bool(self.changes)
-        )
+        is_studied = bool(self.changes or self.step)
+        name, solver = self.algorithm.name, digest(self.algorithm.written_as)
+        return Version.of(name, code, self.configurations(repeats), is_studied, solver)
 
     def _configurations(self, repeats: int) -> list[Configuration]:
+        if self.step:
+            return read_step(*self.step)[1]
         start = self.algorithm.start[0] if self.algorithm.start else {}
         usual = [read_choice(path).configuration for path in self.tunings] or [start] * repeats
         if not self.changes:
@@ -139,6 +170,10 @@ class TestSpec(Spec):
     repeats: int
     runs: int
     pilot: bool
+    on_trial: tuple[int, ...] = ()
+    """The entrants that stop the experiment if all their first runs here fail."""
+    is_study: bool = False
+    """Its first entrant is then the algorithm as it is compared, whose runs are test runs."""
 
 
 @dataclass(frozen=True)
@@ -209,6 +244,36 @@ class Job:
     output: Path
     needs: tuple[Path, ...]
     runs: int = 0
+    rivals: str = ""
+    """A key that it shares with the tunings that must have the same CPU model, if any must."""
+    is_remote: bool = False
+
+    @property
+    def subject(self) -> str:
+        spec = self.spec
+        if isinstance(spec, TuneSpec) and len(spec.repeats) == 1:
+            return spec.label(spec.repeats[0])
+        return spec.subject
+
+    @property
+    def is_study(self) -> bool:
+        return self.stage == "ablation" or (isinstance(self.spec, TestSpec) and self.spec.is_study)
+
+    @property
+    def own_runs(self) -> int:
+        """At most, without those that a study takes over from the comparison."""
+        if isinstance(self.spec, TestSpec) and self.spec.is_study:
+            return self.runs - self.runs // len(self.spec.entrants)
+        return self.runs
+
+    @property
+    def imports_users_code(self) -> bool:
+        """In the job's own process, which must then be seen to load all of that code's modules."""
+        if isinstance(spec := self.spec, InstancesSpec):
+            plugins = spec.context.rules.problem, spec.drawn.stream.generator
+            return not all(isinstance(each, str) for each in plugins)
+        tuner = spec.algorithm.tuner if isinstance(spec, TuneSpec) else None
+        return tuner is not None and not isinstance(tuner.maker, str)
 
     def file(self, suffix: str) -> Path:
         return self.spec.layout.job_file(self.stage, self.name, suffix)

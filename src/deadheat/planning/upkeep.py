@@ -7,7 +7,14 @@ from pathlib import Path
 from deadheat.experiment.instances import Drawn
 from deadheat.planning import keys
 from deadheat.planning.plan import Plan
-from deadheat.planning.specs import InstancesSpec, Job, StatisticsSpec, TestSpec, TuneSpec
+from deadheat.planning.specs import (
+    AblationSpec,
+    InstancesSpec,
+    Job,
+    StatisticsSpec,
+    TestSpec,
+    TuneSpec,
+)
 from deadheat.report.folder import own_files
 from deadheat.store.layout import Layout
 from deadheat.store.receipts import receipt_holds
@@ -30,7 +37,9 @@ def void_outputs(plan: Plan) -> list[Path]:
 def data_of(job: Job) -> Iterator[Path]:
     """The files and folders that hold what a job has made, journals included."""
     spec, layout = job.spec, job.spec.layout
-    if isinstance(spec, TuneSpec):
+    if isinstance(spec, AblationSpec):
+        yield from (spec.path, layout.tuning_journal(spec.repeats[0].journal))
+    elif isinstance(spec, TuneSpec):
         for repeat in spec.repeats:
             yield from (layout.tuning(repeat.key), layout.tuning_journal(repeat.journal))
     elif isinstance(spec, TestSpec):
@@ -55,7 +64,7 @@ def forget(forced: Iterable[Job], planned: Collection[Path], layout: Layout) -> 
     """Delete what the `forced` jobs have made. Jobs that are not `planned` belong to other versions
     of the experiment, and may have copied those runs, so they no longer count as done."""
     jobs = [job for job in forced if job.stage not in ("choices", "report")]
-    for path in [path for job in jobs for path in (*data_of(job), job.output)]:
+    for path in [path for job in jobs for path in (*data_of(job), job.output, job.file("count"))]:
         shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
     for receipt in layout.cache.glob("jobs/test/*.done") if jobs else ():
         if receipt not in planned:

@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import cycle
+from os.path import commonprefix
 
 _LATEX = {
     **{sign: "\\" + sign for sign in "#$%&_{}"},
@@ -18,6 +20,8 @@ _LATEX = {
     '"': r"\texttt{\char34}",
     "−": "$-$",
     "–": "--",
+    "†": r"\dag{}",
+    "≤": r"$\leq$",
     "×": r"$\times$",
     "±": r"$\pm$",
     "∞": r"$\infty$",
@@ -32,6 +36,7 @@ _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"r
 _GREEK = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ"
 
 
+@lru_cache(maxsize=4096)
 def latex(text: str) -> str:
     """ASCII that needs no package. A character that pdflatex lacks is shown as its code point."""
     pieces = re.split("([⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)", printable(text))
@@ -66,23 +71,33 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-def file_names(names: Iterable[str]) -> dict[str, str]:
-    """A distinct word for each name, safe in any file system, in a URL and in LaTeX."""
-    words = {}
-    for name in names:
-        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
-        words[name] = "-".join(re.findall("[a-z0-9]+", plain))[:40] or "unnamed"
-    return _distinct(words, "{}_{}")
+def file_names(names: Iterable[str], keeps_spelling: bool = False) -> dict[str, str]:
+    """A distinct word for each name, safe in any file system, in a URL and in LaTeX.
+
+    One that `keeps_spelling` has capitals, dots and underscores, unless only case tells it apart.
+    """
+    plain = {n: unicodedata.normalize("NFKD", n).encode("ascii", "ignore").decode() for n in names}
+    spelled = {n: re.sub(r"[^\w.]+", "-", text).strip(".-")[:100] for n, text in plain.items()}
+    if keeps_spelling and len({each.lower() for each in spelled.values() if each}) == len(plain):
+        return spelled
+    words = {n: "-".join(re.findall("[a-z0-9]+", text.lower()))[:40] for n, text in plain.items()}
+    return _distinct({name: word or "unnamed" for name, word in words.items()}, "{}_{}")
 
 
-def labels(names: Iterable[str], length: int) -> dict[str, str]:
-    """A distinct label for each name, short enough for a figure."""
-    start, end = length // 2, (length - 1) // 2
-    short = {
-        name: printable(name if len(name) <= length else f"{name[:start]}…{name[-end:]}")
-        for name in names
-    }
-    return _distinct(short, "{} ({})")
+def labels(names: Iterable[str], length: int = 60) -> dict[str, str]:
+    """A distinct label for each name. One that is too long for a figure loses what all the names
+    begin with, or else its middle."""
+    names = list(names)
+    is_long = len(names) > 1 and max(map(len, names)) > length
+    shared = len(re.sub(r"[^\W_]*$", "", commonprefix(names))) if is_long else 0  # noqa: RUF071
+
+    def short(name: str) -> str:
+        name = f"…{name[shared:]}" if shared else name
+        return (
+            name if len(name) <= length else f"{name[: length // 2]}…{name[-((length - 1) // 2) :]}"
+        )
+
+    return _distinct({name: printable(short(name)) for name in names}, "{} ({})")
 
 
 def _distinct(words: dict[str, str], numbered: str) -> dict[str, str]:

@@ -1,8 +1,9 @@
 """Writing into a folder that may hold a user's own files."""
 
 import json
+import re
 from collections.abc import Mapping
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.files import write_file
@@ -48,7 +49,7 @@ def replace_files(folder: Path, files: Mapping[str, bytes], keeps_others: bool =
 
 
 def _is_figure_or_table(name: str) -> bool:
-    return str(PurePosixPath(name).parent) in ("figures", "tables")
+    return bool(re.fullmatch(r"(figures|tables|solutions/[\w-]+)/[^/]+", name))
 
 
 def _write_manifest(folder: Path, names: set[str]) -> None:

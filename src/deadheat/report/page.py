@@ -8,48 +8,55 @@ from deadheat.core.provenance import PILOT_NOTICE, Failure, Provenance
 from deadheat.report import studies
 from deadheat.report.choices import start_sentence
 from deadheat.report.environment import environment
-from deadheat.report.escaping import latex
-from deadheat.report.figures.selection import Picture, pictures_of_study
+from deadheat.report.figures.pictures import Picture
+from deadheat.report.record import Record
 from deadheat.report.study_view import StudyView
 from deadheat.report.tables import audit, standings, tunings, verdicts
-from deadheat.report.text import answer, claims, life_cycle, methods
+from deadheat.report.tables.advice import advice_table
+from deadheat.report.tables.by_instance import by_instance_table
+from deadheat.report.tables.overall import overall_table
+from deadheat.report.tables.table import MARKS
+from deadheat.report.tables.targets import expected_times_table
+from deadheat.report.text import advice, answer, claims, importance, life_cycle, methods, overall
 from deadheat.report.text.explanation import explanation
 from deadheat.report.text.finding import finding
 from deadheat.report.view import ClassView, oriented, tuning_views
 
 MOST_FAILURES = 200
 """Further failed runs are listed in tables/failures.csv alone."""
+MOST_CELLS = 12_000
+"""Of all the tables by instance."""
+
+
+_WRITERS = (
+    *(advice, answer, audit, claims, importance, life_cycle, methods, overall, standings, studies),
+    *(tunings, verdicts, advice_table, by_instance_table, expected_times_table, overall_table),
+    *(explanation, finding, oriented, start_sentence),
+)
+"""The modules and functions that the templates call, by their own names."""
 
 
 def page(
-    views: list[ClassView],
-    provenance: Provenance | None,
-    studied: list[StudyView],
-    pictures: list[Picture],
+    views: list[ClassView], record: Record | None, studied: list[StudyView], pictures: list[Picture]
 ) -> str:
-    templates = environment()
-    templates.filters |= {
-        "base64": lambda content: base64.b64encode(content).decode(),
-        "latex": latex,
-    }
-    writers = (answer, audit, claims, life_cycle, methods, verdicts, standings, studies, tunings)
-    templates.globals |= {module.__name__.rpartition(".")[2]: module for module in writers}
+    provenance, templates = record.provenance if record else None, environment()
+    templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    templates.globals |= {each.__name__.rpartition(".")[2]: each for each in _WRITERS}
     templates.globals |= {
+        "record": record,
         "views": views,
         "tuning_views": tuning_views(views),
         "is_timed": views[0].is_timed,
-        "start_sentence": start_sentence,
         "comparison": views[0].comparison,
         "appearances": views[0].appearances,
         "provenance": provenance,
         "pilot_notice": PILOT_NOTICE if views[0].pilot else "",
         "studied": studied,
         "pictures": pictures,
-        "pictures_of_study": pictures_of_study,
         "failures": _listed_failures(provenance) if provenance else [],
-        "oriented": oriented,
-        "finding": finding,
-        "explanation": explanation,
+        "has_solutions": bool(record and len(record.solutions)),
+        "most_cells": MOST_CELLS,
+        "marks": MARKS,
     }
     return templates.get_template("report.html").render()
 

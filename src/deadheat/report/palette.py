@@ -38,5 +38,5 @@ def appearances(algorithms: Sequence[str]) -> dict[str, Appearance]:
             *shapes[(place + place // len(shapes)) % len(shapes)],
             _DASHES[place % len(_DASHES)],
         )
-        for place, (name, label) in enumerate(labels(algorithms, 22).items())
+        for place, (name, label) in enumerate(labels(algorithms).items())
     }

@@ -27,7 +27,12 @@ class Record:
     sweep_pairwise, sweep_over_time: as the comparison's tables, between a sweep's values.
     robustness_spread: configurations, compared (its value), better (how many of them are), and
         the lowest, lower_quartile, median, upper_quartile and highest of their values.
+    ablation: step, parameter, value, low, high, failed, runs, parameters. Step 0 is the start.
     study_runs: study, setting, run_id, repeat, instance, run, seed, status, cost, error.
+
+    solutions: class, instance, algorithm, cost (in the user's sign), run_id, solution; the best
+        checked one of each test instance.
+    importance, effects: see `results.importance`.
     """
 
     provenance: Provenance
@@ -40,6 +45,10 @@ class Record:
     robustness: pd.DataFrame = field(default_factory=pd.DataFrame)
     robustness_spread: pd.DataFrame = field(default_factory=pd.DataFrame)
     study_runs: pd.DataFrame = field(default_factory=pd.DataFrame)
+    ablation: pd.DataFrame = field(default_factory=pd.DataFrame)
+    solutions: pd.DataFrame = field(default_factory=pd.DataFrame)
+    importance: pd.DataFrame = field(default_factory=pd.DataFrame)
+    effects: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def pilot_mark(record: Record | None) -> dict[str, str]:

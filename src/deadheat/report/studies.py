@@ -3,6 +3,7 @@
 import json
 
 from deadheat.core.provenance import Provenance, StudyDescription
+from deadheat.report import ablation
 from deadheat.report.study_view import StudyView
 from deadheat.report.tables.table import UNKNOWN, Table
 from deadheat.report.view import Row, loser
@@ -14,7 +15,7 @@ _LONGEST_SETTING = 70
 
 
 def title(study: StudyDescription) -> str:
-    what = f"Sweep of {study.parameter} in" if study.kind == "sweep" else "Robustness of"
+    what = f"Sweep of {study.parameter} in" if study.kind == "sweep" else f"{study.kind.title()} of"
     return f"{what} {study.algorithm}"
 
 
@@ -30,6 +31,12 @@ def warning(provenance: Provenance) -> str:
 def design(study: StudyDescription, provenance: Provenance) -> str:
     """For the methods."""
     many = len(study.settings)
+    if study.kind == "ablation":
+        return (
+            f"In an ablation (Fawcett and Hoos, 2016), we changed the start of {study.algorithm} "
+            "into its tuned values one parameter at a time, choosing each step on the training "
+            f"instances{' and measuring it on the test instances' * (not provenance.pilot)}."
+        )
     if study.kind == "robustness":
         return f"We also ran {many:,} configurations of {study.algorithm}, sampled from its space."
     tuner = next(each.tuner for each in provenance.algorithms if each.name == study.algorithm)
@@ -43,9 +50,8 @@ def design(study: StudyDescription, provenance: Provenance) -> str:
 
 
 def finding(study: StudyView) -> str:
-    sentences = (
-        _sweep_finding(study) if study.description.kind == "sweep" else _spread_finding(study)
-    )
+    kinds = {"sweep": _sweep_finding, "robustness": _spread_finding, "ablation": ablation.finding}
+    sentences = kinds[study.description.kind](study)
     if failed := sum(row.failed for row in study.settings):
         sentences.append(f"{failed:,} of {sum(row.runs for row in study.settings):,} runs failed.")
     if left_out := [row.setting for row in study.left_out]:
@@ -79,15 +85,10 @@ def _sweep_finding(study: StudyView) -> list[str]:
 def _shortfall(study: StudyView) -> str:
     class_row, values = study.view.class_row, len(study.paired_settings)
     needs = runs_needed if class_row.unit == "runs" else instances_needed
-    have, needed = (
-        getattr(class_row, class_row.unit),
-        needs(values, study.view.comparison.alpha),
-    )
-    return (
-        f": among {values}, that needs {needed} {class_row.unit}, not {have}"
-        if have < needed
-        else ""
-    )
+    have, needed = getattr(class_row, class_row.unit), needs(values, study.view.comparison.alpha)
+    if have >= needed:
+        return ""
+    return f": among {values}, that needs {needed} {class_row.unit}, not {have}"
 
 
 def _spread_finding(study: StudyView) -> list[str]:
@@ -105,6 +106,8 @@ def _spread_finding(study: StudyView) -> list[str]:
 
 def table(study: StudyView) -> Table:
     view, description = study.view, study.description
+    if description.kind == "ablation":
+        return ablation.table(study, title(description))
     rows = [study.compared, *(study.settings if description.kind == "sweep" else study.ranked)]
     caption = f"{title(description)}: the {view.measure} {view.limit}, on {view.scope}."
     if not view.pilot:

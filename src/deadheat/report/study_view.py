@@ -23,8 +23,19 @@ class StudyView:
 
     @cached_property
     def _all(self) -> list[Row]:
-        table = self.record.sweeps if self.description.kind == "sweep" else self.record.robustness
-        return list(self.rows(table).itertuples())
+        kind = self.description.kind
+        return list(
+            self.rows(getattr(self.record, "sweeps" if kind == "sweep" else kind)).itertuples()
+        )
+
+    @property
+    def steps(self) -> list[Row]:
+        """Of an ablation, from the start on."""
+        return self._all
+
+    @property
+    def has_failures(self) -> bool:
+        return any(row.failed for row in self._all)
 
     @property
     def compared(self) -> Row:
@@ -33,11 +44,13 @@ class StudyView:
 
     @property
     def settings(self) -> list[Row]:
+        if self.description.kind == "ablation":
+            return self.steps
         return [row for row in self._all[1:] if not row.left_out]
 
     @property
     def left_out(self) -> list[Row]:
-        return [row for row in self._all if row.left_out]
+        return [row for row in self._all if getattr(row, "left_out", "")]
 
     @property
     def ranked(self) -> list[Row]:

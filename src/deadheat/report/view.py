@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,9 @@ from deadheat.report.record import Record
 from deadheat.report.wording import CLOCKS, Unit, amount, number, percent
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import Floats, as_loss
+
+ERROR_NAMES = {"uniform": "normalised"}
+"""Where the report's word differs from the file's, since "uniform" often names a class too."""
 
 Row = Any
 """A row of one of the comparison's tables, with its columns as attributes."""
@@ -38,6 +42,10 @@ class ClassView:
     @property
     def is_timed(self) -> bool:
         return self.comparison.objective == "time"
+
+    @property
+    def is_integral(self) -> bool:
+        return self.comparison.objective == "integral"
 
     @property
     def is_tested(self) -> bool:
@@ -67,7 +75,14 @@ class ClassView:
     @property
     def limit(self) -> str:
         """Where results are taken."""
-        return "within the cutoff" if self.is_timed else "at the budget"
+        if self.is_timed:
+            return "within the cutoff"
+        return "at the budget" if self.comparison.budget > 0 else "at the end"
+
+    @property
+    def run_noun(self) -> str:
+        """What a row of the results is."""
+        return "mean" if self.comparison.are_means else "run"
 
     @property
     def algorithms(self) -> list[str]:
@@ -91,8 +106,14 @@ class ClassView:
     def standings(self) -> dict[str, Row]:
         """Each algorithm's summary: the least often beaten first, and then by value."""
         rows = self.rows(self.comparison.summary).itertuples()
-        ordered = sorted(rows, key=lambda row: (row.losses, self.loss(row), -row.wins))
+        ordered = sorted(rows, key=self._place)
         return {row.algorithm: row for row in ordered}
+
+    def _place(self, row: Row) -> tuple[float, ...]:
+        """A control goes after the rivals that beat it, and before those that it beats."""
+        if control := self.comparison.control:
+            return row.losses - row.wins if row.algorithm != control else 0, self.loss(row)
+        return row.losses, self.loss(row), -row.wins
 
     def loss(self, row: Row) -> float:
         return as_loss(float(row.value), self.comparison.statistic)
@@ -110,6 +131,25 @@ class ClassView:
 
     def pair(self, one: str, other: str) -> Row:
         return self._pairs_by_names[frozenset((one, other))]
+
+    def is_pair(self, one: str, other: str) -> bool:
+        """Whether they were tested against each other. With a control, only its pairs were."""
+        return frozenset((one, other)) in self._pairs_by_names
+
+    @property
+    def subject(self) -> str:
+        """The one that the report is about: the control, or else the first in the standings."""
+        return self.comparison.control or next(iter(self.standings))
+
+    @property
+    def rivals(self) -> list[str]:
+        """The others, in the order of the standings."""
+        return [name for name in self.standings if name != self.subject]
+
+    @property
+    def ranked_pairs(self) -> list[tuple[str, str]]:
+        """The tested pairs, each with its better placed side first."""
+        return [pair for pair in combinations(self.standings, 2) if self.is_pair(*pair)]
 
     @cached_property
     def unbeaten(self) -> list[str]:
@@ -187,9 +227,17 @@ class ClassView:
         return f"{PILOT_NOTICE} {text}" if self.pilot else text
 
     @property
+    def error_name(self) -> str:
+        return f"{ERROR_NAMES.get(self.class_row.error, self.class_row.error)} error"
+
+    @property
+    def _judged_error(self) -> str:
+        return f"time-averaged {self.error_name}" if self.is_integral else self.error_name
+
+    @property
     def measure(self) -> str:
         """What `value` is, such as "mean relative error"."""
-        error, level = f"{self.class_row.error} error", self.comparison.statistic_level
+        error, level = self._judged_error, self.comparison.statistic_level
         if self.is_timed:
             error = f"penalised {CLOCKS[self.comparison.effort]}"
         if self.comparison.statistic == "mean":
@@ -202,12 +250,14 @@ class ClassView:
     def mean_measure(self) -> str:
         if self.is_timed:
             return f"PAR{self.comparison.penalty:g}"
-        return f"mean {self.class_row.error} error"
+        return f"mean {self._judged_error}"
 
     @property
     def value_heading(self) -> str:
         is_par = self.is_timed and self.comparison.statistic == "mean"
-        return self.mean_measure if is_par else "Value"
+        if is_par or self.comparison.statistic == "below":
+            return self.mean_measure if is_par else "Share of runs"
+        return "Effort" if self.is_timed else "Error"
 
     @property
     def in_percent(self) -> bool:
@@ -217,10 +267,10 @@ class ClassView:
     def _has_shares_as_errors(self) -> bool:
         return self.is_tested and self.class_row.error not in ("absolute", "time")
 
-    def effort(self, effort: float, digits: int = 3) -> str:
+    def effort(self, effort: float, digits: int = 3, like: float = math.nan) -> str:
         if math.isinf(effort):
             return number(effort)
-        return amount(effort, self.comparison.effort, digits)
+        return amount(effort, self.comparison.effort, digits, like)
 
     def error(self, error: float) -> str:
         if self.is_timed:
@@ -230,7 +280,14 @@ class ClassView:
     def value(self, value: float, padded: bool = True) -> str:
         if self.in_percent:
             return percent(value, padded)
-        return self.effort(value) if self.is_timed else number(value, padded=padded)
+        if self.is_timed:
+            return self.effort(value, like=self._largest_value)
+        return number(value, padded=padded)
+
+    @cached_property
+    def _largest_value(self) -> float:
+        """It sets the unit of all, so that no table has "950 ms" beside "1.2 s"."""
+        return max((row.value for row in self.standings.values()), default=math.nan)
 
     def gap(self, difference: float, padded: bool = True) -> str:
         """A difference between values; between percentages it is in percentage points."""

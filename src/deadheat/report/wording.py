@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from deadheat.core.runs import Effort
+from deadheat.core.runs import Effort, Value
 
 _SUPERSCRIPT = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
@@ -34,6 +34,20 @@ def number(value: float, digits: int = 3, padded: bool = False) -> str:
     return text.replace("-", "−")
 
 
+def decimals(value: float, places: int) -> str:
+    """As in a paper's table, with no separator of thousands."""
+    if not math.isfinite(value):
+        return number(value)
+    return f"{value:z.{places}f}".replace("-", "−")
+
+
+def spelled(value: Value) -> str:
+    """A parameter's value, as in the experiment file."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
 def scientific(value: float, digits: int = 3) -> str:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     power = "10" + str(int(exponent)).translate(_SUPERSCRIPT)
@@ -50,21 +64,28 @@ def p_value(value: float) -> str:
     return "<\u00a00.0001" if value < 1e-4 else number(value, 2)
 
 
-def amount(value: float, effort: Unit, digits: int = 2) -> str:
-    """An effort without its clock's name: "20 ms", "3×10⁶"."""
+def p_equals(value: float) -> str:
+    """As in a sentence: "p = 0.03", "p < 0.0001"."""
+    shown = p_value(value)
+    return f"p\u00a0{shown if '<' in shown else f'= {shown}'}"
+
+
+def amount(value: float, effort: Unit, digits: int = 2, like: float = math.nan) -> str:
+    """An effort without its clock's name: "20 ms", "3×10⁶". A time takes the unit of `like`."""
     if math.isnan(value):
         return "–"
     if math.isinf(value):
         return "never"
     if value < 0:
-        return f"−{amount(-value, effort, digits)}"
+        return f"−{amount(-value, effort, digits, like)}"
     if effort == "share":
         return f"{number(100 * value, digits)}%"
     if effort == "work":
         rounded = float(f"{value:.{digits}g}")
         return scientific(value, digits) if rounded >= 1e6 else number(rounded, digits)
-    scale, unit = (1, "s") if value >= 0.9995 or value == 0 else (1e3, "ms")
-    if 0 < value < 0.9995e-3:
+    size = like if like > 0 else value
+    scale, unit = (1, "s") if size >= 0.9995 or size == 0 else (1e3, "ms")
+    if 0 < size < 0.9995e-3:
         scale, unit = 1e6, "µs"
     return f"{number(value * scale, digits)}\u00a0{unit}"
 

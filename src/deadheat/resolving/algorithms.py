@@ -36,6 +36,11 @@ def build_algorithm(
             "a built-in solver has solved an instance when it reaches a target. Add one, such as "
             "`analysis: {target: 0}`."
         )
+    if entry.target_runner and context.rules.objective == "integral":
+        raise DeadheatError(
+            "a target-runner tells only its final cost, and `objective: integral` needs every "
+            "improvement. Run the solver as a `command`, or remove the objective."
+        )
     space, defaults = build_space(entry, built_in, context.folder)
     with located(Key("space")):
         sample(space, np.random.default_rng(0))

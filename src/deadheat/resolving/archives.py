@@ -49,10 +49,10 @@ def fetch_archive(entry: ClassEntry, home: Folder, dry_run: bool = False) -> Non
         )
     unpacked = _unpack(archive, folder)
     if missing := _missing(paths, home):
+        held = ", ".join(unpacked[:3]) + (" and more" if unpacked[3:] else "")
         raise DeadheatError(
             f"{archive.name} has no file for {missing}. It is unpacked in {folder}, and holds "
-            f"{', '.join(unpacked[:3]) or 'nothing'}{' and more' * (len(unpacked) > 3)}. "
-            "Correct the path."
+            f"{held or 'nothing'}. Correct the path."
         )
 
 
@@ -117,7 +117,7 @@ def _download(url: str, sha256: str, archive: Path) -> None:
 
 
 def _unpack(archive: Path, folder: Path) -> list[str]:
-    """A new folder appears whole or not at all, and no file is overwritten."""
+    """Unpack it, and name its files. A new folder appears whole, and no file is overwritten."""
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".unpacking-") as temporary:
         root = Path(temporary) / "content"
         root.mkdir()

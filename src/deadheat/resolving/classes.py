@@ -1,12 +1,12 @@
-"""An experiment's classes: their instances, their budgets, and whose tunings each is tested
-with."""
+"""An experiment's classes: their instances, their budgets, and where their tunings come from."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from deadheat.core.errors import DeadheatError, Key, located, suggest
 from deadheat.experiment.budgets import BudgetRule
 from deadheat.experiment.instances import Drawn, Given
-from deadheat.experiment.model import Algorithm, InstanceClass
+from deadheat.experiment.model import Algorithm, InstanceClass, Published
 from deadheat.parsing.budgets import build_budget_rule
 from deadheat.parsing.schema import ExperimentFile, check_label
 from deadheat.problems.lookup import OPAQUE
@@ -15,6 +15,7 @@ from deadheat.resolving.context import Context
 from deadheat.resolving.file_classes import build_file_class
 from deadheat.resolving.generated_classes import build_generated_class
 from deadheat.resolving.instance_files import InstanceFiles
+from deadheat.running.contract import Rules
 
 _GUESSED_SIZE = 100
 """For sizing jobs, where only the instance itself will tell."""
@@ -30,11 +31,9 @@ def build_classes(
         with located(f"classes.{name}"):
             check_label(name)
             with located(Key("budget")):
-                rule = (
-                    build_budget_rule(entry.budget, context.budget)
-                    if entry.budget
-                    else context.budget
-                )
+                rule = context.budget
+                if entry.budget:
+                    rule = build_budget_rule(entry.budget, rule)
             own = replace(context, budget=rule, tuning_budget=in_tuning or rule)
             fetch_archive(entry, context.folder, context.dry_run)
             if entry.generator:
@@ -44,18 +43,44 @@ def build_classes(
             with located(Key("tuned_on")):
                 built = replace(built, tuned_on=_source_of_tunings(name, file))
             _check_sets(built, algorithms, context)
+            with located(Key("published")):
+                if entry.published:
+                    table = context.folder.locate(entry.published)
+                    results = _published(table, entry.published_columns, built, context.rules)
+                    built = replace(built, published=results)
+                elif entry.published_columns:
+                    raise DeadheatError("`published_columns` picks columns of this table. Name it.")
+        train, test = built.sets
         with located(f"classes.{name}.budget" if entry.budget else "budget"):
-            rule = _fitted(
-                rule, built.test.members if len(built.test.members) else built.train.members, file
-            )
+            rule = _fitted(rule, test if len(test) else train, file)
         with located("tuning.budget" if in_tuning else "budget"):
             is_tuned = not built.tuned_on and any(each.tuner for each in algorithms)
-            tuning_rule = (
-                _fitted(own.tuning_budget, built.train.members, file) if is_tuned else rule
-            )
+            tuning_rule = _fitted(own.tuning_budget, train, file) if is_tuned else rule
         classes.append(replace(built, budget=rule, tuning_budget=tuning_rule))
     files.remember()
     return tuple(classes)
+
+
+def _published(table: Path, columns: list[str], built: InstanceClass, rules: Rules) -> Published:
+    from deadheat.formats.published import Choice, read_published  # pandas is slow to import
+    from deadheat.formats.published_scale import check_scale
+
+    sets = [members for members in built.sets if len(members)]
+    if any(isinstance(members, Drawn) for members in sets):
+        raise DeadheatError(
+            "no other paper has run on instances that are generated here. Name the papers' "
+            "instances under `files`, or remove this key."
+        )
+    instances = [each for members in sets for each in members.read()]
+    names = [(each.name, each.name if each.arguments else each.path) for each in instances]
+    is_timed, choice = rules.objective == "time", Choice("`published_columns`", columns)
+    rows = read_published(table, names, rules.maximize, is_timed, choice)
+    if not is_timed:
+        sign = -1 if rules.maximize else 1
+        costs = ((each.name, each.reference_costs.reference) for each in instances)
+        references = {name: sign * cost for name, cost in costs if cost is not None}
+        check_scale(table, rows, rules.maximize, references, best_runs={})
+    return Published(table, rows)
 
 
 def _source_of_tunings(name: str, file: ExperimentFile) -> str:
@@ -80,19 +105,20 @@ def _check_sets(built: InstanceClass, algorithms: tuple[Algorithm, ...], context
         raise DeadheatError(
             f"it has no training instance to tune {tuned} on. Raise `train`, or add `tuned_on`."
         )
-    sets = [part.members for part in (built.train, built.test) if isinstance(part.members, Given)]
+    sets = [members for members in built.sets if isinstance(members, Given)]
     instances = [instance for members in sets for instance in members.instances]
     # To a solver that gets only the file, instances that differ in arguments are one.
-    if context.rules.problem == OPAQUE and any(i.arguments and i.value is None for i in instances):
-        for algorithm in (each for each in algorithms if each.solver.kind == "python"):
-            raise DeadheatError(
-                f"its instances have arguments, which {algorithm.name} would not get. "
-                "Give it as a command."
-            )
+    has_arguments = any(each.arguments and each.value is None for each in instances)
+    in_python = [each.name for each in algorithms if each.solver.kind == "python"]
+    if context.rules.problem == OPAQUE and has_arguments and in_python:
+        raise DeadheatError(
+            f"its instances have arguments, which {in_python[0]} would not get. "
+            "Give it as a command."
+        )
 
 
 def _fitted(rule: BudgetRule, members: Given | Drawn, file: ExperimentFile) -> BudgetRule:
-    """With a typical amount. Instances that are still to be generated are checked once they are."""
+    """The rule with a typical amount. Generated instances are checked once they are drawn."""
     if isinstance(members, Given):
         return rule.typical_of(members.instances)
     if rule.expression is None:

@@ -4,21 +4,27 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from deadheat.core.files import sha256_of
 from deadheat.core.plugins import Plugin
 from deadheat.experiment.code import Code, DeclaredFile
+from deadheat.store.archived_code import archived_version
 from deadheat.store.code_versions import current_version
 from deadheat.store.layout import Layout
+from deadheat.store.stand_ins import original_sha256
 
 
 def declare(path: Path, on_path: bool = False) -> DeclaredFile:
-    return DeclaredFile(os.path.normpath(path), sha256_of(path), on_path)
+    return DeclaredFile(os.path.normpath(path), original_sha256(path), on_path)
 
 
 def code_of_plugin(
     plugin: Plugin, layout: Layout, settings: object = None, sources: Sequence[DeclaredFile] = ()
 ) -> Code:
-    """A pickled object's file is named by what it means, whereas its bytes vary."""
-    identity = os.path.relpath(plugin.path, plugin.folder), plugin.name
+    """A plugin's version. A pickled object counts by its file's name, since its bytes vary."""
     own = [] if plugin.is_object else [declare(plugin.path)]
-    return current_version(identity, plugin.folder, settings, [*own, *sources], layout)
+    known = identity_of(plugin), plugin.folder, settings, [*own, *sources], layout
+    archived = archived_version(*known)
+    return archived if archived and archived.obstacle else current_version(*known)
+
+
+def identity_of(plugin: Plugin) -> tuple[str, str]:
+    return os.path.relpath(plugin.path, plugin.folder), plugin.name

@@ -3,17 +3,18 @@
 import os
 import re
 from pathlib import Path
+from typing import get_args
 
 from deadheat.core.errors import DeadheatError, Key, located, suggest
+from deadheat.core.runs import Effort
 from deadheat.core.space import Space
 from deadheat.parsing.schema import AlgorithmEntry
 from deadheat.resolving.context import Context
-from deadheat.resolving.programs import check_program
 from deadheat.running.commands.arguments import PLACEHOLDER
 from deadheat.running.kinds.command import CommandSolver
 from deadheat.running.kinds.target_runner import TargetRunner
 
-_EFFORTS = ("cpu_seconds", "elapsed_seconds", "work")
+_EFFORTS = get_args(Effort)
 _OWN_PLACEHOLDERS = ("instance", "seed", *_EFFORTS, "scratch", "parameters")
 
 
@@ -24,15 +25,20 @@ def build_command(entry: AlgorithmEntry, space: Space, context: Context) -> Comm
         pattern = _pattern(entry.pattern) if entry.pattern else None
     with located(Key("command")):
         _check_placeholders(entry.command, space, context.budget.usual.effort)
-        check_program(entry.command[0], directory)
     return CommandSolver(
-        tuple(entry.command), directory, space, pattern, context.restarts(entry), entry.parallel,
-        _exit_codes(entry), entry.deterministic,
-    )  # fmt: skip
+        words=tuple(entry.command),
+        directory=directory,
+        space=space,
+        pattern=pattern,
+        restart=context.restarts(entry),
+        parallel=entry.parallel,
+        exit_codes=_exit_codes(entry),
+        deterministic=entry.deterministic,
+    )
 
 
 def build_target_runner(entry: AlgorithmEntry, space: Space, context: Context) -> TargetRunner:
-    """Its files are found from the experiment's folder, as irace finds them from the scenario's."""
+    """A runner whose files are found from the experiment's folder, as irace would find them."""
     assert entry.target_runner
     written = [entry.target_runner] if isinstance(entry.target_runner, str) else entry.target_runner
     paths = [context.folder.locate(word) for word in written]
@@ -40,7 +46,6 @@ def build_target_runner(entry: AlgorithmEntry, space: Space, context: Context) -
     with located(Key("target_runner")):
         if context.budget.usual.effort == "work":
             raise DeadheatError("a target-runner counts no work. Give the budget in cpu_seconds.")
-        check_program(words[0], context.folder.path)
     directory = _directory(entry, context)
     return TargetRunner(words, directory, space, entry.parallel, _exit_codes(entry))
 

@@ -20,12 +20,12 @@ class Folder:
     path: Path
 
     def locate(self, written: str) -> Path:
-        """The file itself is not resolved: a link's name is the one that the user knows."""
+        """The path that is meant. A link to a file keeps its name, as the user knows that."""
         path = self.path / (Path(written).expanduser() if written.startswith("~/") else written)
         return path.parent.resolve() / path.name if ".." in path.parts[:-1] else path
 
     def plugin(self, written: str) -> Plugin | None:
-        """None if `written` is a plain name rather than `file.py:name`."""
+        """The plugin that `file.py:name` stands for. None for a plain name."""
         file, _, name = written.rpartition(":")
         if written.endswith(".py"):
             raise DeadheatError(f"{written!r} names a file only. Write {written}:name.")
@@ -36,7 +36,7 @@ class Folder:
         return Plugin(self.locate(file).resolve(), name, self.path)
 
     def label(self, written: str) -> str:
-        """As a reader should see it: an object's file means nothing to anyone."""
+        """The name to show to a reader: an object's file means nothing to anyone."""
         plugin = self.plugin(written)
         return plugin.name if plugin and plugin.is_object else written
 
@@ -78,6 +78,6 @@ class Context:
 
     @property
     def features(self) -> set[str]:
-        """Those that the budgets need of each instance."""
+        """The features that the budgets need of each instance."""
         rules = self.budget, self.tuning_budget
         return {name for rule in rules if rule.expression for name in rule.expression.names}

@@ -28,7 +28,7 @@ def build_file_class(
     find = partial(_in_order, files) if in_order else files.find
     found: dict[str, list[Instance]] = {}
     for key in ("files", "train", "test"):
-        with located(Key(f"{key}")):
+        with located(Key(key)):
             written = getattr(entry, key)
             found[key] = [] if isinstance(written, int | None) else find(written, table)
     _check_disjoint(found["train"], found["test"], context.folder.path)
@@ -45,18 +45,24 @@ def build_file_class(
     if entry.files:
         train, test = split(ordered, entry, draw, len(copies))
         how = "taken from the start and from the end of" if in_order else "split at random from"
-        kind = "instances" if entry.instances or entry.folders else "files"
-        origin = f"{how} the {len(ordered)} {kind} of {_describe(entry.files)}"
+        origin, named = f"{how} a set of {len(ordered)}", _describe(entry.files)
     else:
         training = {instance.content for instance in found["train"]}
         train = [instance for instance in ordered if instance.content in training]
         test = [instance for instance in ordered if instance.content not in training]
-        origin = f"given as files, to test on {_describe(entry.test)}"
-        origin += f" and to train on {_describe(entry.train)}" if train else ""
-        origin = origin if test else f"given as files, to train on {_describe(entry.train)}"
-    sets = TrainingSet(Given(tuple(train))), TestSet(Given(tuple(test)))
+        uses = {"test": entry.test, "train": entry.train}
+        named = "; ".join(f"to {use} on {_describe(each)}" for use, each in uses.items() if each)
+        origin = "given as two separate sets" if train and test else "given as a fixed set"
     return InstanceClass(
-        name, origin, *sets, copies, context.budget, context.tuning_budget, in_order
+        name=name,
+        origin=origin,
+        train=TrainingSet(Given(tuple(train))),
+        test=TestSet(Given(tuple(test))),
+        copies=copies,
+        budget=context.budget,
+        tuning_budget=context.tuning_budget,
+        ordered=in_order,
+        files=named,
     )
 
 

@@ -45,12 +45,20 @@ def build_generated_class(
         return Drawn.first(count, stream, context.layout.generated(own))
 
     described = "; ".join(f"{key}: {domain}" for key, domain in settings.items())
-    origin = f"drawn from the generator {context.folder.label(entry.generator)}" + (
-        f" ({described})" if described else ""
-    )
+    label = context.folder.label(entry.generator)
+    name_in_print = label if isinstance(generator, str) else "written for this study"
+    origin = f"drawn from the generator {name_in_print}" + (f" ({described})" if described else "")
     test = first("test" if draw == 1 else f"test{draw}", entry.test)
-    sets = TrainingSet(first("train", entry.train)), TestSet(test)
-    return InstanceClass(name, origin, *sets, {}, context.budget, context.tuning_budget)
+    return InstanceClass(
+        name=name,
+        origin=origin,
+        train=TrainingSet(first("train", entry.train)),
+        test=TestSet(test),
+        copies={},
+        budget=context.budget,
+        tuning_budget=context.tuning_budget,
+        files=label,
+    )
 
 
 def _distribution(given: Typed | ParameterEntry) -> Range | Choices:
@@ -88,6 +96,5 @@ def _generator(entry: ClassEntry, context: Context) -> tuple[str | Plugin, Code]
         if parameter.default is parameter.empty and key not in entry.settings:
             with located(Key("settings")):
                 raise DeadheatError(f"{entry.generator} needs {key}. Add it.")
-    return entry.generator, Code(
-        version_of("generator", str(context.rules.problem), entry.generator)
-    )
+    version = version_of("generator", str(context.rules.problem), entry.generator)
+    return entry.generator, Code(version)

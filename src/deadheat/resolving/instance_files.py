@@ -3,6 +3,8 @@
 import re
 import time
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,10 +22,32 @@ from deadheat.problems.catalog import PROBLEMS
 from deadheat.problems.lookup import OPAQUE, find_problem
 from deadheat.resolving.context import Context
 from deadheat.resolving.listed_instances import folder_instances, listed_instances
-from deadheat.store.code_versions import SETTLED_NS, CodeWatch
-from deadheat.store.layout import read_cached, write_json
+from deadheat.store.code_versions import CodeWatch
+from deadheat.store.layout import Layout, read_cached, write_json
+from deadheat.store.listings import SETTLED_NS
+from deadheat.store.stand_ins import is_needed, original_sha256, stood_for
 
 _SUFFIXES = re.compile(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,7})(\.(gz|xz|bz2|zip))?$")
+
+_RECORDINGS: list[dict[Path, Instance]] = []
+
+
+@contextmanager
+def recording_instances() -> Iterator[dict[Path, Instance]]:
+    """Collect every instance file that is found inside, with what the problem makes of it.
+
+    That includes copies, and those that a split puts in neither set.
+    """
+    _RECORDINGS.append({})
+    try:
+        yield _RECORDINGS[-1]
+    finally:
+        _RECORDINGS.pop()
+
+
+def archived_facts(layout: Layout, problem_key: str) -> Path:
+    """What the author's machine made of each instance in an archive, by its checksum."""
+    return layout.instance_facts(f"archived-{problem_key}")
 
 
 def without_suffixes(name: str) -> str:
@@ -38,6 +62,7 @@ class InstanceFiles:
         self._context = context
         self._memory = context.layout.instance_facts(context.problem_key)
         self._known = read_cached(self._memory) or {}
+        self._archived = read_cached(archived_facts(context.layout, context.problem_key)) or {}
         self._has_news = False
 
     @cached_property
@@ -56,7 +81,7 @@ class InstanceFiles:
     def remember(self) -> None:
         context = self._context
         if self._has_news and not context.dry_run:
-            if context.problem_code.listing:
+            if context.problem_code.listing and not context.problem_code.obstacle:
                 watch = CodeWatch(context.problem_code, context.layout)
                 watch.note(take_files_of(context.rules.problem))
             write_json(self._memory, self._known)
@@ -103,12 +128,22 @@ class InstanceFiles:
         return found
 
     def _examine(self, path: Path) -> Instance:
+        instance = self._recall_or_read(path)
+        for found in _RECORDINGS:
+            found[path] = instance
+        return instance
+
+    def _recall_or_read(self, path: Path) -> Instance:
         signature = list(signature_of(path))
         if (known := self._known.get(str(path))) and known[0] == signature:
             return Instance.from_json(known[1])
-        instance = Instance.examine(
-            without_suffixes(path.name), path, self._problem, self._context.rules.sign
-        )
+        name = without_suffixes(path.name)
+        if self._archived and (facts := self._archived.get(original_sha256(path))):
+            instance = replace(Instance.from_json(facts), name=name, path=str(path))
+        elif stood_for(path):
+            raise is_needed(path)
+        else:
+            instance = Instance.examine(name, path, self._problem, self._context.rules.sign)
         if time.time_ns() - signature[2] > SETTLED_NS:
             self._known[str(path)] = signature, instance.to_json()
             self._has_news = True

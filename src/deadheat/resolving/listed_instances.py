@@ -20,7 +20,7 @@ Listed = Typed | dict[str, Typed]
 def listed_instances(
     given: list[Listed] | dict[str, list[Typed]], problem: Any, sign: int
 ) -> list[Instance]:
-    """A mapping of lists stands for all their combinations."""
+    """The instances that the file lists. A mapping of lists stands for all their combinations."""
     if isinstance(given, dict):
         if (count := math.prod(map(len, given.values()))) > MAX_INSTANCES:
             raise DeadheatError(
@@ -35,10 +35,8 @@ def listed_instances(
 def _of_value(given: Listed, problem: Any, sign: int) -> Instance:
     if isinstance(given, dict):
         value: Any = {key: _plain(each) for key, each in given.items()}
-        name, words = (
-            " ".join(f"{k}={v.text}" for k, v in given.items()),
-            [v.text for v in given.values()],
-        )
+        name = " ".join(f"{key}={each.text}" for key, each in given.items())
+        words = [each.text for each in given.values()]
         features = {key: each for key, each in value.items() if type(each) in (int, float)}
     else:
         value, name, words, features = _plain(given), given.text, [given.text], {}
@@ -54,7 +52,7 @@ def _plain(typed: Typed) -> Any:
 
 
 def folder_instances(written: str, home: Folder, problem: Any, sign: int) -> list[Instance]:
-    """Each is known by the names and contents of the files in it, less hidden ones."""
+    """The folders of a glob, each known by the names and contents of its visible files."""
     names = glob.glob(written, root_dir=home.path, recursive=True)  # noqa: PTH207  # skips hidden
     if not (folders := [path for name in sorted(names) if (path := home.locate(name)).is_dir()]):
         raise DeadheatError(f"no folder matches {written}. Write one such as data/*.")

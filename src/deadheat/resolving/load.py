@@ -10,6 +10,7 @@ from typing import Any
 
 from deadheat.core.errors import DeadheatError, located, suggest
 from deadheat.core.files import write_file
+from deadheat.core.measures import Analysis
 from deadheat.core.seeds import digest
 from deadheat.experiment.code import Code
 from deadheat.experiment.model import Algorithm, Experiment, Study
@@ -38,7 +39,10 @@ _FOLDER_NAME = re.compile(r"[^\s./{}\\-][^/{}\\\n]{0,99}")
 
 
 def load_experiment(path: Path, dry_run: bool = False) -> Experiment:
-    """A `dry_run` fetches and writes nothing. Otherwise an older results folder is upgraded."""
+    """The experiment in a file.
+
+    A `dry_run` fetches and writes nothing. Otherwise an older results folder is upgraded.
+    """
     content = read_yaml(path)
     with located(path):
         return resolve(validate(content), path, dry_run)
@@ -47,7 +51,7 @@ def load_experiment(path: Path, dry_run: bool = False) -> Experiment:
 def load_mapping(
     given: Mapping[str, Any], dry_run: bool = False, from_yaml: bool = False
 ) -> Experiment:
-    """It is saved as a file among its results, for `replay` and `prune` and as its record."""
+    """The experiment in a dict. It is saved as a file among its results, for later commands."""
     if "name" not in given:
         raise DeadheatError("name: it is missing. Add it.")
     layout = _layout(str(given["name"]))
@@ -67,7 +71,7 @@ def _keep(layout: Layout, folder: str, thing: object) -> str:
 
 
 def resolve(file: ExperimentFile, path: Path, dry_run: bool) -> Experiment:
-    """`path` is where the file is, or would be."""
+    """The experiment of a checked file. `path` is where that is, or would be."""
     home = (
         Path(os.path.normpath(path.absolute().parent / file.folder)) if file.folder else path.parent
     )
@@ -77,6 +81,7 @@ def resolve(file: ExperimentFile, path: Path, dry_run: bool) -> Experiment:
     with located("tuning"):
         allowance = build_allowance(file.tuning, context.budget.usual.effort)
     algorithms = _algorithms(file, context)
+    _check_analysis(analysis, file)
     experiment = Experiment(
         name=file.name,
         file=path,
@@ -98,6 +103,29 @@ def resolve(file: ExperimentFile, path: Path, dry_run: bool) -> Experiment:
     homes = results_folders(context.layout, experiment.folder)
     check_separation(experiment.classes, homes, given_only=True)
     return experiment
+
+
+def _check_analysis(analysis: Analysis, file: ExperimentFile) -> None:
+    if len(analysis.targets) < len(file.analysis.targets):
+        raise DeadheatError(
+            "analysis.targets: one is listed twice. Remove it, and write 0.05 rather than 0,05."
+        )
+    if analysis.targets and file.objective == "time":
+        raise DeadheatError(
+            "analysis.targets: under `objective: time` a run ends at its one `target`. "
+            "Remove either key."
+        )
+    for key, errors in (("targets", analysis.targets), ("target", [analysis.target or 0])):
+        if analysis.error == "differential" and (most := max(errors, default=0)) >= 1:
+            raise DeadheatError(
+                f"analysis.{key}: {most:g} means {100 * most:g}%, and no solution has a "
+                f"differential error above 100%. For {most:g}%, write {most:g}% or {most / 100:g}."
+            )
+    if (control := analysis.control) is not None and control not in file.algorithms:
+        raise DeadheatError(
+            f"analysis.control: there is no algorithm {control!r}. "
+            f"{suggest(control, file.algorithms)}"
+        )
 
 
 def _layout(name: str) -> Layout:
@@ -130,19 +158,21 @@ def _context(file: ExperimentFile, folder: Folder, dry_run: bool) -> Context:
 
 
 def _check_size(experiment: Experiment) -> None:
-    """Whatever the statistics would refuse after all the runs."""
+    """Refuse now whatever the statistics would refuse after all the runs."""
     if (runs := experiment.planned_test_runs + experiment.planned_study_runs) > MAX_TEST_RUNS:
         raise DeadheatError(f"it plans {runs:,} test runs, and {MAX_TEST_RUNS:,} is the most.")
     sweeps = [study for study in experiment.studies if study.description.kind == "sweep"]
+    alpha, control = experiment.analysis.alpha, experiment.analysis.control
     compared = [("algorithms", len(experiment.algorithms))] + [
         (f"algorithms.{study.algorithm.name}.sweep", min(len(study.settings), MOST_PAIRED_SETTINGS))
         for study in sweeps
     ]
     for key, entrants in compared:
         runs = entrants * experiment.repeats * experiment.test_runs
+        has_control = key == "algorithms" and control is not None
         for each in experiment.tested_classes:
             with located(key):
-                check_size(entrants, len(each.test.members), runs, experiment.analysis.alpha)
+                check_size(entrants, len(each.test.members), runs, alpha, has_control=has_control)
 
 
 def _algorithms(file: ExperimentFile, context: Context) -> tuple[Algorithm, ...]:

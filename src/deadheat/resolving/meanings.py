@@ -27,8 +27,7 @@ def meanings_of(entry: AlgorithmEntry, space: Space) -> dict[str, dict[str, Any]
             with located(Key(key)):
                 raise DeadheatError(
                     f"beside {str(names[0])!r}, {switches[0]} may be a name or a truth value. "
-                    "Write "
-                    f'"{switches[0]}" in quotes, or {str(found[switches[0]]).lower()}.'
+                    f'Write "{switches[0]}" in quotes, or {str(found[switches[0]]).lower()}.'
                 )
         meanings |= {name: found} if found else {}
     for parameter in space.parameters:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deadheat.core.errors import DeadheatError
 
-_BINARY = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # Linux, macOS, universal macOS
+COMPILED = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")  # Linux, macOS, universal macOS
 
 
 def find_program(word: str, directory: Path) -> Path | None:
@@ -20,7 +20,7 @@ def check_program(word: str, directory: Path) -> None:
         raise DeadheatError(_describe_missing(word, directory))
     if not os.access(program, os.X_OK):
         raise DeadheatError(f"{program} is not executable. Run chmod +x on it.")
-    if (first_line := _first_line(program)).startswith(_BINARY):
+    if (first_line := _first_line(program)).startswith(COMPILED):
         return
     if not first_line.startswith(b"#!"):
         raise DeadheatError(

@@ -1,10 +1,11 @@
 """An algorithm's solver from its entry, with the settings and the code that decide its runs."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from deadheat.core.errors import Key, located
+from deadheat.core.errors import DeadheatError, Key, located
 from deadheat.core.space import Space
 from deadheat.core.used_files import is_utility
 from deadheat.experiment.code import Code, DeclaredFile
@@ -14,11 +15,12 @@ from deadheat.resolving.code import code_of_plugin, declare
 from deadheat.resolving.commands import build_command, build_target_runner
 from deadheat.resolving.context import Context
 from deadheat.resolving.meanings import meanings_of
-from deadheat.resolving.programs import find_program
+from deadheat.resolving.programs import check_program, find_program
 from deadheat.running.contract import Solver
 from deadheat.running.kinds.built_in import BuiltInSolver
 from deadheat.running.kinds.python import PythonSolver
 from deadheat.solvers.catalog import BuiltIn
+from deadheat.store.archived_code import archived_version
 from deadheat.store.code_versions import current_version
 
 
@@ -42,7 +44,7 @@ def resolve_solver(
         resolved = _python(entry, space, sources, context)
     else:
         resolved = _program(entry, space, sources, context)
-    if context.rules.objective == "cost":
+    if context.rules.objective != "time":
         return resolved
     return resolved._replace(settings=(*resolved.settings, context.rules.objective))
 
@@ -81,10 +83,30 @@ def _program(
         entry.restart is not False,
     )
     codes = [sorted(solver.exit_codes.items())] if solver.exit_codes else []
-    program = find_program(solver.words[0], solver.directory) or Path(solver.words[0])
-    own = [] if is_utility(str(program)) else [declare(program, "/" not in solver.words[0])]
-    declared = [*own, *sources]
-    code = current_version(
-        (written_as,), solver.directory, (entry.directory, entry.sources), declared, context.layout
-    )
+    code = _code_of_program(entry, solver.words[0], solver.directory, written_as, sources, context)
     return Resolved(solver, written_as, (*settings, *codes), code)
+
+
+def _code_of_program(
+    entry: AlgorithmEntry,
+    word: str,
+    directory: Path,
+    written_as: str,
+    sources: list[DeclaredFile],
+    context: Context,
+) -> Code:
+    """A program's version. The runs in an archive stand even where their program cannot start."""
+    known = (written_as,), directory, (entry.directory, entry.sources)
+    archived = archived_version(*known, sources, context.layout)
+    if archived and archived.obstacle:
+        return archived
+    try:
+        with located(Key("command" if entry.command else "target_runner")):
+            check_program(word, directory if entry.command else context.folder.path)
+    except DeadheatError as error:
+        if archived:
+            return replace(archived, obstacle=str(error))
+        raise
+    program = find_program(word, directory) or Path(word)
+    own = [] if is_utility(str(program)) else [declare(program, "/" not in word)]
+    return current_version(*known, [*own, *sources], context.layout)

@@ -60,7 +60,7 @@ def build_space(
 
 
 def _typed_conditions(entry: AlgorithmEntry) -> Iterator[tuple[str, str]]:
-    """Not those of irace's files, which run as irace runs them."""
+    """The conditions in the entry, by key. Those of irace's files run as irace runs them."""
     if not isinstance(entry.space, str):
         yield from ((f"space.{name}.when", p.when) for name, p in entry.space.items() if p.when)
     if not isinstance(entry.forbidden, str):
@@ -68,7 +68,7 @@ def _typed_conditions(entry: AlgorithmEntry) -> Iterator[tuple[str, str]]:
 
 
 def build_domain(entry: ParameterEntry, usual: Range | Choices | None = None) -> Range | Choices:
-    """A range that narrows a built-in one keeps its scale and its integers."""
+    """An entry's domain. A range that narrows a built-in one keeps its scale and its integers."""
     if sum(given is not None for given in (entry.range, entry.choices, entry.levels)) != 1:
         raise DeadheatError("give it exactly one of range, choices and levels.")
     if entry.range is None:
@@ -105,12 +105,14 @@ def build_start(
 
 
 def as_values(given: Mapping[str, Typed], space: Space) -> dict[str, Value]:
-    """A choice is found by its spelling, with or without quotes."""
+    """The values that were typed. Quotes do not matter to a choice, or to a number of a range."""
     values = {}
     for name, (text, value) in given.items():
         domain = space.by_name[name].domain if name in space.by_name else None
         if isinstance(domain, Choices) and text in domain.spellings:
             value = domain.values[domain.spellings.index(text)]
+        elif isinstance(domain, Range):
+            value = read_value(text)
         values[name] = value
     return values
 

@@ -18,8 +18,11 @@ def check_draw(entry: ClassEntry, draw: int) -> None:
 def split(
     ordered: list[Instance], entry: ClassEntry, draw: int, copies: int
 ) -> tuple[list[Instance], list[Instance]]:
-    """Training takes from the front and each draw from the back, so that asking for more
-    instances only adds to a set."""
+    """The training set and the test set.
+
+    Training takes from the front and each draw from the back, so that asking for more instances
+    only adds to a set.
+    """
     assert isinstance(entry.train, int) and isinstance(entry.test, int)
     if entry.train + draw * entry.test > len(ordered):
         besides = f" (and {copies} that only repeat them)" if copies else ""

@@ -8,15 +8,15 @@ import numpy as np
 
 from deadheat.core.errors import DeadheatError, Key, located, suggest
 from deadheat.core.parameters import Choices, Parameter
-from deadheat.core.provenance import Axis, StudyDescription
+from deadheat.core.provenance import StudyDescription
 from deadheat.core.runs import Configuration, Value
 from deadheat.core.seeds import derive_seed
-from deadheat.core.space import Space
+from deadheat.core.space import Space, varied
 from deadheat.experiment.model import Algorithm, Setting, Study
-from deadheat.experiment.variation import varied
 from deadheat.parsing.scalars import Typed
 from deadheat.parsing.schema import AlgorithmEntry, SweepEntry
 from deadheat.resolving.spaces import as_values
+from deadheat.tuning.ablation import most_steps
 from deadheat.tuning.sampling import fill_at_random, sample
 
 _PROBES = 200
@@ -29,6 +29,18 @@ def build_studies(algorithm: Algorithm, entry: AlgorithmEntry, seed: int) -> Ite
     if entry.robustness:
         with located(Key("robustness")):
             yield _robustness(algorithm, entry.robustness.configurations, seed)
+    if entry.ablation:
+        with located(Key("ablation")):
+            yield _ablation(algorithm)
+
+
+def _ablation(algorithm: Algorithm) -> Study:
+    if algorithm.tuner is None:
+        raise DeadheatError("the algorithm is not tuned. Give it a space to tune, or remove this.")
+    if not algorithm.start:
+        raise DeadheatError("its path leads from the start, but there is none. Add `start`.")
+    steps = tuple(map(str, range(most_steps(algorithm.space) + 1)))
+    return Study(StudyDescription("ablation", algorithm.name, steps), algorithm, ())
 
 
 def _robustness(algorithm: Algorithm, size: int, seed: int) -> Study:
@@ -53,7 +65,7 @@ def _sweep(algorithm: Algorithm, entry: SweepEntry) -> Study:
         settings = tuple(_setting(algorithm, parameter, value, retuned) for value in values)
     spelled = tuple(map(parameter.spell, values))
     description = StudyDescription(
-        "sweep", algorithm.name, spelled, parameter.name, _axis(parameter), retuned
+        "sweep", algorithm.name, spelled, parameter.name, parameter.domain.scale, retuned
     )
     return Study(description, algorithm, settings)
 
@@ -131,9 +143,3 @@ def _setting(algorithm: Algorithm, parameter: Parameter, value: Value, retuned: 
                 start.append(changed)
     name = f"{algorithm.name} with {parameter.name} = {spelled}"
     return Setting(changes, replace(algorithm, name=name, space=space, start=tuple(start)))
-
-
-def _axis(parameter: Parameter) -> Axis:
-    if isinstance(domain := parameter.domain, Choices):
-        return "levels" if domain.ordered else "choices"
-    return "log" if domain.log else "linear"

@@ -3,16 +3,18 @@
 import json
 from collections.abc import Sequence
 from functools import cache
-from importlib.metadata import distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from deadheat.core.provenance import AlgorithmDescription
 from deadheat.core.runs import Budget, Configuration
 from deadheat.experiment.budgets import BudgetRule
+from deadheat.experiment.code import Code
 from deadheat.experiment.model import Algorithm
 from deadheat.planning import keys
 from deadheat.running.contract import Request
+from deadheat.store.archived_code import as_archived
 from deadheat.store.code_versions import listed_paths
 
 
@@ -29,7 +31,7 @@ def describe_algorithm(algorithm: Algorithm, rule: BudgetRule) -> AlgorithmDescr
         },
         knowledge=algorithm.knowledge,
         digest=keys.of_budgeted(algorithm, rule),
-        packages=packages_of(listed_paths(algorithm.code)),
+        packages=packages_used(algorithm.code),
         deterministic=algorithm.deterministic,
     )
 
@@ -40,27 +42,37 @@ def line_to_paste(algorithm: Algorithm, configuration: Configuration, budget: Bu
     return algorithm.solver.line_to_paste(request, algorithm.written_as)
 
 
+def packages_used(code: Code) -> dict[str, str]:
+    """For code from an archive, they are those of the machine that made its runs."""
+    archived = as_archived(code).packages
+    return packages_of(listed_paths(code)) if archived is None else archived
+
+
 def packages_of(paths: Sequence[str]) -> dict[str, str]:
     """The version of each Python package that these files belong to, editable ones included."""
-    found = {}
+    found: dict[str, str] = {}
     for path in paths:
         site, is_installed, name = path.rpartition("-packages/")
         if is_installed and (package := _owners(f"{site}-packages").get(name)):
-            found[package[0]] = package[1]
+            found.update([_name_and_version(package)])
         elif path.endswith((".py", ".so")):
             found |= {n: version for folder, n, version in _editable() if path.startswith(folder)}
     return dict(sorted(found.items()))
 
 
 @cache
-def _owners(site: str) -> dict[str, tuple[str, str]]:
-    owners: dict[str, tuple[str, str]] = {}
-    for package in distributions(path=[site]):
-        lines = (package.read_text("RECORD") or "").splitlines()
-        owners |= dict.fromkeys(
-            (line.partition(",")[0] for line in lines), (package.name, package.version)
-        )
-    return owners
+def _owners(site: str) -> dict[str, Distribution]:
+    """Each installed file's package, by its path within `site`."""
+    return {
+        line.partition(",")[0]: package
+        for package in distributions(path=[site])
+        for line in (package.read_text("RECORD") or "").splitlines()
+    }
+
+
+@cache  # each look parses the package's whole description
+def _name_and_version(package: Distribution) -> tuple[str, str]:
+    return package.name, package.version
 
 
 @cache

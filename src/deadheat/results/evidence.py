@@ -86,7 +86,7 @@ def _labelled(runs: pd.DataFrame, classes: list[str], entrants: list[str]) -> pd
 
 def _reference_costs(each: InstanceClass, extremes: Extremes) -> list[dict[str, object]]:
     return [
-        {"class": each.name, "instance": instance.name}
+        {"class": each.name, "instance": instance.name, "content": instance.content}
         | {
             key: np.nan if value is None else value
             for key, value in vars(instance.reference_costs).items()

@@ -55,11 +55,11 @@ def _test_costs(spec: StatisticsSpec) -> Iterator[tuple[str, float]]:
 def _tuning_costs(spec: ChoicesSpec) -> Iterator[tuple[str, float]]:
     """Under the time objective, a race holds times instead."""
     experiment = spec.experiment
+    if experiment.rules.objective == "time":
+        return
     for each, results in zip(experiment.classes, spec.results, strict=True):
-        if experiment.rules.objective == "time":
-            return
         train = experiment.training_class(each).train.members.read()
         for _, tuning in results.tunings:
             race = read_tuning(spec.layout.tuning(tuning)).race
             contents = (train[place].content for place in race.instance)
-            yield from zip(contents, race.cost, strict=True)
+            yield from zip(contents, race.final_cost or race.cost, strict=True)

@@ -17,6 +17,7 @@ from deadheat.planning.specs import ClassResults, Contest, ReportSpec
 from deadheat.report.record import Record
 from deadheat.results.algorithms import describe_algorithm
 from deadheat.results.extremes import load_extremes
+from deadheat.results.tables import error_kinds
 from deadheat.results.tunings import INCUMBENT_COLUMNS, ClassTunings
 from deadheat.stats.comparison import Comparison
 from deadheat.store.layout import Layout
@@ -40,7 +41,7 @@ def build_record(
 ) -> Record:
     experiment, rule = spec.experiment, spec.experiment.tested_classes[0].budget
     allowance = experiment.allowance
-    kinds = dict(zip(comparison.classes["class"], comparison.classes["error"], strict=True))
+    kinds = error_kinds(comparison)
     records, classes, failures = [], [], list[Failure]()
     extremes = load_extremes(spec.layout.analysis(spec.statistics))
     stage: Stage = "pilot" if experiment.pilot else "test"
@@ -114,7 +115,7 @@ def _describe_class(
         each.name, origin, len(train), len(test), each.copies, own, each.ordered, met, failed,
         None if is_general else _describe_budget(rule, each.test.members.read() or train),
         _describe_budget(in_tuning, source.train.members.read()) if is_special else None,
-        each.tuned_on,
+        each.tuned_on, each.files,
     )  # fmt: skip
 
 
@@ -151,10 +152,7 @@ def _other_failures(results: ClassResults, layout: Layout) -> tuple[list[_Failed
 
 
 def _listed(
-    stage: Stage,
-    failures: Iterable[_Failed],
-    each: InstanceClass,
-    experiment: Experiment,
+    stage: Stage, failures: Iterable[_Failed], each: InstanceClass, experiment: Experiment
 ) -> Iterator[Failure]:
     counts = Counter[str]()
     names = {

@@ -10,11 +10,13 @@ import pandas as pd
 from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.measures import Analysis, Statistic
 from deadheat.report.escaping import printable
+from deadheat.report.forks import reporter
 from deadheat.report.record import Record
 from deadheat.report.tables.csv import tuning_table
 from deadheat.report.text.answer import verdict_text
 from deadheat.report.view import class_views
 from deadheat.results import saved
+from deadheat.results.tables import error_kinds
 from deadheat.stats.analyse import analyse_instance
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.evidence import Evidence
@@ -26,8 +28,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Results:
-    """An analysed experiment or comparison. `comparison` has every table. `record` is None for logs
-    from elsewhere."""
+    """An analysed experiment or comparison.
+
+    `comparison` has every table. `record` is None for logs from elsewhere.
+    """
 
     evidence: Evidence
     comparison: Comparison
@@ -42,6 +46,11 @@ class Results:
         return self.comparison.pairwise
 
     @property
+    def overall(self) -> pd.DataFrame:
+        """The verdicts over all classes. Empty with one class."""
+        return self.comparison.overall
+
+    @property
     def over_time(self) -> pd.DataFrame:
         return self.comparison.over_time
 
@@ -53,6 +62,14 @@ class Results:
     def tuning(self) -> pd.DataFrame:
         """As `tables/tuning.csv`."""
         return tuning_table(self.record.provenance.tunings) if self.record else pd.DataFrame()
+
+    @property
+    def importance(self) -> pd.DataFrame:
+        return self.record.importance if self.record else pd.DataFrame()
+
+    @property
+    def ablation(self) -> pd.DataFrame:
+        return self.record.ablation if self.record else pd.DataFrame()
 
     @property
     def sweeps(self) -> pd.DataFrame:
@@ -79,11 +96,16 @@ class Results:
         instances, judged = self.comparison.instances, self.comparison
         name = _one_of("instance", name, instances["instance"])
         class_name = _one_of("class", class_name, instances["class"][instances["instance"] == name])
-        error = judged.classes.set_index("class")["error"][class_name]
-        error = error if judged.objective == "cost" else None
+        error = error_kinds(judged)[class_name] if judged.objective != "time" else None
         statistic = Statistic(judged.statistic, judged.statistic_level)
         analysis = Analysis(
-            error, statistic, judged.alpha, judged.speed_factor, judged.margin, judged.penalty
+            error,
+            statistic,
+            judged.alpha,
+            judged.speed_factor,
+            judged.margin,
+            judged.penalty,
+            control=judged.control or None,
         )
         return Results(
             self.evidence.only(class_name, name),
@@ -102,6 +124,10 @@ class Results:
         a, b = (_one_of("algorithm", name, pd.Series(list(view.standings))) for name in (a, b))
         if a == b:
             raise DeadheatError(f"both algorithms are {a!r}. Name two different ones.")
+        if (control := self.comparison.control) not in ("", a, b) and not view.is_timed:
+            raise DeadheatError(
+                f"{a!r} was not tested against {b!r}. Make one of them the control, {control!r}."
+            )
         if not (view.curves or view.is_timed):
             raise DeadheatError("final results have no diagram. Give a table of improvements.")
         with style():
@@ -109,9 +135,9 @@ class Results:
             mark_if_pilot(figure, view.pilot)
         return figure
 
-    def write_report(self, folder: str | PathLike[str]) -> Path:
+    def write_report(self, folder: str | PathLike[str], cores: int = 1) -> Path:
         """Write the report, its figures and its tables, and give the page's path."""
-        saved.publish(Path(folder), self.evidence, self.comparison, self.record)
+        saved.publish(Path(folder), self.evidence, self.comparison, self.record, reporter(cores))
         return Path(folder) / "report.html"
 
 

@@ -1,7 +1,7 @@
 """Results on disk, as JSON and Parquet, and the folder that users get."""
 
 import json
-from dataclasses import MISSING, asdict, fields
+from dataclasses import MISSING, Field, asdict, fields
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,8 +14,10 @@ from deadheat.core.errors import DeadheatError
 from deadheat.core.files import write_file
 from deadheat.core.provenance import FORMAT_VERSION, Provenance
 from deadheat.report.folder import replace_files
+from deadheat.report.forks import Reporter
 from deadheat.report.record import Record, pilot_mark
 from deadheat.report.text.answer import verdict_text
+from deadheat.results.tables import error_kinds
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import shown
 from deadheat.stats.evidence import Evidence
@@ -63,13 +65,17 @@ def is_saved(kind: type[Stored], folder: Path) -> bool:
     return (folder / f"{kind.__name__.lower()}.json").exists()
 
 
-def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Record | None) -> str:
+def publish(
+    folder: Path,
+    evidence: Evidence,
+    comparison: Comparison,
+    record: Record | None,
+    report: Reporter,
+) -> str:
     """Write the report, its traces and `protocol.json`, and all that `deadheat.load` needs.
 
     Returns the verdict for a terminal.
     """
-    from deadheat.report.write import report_files  # nothing else here needs matplotlib
-
     _protect_experiment(folder, record)
     mark = pilot_mark(record)
     files = {
@@ -81,7 +87,7 @@ def publish(folder: Path, evidence: Evidence, comparison: Comparison, record: Re
     parts: list[Part] = [evidence, comparison, *([record] if record else [])]
     for part in parts:
         files |= {f"{SAVED}/{name}": content for name, content in _files(part).items()}
-    replace_files(folder, files | report_files(comparison, record))
+    replace_files(folder, files | report(comparison, record))
     return verdict_text(comparison, record)
 
 
@@ -121,7 +127,7 @@ def _analysis(comparison: Comparison) -> dict[str, Any]:
     settings = {
         name: None if pd.isna(value) else value for name, value in _facts(comparison).items()
     }
-    errors = dict(zip(comparison.classes["class"], comparison.classes["error"], strict=True))
+    errors = error_kinds(comparison)
     versions = {name: version(name) for name in ("deadheat", "numpy", "pandas", "scipy")}
     return {**settings, "error": errors, "versions": versions, "format_version": FORMAT_VERSION}
 
@@ -165,10 +171,11 @@ def _load(kind: type[Stored], folder: Path) -> Stored:
             )
         if "protocol" in facts:
             facts["provenance"] = _PROVENANCE.validate_python(facts.pop("protocol"))
+        paths = {each: folder / f"{name}.{each.name}.parquet" for each in fields(kind)}
         tables = {
-            field.name: pd.read_parquet(folder / f"{name}.{field.name}.parquet")
-            for field in fields(kind)
-            if field.name not in facts and field.default is MISSING
+            each.name: pd.read_parquet(path)
+            for each, path in paths.items()
+            if each.name not in facts and (path.exists() or _is_required(each))
         }
     except (OSError, ValueError):
         raise DeadheatError(
@@ -176,3 +183,8 @@ def _load(kind: type[Stored], folder: Path) -> Stored:
             "Run the experiment or `deadheat compare` again."
         ) from None
     return kind(**facts, **tables)
+
+
+def _is_required(table: Field[Any]) -> bool:
+    """A table with a default is one that format 1 lacks."""
+    return table.default is MISSING and table.default_factory is MISSING

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from deadheat.core.plugins import Plugin
-from deadheat.core.provenance import SolverKind
-from deadheat.core.runs import Budget, Configuration, Objective
+from deadheat.core.runs import Budget, Configuration, Objective, SolverKind
 from deadheat.running.output import Output
 from deadheat.running.result import Result
 
 if TYPE_CHECKING:
     from deadheat.running.equipment import Equipment
+
+MAX_REQUEST_BYTES = 65536
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,15 @@ class LateCost(NamedTuple):
 
 
 def conclude(
-    result: Result, rules: Rules, budget: Budget, late: LateCost | None, silence: str
+    result: Result,
+    rules: Rules,
+    budget: Budget,
+    late: LateCost | None,
+    silence: str,
+    cure: str = "Have it report each improvement as it finds it",
 ) -> None:
-    """`silence` is the reason to give if the solver said nothing at all."""
+    """`silence` is the reason to give if the solver said nothing at all, and `cure` the advice
+    for a late cost."""
     costs = result.trace.cost
     efforts = result.trace.work if budget.effort == "work" else result.trace.seconds
     if rules.objective == "time":
@@ -28,10 +34,10 @@ def conclude(
             )
             result.solved_at = min(result.solved_at, reached)
     elif not costs:
-        result.fail(Status.NO_SOLUTION, _came_late(late, rules, budget) if late else silence)
+        result.fail(Status.NO_SOLUTION, _came_late(late, rules, budget, cure) if late else silence)
     elif late and _held_back(late, costs, efforts, budget):
         result.late = True
-        result.reason = result.reason or _came_late(late, rules, budget)
+        result.reason = result.reason or _came_late(late, rules, budget, cure)
 
 
 def _held_back(late: LateCost, costs: list[float], efforts: list[float], budget: Budget) -> bool:
@@ -41,10 +47,9 @@ def _held_back(late: LateCost, costs: list[float], efforts: list[float], budget:
     return len(costs) <= 2 and efforts[-1] < budget.amount / 2 and has_gained_more
 
 
-def _came_late(late: LateCost, rules: Rules, budget: Budget) -> str:
+def _came_late(late: LateCost, rules: Rules, budget: Budget, cure: str) -> str:
     when = f"at {late.effort:.4g} of {budget.amount:g} {budget.effort}, " * (late.effort < math.inf)
     return (
         f"its cost {rules.sign * late.cost:.15g} came {when}after the deadline, and does not "
-        "count. "
-        "Have it report each improvement as it finds it"
+        f"count. {cure}"
     )

@@ -60,8 +60,7 @@ def objection(budget: Budget, result: Result, server: str) -> str:
         if idle > _IDLE_SHARE * scale + _NOISE_SECONDS:
             return (
                 f"it used {cpu} of CPU time in {elapsed}, and waited on {server}. Work that is "
-                "done "
-                "there is not on its clock, so no verdict would be fair. Give the budget in "
+                "done there is not on its clock, so no verdict would be fair. Give the budget in "
                 "`elapsed_seconds`, or have the solver start the server itself."
             )
     if result.seems_cut_short:

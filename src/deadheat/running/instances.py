@@ -10,7 +10,7 @@ from deadheat.core.errors import DeadheatError
 from deadheat.running.contract import Request
 
 CACHE_MB = 256
-"""What a worker, and each of its hosts, keeps of instances beside the one in use."""
+"""What a worker, and each solver's process, keeps of instances beside the one in use."""
 
 
 class Packed(NamedTuple):

@@ -21,7 +21,7 @@ from typing import Self
 from deadheat.core.errors import DeadheatError
 from deadheat.core.runs import Status
 from deadheat.running import processes
-from deadheat.running.contract import Request, Rules, Solver
+from deadheat.running.contract import MAX_REQUEST_BYTES, Request, Rules, Solver
 from deadheat.running.observing.watched_solver import Site
 from deadheat.running.result import Result
 from deadheat.running.spawning import thread_limits
@@ -33,6 +33,16 @@ class RunRefused(DeadheatError):
     def __init__(self, message: str, solver: int) -> None:
         super().__init__(message)
         self.solver = solver
+
+
+def _open_queue() -> tuple[socket.socket, socket.socket]:
+    """Its two ends. On macOS they start with room for 4 kB, and for a datagram of 2 kB."""
+    ours, theirs = socket.socketpair(type=socket.SOCK_DGRAM)
+    for end, buffer in ((ours, socket.SO_SNDBUF), (theirs, socket.SO_RCVBUF)):
+        if end.getsockopt(socket.SOL_SOCKET, buffer) < 2 * MAX_REQUEST_BYTES:
+            end.setsockopt(socket.SOL_SOCKET, buffer, 2 * MAX_REQUEST_BYTES)
+    ours.setblocking(False)
+    return ours, theirs
 
 
 class _Worker:
@@ -73,8 +83,7 @@ class Pool:
     ) -> None:
         self.size = workers
         self._briefing = rules, tuple(solvers), site, echo
-        self._queue, self._their_queue = socket.socketpair(type=socket.SOCK_DGRAM)
-        self._queue.setblocking(False)
+        self._queue, self._their_queue = _open_queue()
         self._backlog: deque[bytes] = deque()
         self._workers: dict[int, _Worker] = {}
         self._pending: dict[int, tuple[bytes, Callable[[Result], None]]] = {}
@@ -101,6 +110,11 @@ class Pool:
         """Never blocks. `on_result` is called from a later `collect`."""
         self._tickets += 1
         message = pickle.dumps((self._tickets, *request))
+        if len(message) > MAX_REQUEST_BYTES:
+            raise DeadheatError(
+                f"a run's parameters and instance name take {len(message):,} bytes, and "
+                f"{MAX_REQUEST_BYTES:,} is the most. Put long values in a file, and pass its name."
+            )
         self._pending[self._tickets] = message, on_result
         self._backlog.append(message)
         self._dispatch()

@@ -9,13 +9,21 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import NoReturn
 
-HAS_PROC = os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK)
+NO_PROC_VARIABLE = "DEADHEAT_NO_PROC"
+"""Has Linux take the path of other systems, to test it."""
+HAS_PROC = os.access(f"/proc/self/task/{os.getpid()}/children", os.R_OK) and not os.environ.get(
+    NO_PROC_VARIABLE
+)
+if not HAS_PROC:
+    from deadheat.running import without_proc
+
 LIBC = ctypes.CDLL(None, use_errno=True)
 _HOLDING_THE_GIL = ctypes.PyDLL(None)
 
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
 _PAGE_MB = os.sysconf("SC_PAGE_SIZE") / 2**20
 _SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER = 1, 36
+_SIGNAL_INFO, _JUST_LOOK = ctypes.create_string_buffer(256), os.WEXITED | os.WNOHANG | os.WNOWAIT
 
 
 def adopt_orphans() -> None:
@@ -48,28 +56,20 @@ def in_fork(task: Callable[[], NoReturn]) -> int:
 
 def children(pid: int, is_threaded: bool = True) -> list[int]:
     if not HAS_PROC:
-        return _ask_psutil(pid)[0]
+        return without_proc.children(pid)
     threads = _threads(pid) if is_threaded else [str(pid)]
     return [int(each) for t in threads for each in _read(f"/proc/{pid}/task/{t}/children").split()]
 
 
 def has_threads() -> bool:
     """Besides the main one. Those that a compiled library started count too."""
-    if HAS_PROC:
-        return len(_threads(os.getpid())) > 1
-    import psutil
-
-    return psutil.Process().num_threads() > 1
+    return len(_threads(os.getpid())) > 1 if HAS_PROC else without_proc.has_threads()
 
 
 def has_children() -> bool:
-    if not HAS_PROC:
-        return bool(children(os.getpid()))
-    try:
-        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
-    except ChildProcessError:
-        return False
-    return True
+    """One system call, since each reading of a Python solver's clock asks. On macOS, Python has no
+    `os.waitid` before 3.13."""
+    return bool(_HOLDING_THE_GIL.waitid(os.P_ALL, 0, _SIGNAL_INFO, _JUST_LOOK) == 0)
 
 
 def walk(roots: Iterable[int]) -> Iterator[int]:
@@ -83,9 +83,9 @@ def walk(roots: Iterable[int]) -> Iterator[int]:
 def usage(roots: Iterable[int]) -> tuple[float, float]:
     """CPU seconds (with threads and reaped children) and resident MB of the trees at `roots`."""
     cpu_seconds = memory_mb = 0.0
-    waiting = list(roots)
+    waiting, ask = list(roots), _ask_proc if HAS_PROC else without_proc.usage
     while waiting:  # parents first, so a child that is reaped meanwhile is never counted twice
-        offspring, seconds, megabytes = (_ask_proc if HAS_PROC else _ask_psutil)(waiting.pop())
+        offspring, seconds, megabytes = ask(waiting.pop())
         waiting += offspring
         cpu_seconds += seconds
         memory_mb += megabytes
@@ -154,17 +154,6 @@ def _ask_proc(pid: int) -> tuple[list[int], float, float]:
     except (OSError, IndexError):
         return [], 0.0, 0.0
     return children(pid, fields[17] != b"1"), own + reaped, int(fields[21]) * _PAGE_MB
-
-
-def _ask_psutil(pid: int) -> tuple[list[int], float, float]:
-    import psutil
-
-    try:
-        process = psutil.Process(pid)
-        offspring = [child.pid for child in process.children()]
-        return offspring, sum(process.cpu_times()[:4]), process.memory_info().rss / 2**20
-    except psutil.Error:
-        return [], 0.0, 0.0
 
 
 def _read(path: str) -> bytes:

@@ -28,7 +28,7 @@ class Result:
     checked: bool = False
     """A solution was seen to have the final cost."""
     solution: str = ""
-    """That solution as on a `solution` line, unless it is very long."""
+    """That solution as on a `solution` line."""
     solved_at: float = math.inf
     """Under the time objective, the effort at which the instance was solved."""
     answer: str = ""
@@ -47,8 +47,7 @@ class Result:
     first_start_seconds: float = math.inf
     """The CPU time of its first start, if that ended by itself."""
     seems_cut_short: bool = False
-    """That start ended just as the wall clock showed its time, much of which it was kept
-    waiting."""
+    """That start ended when its time was up on the wall clock, having long waited for a core."""
     used: tuple[UsedFile, ...] = ()
     """The solver's files that its worker has not told of before."""
     used_by_problem: tuple[UsedFile, ...] = ()

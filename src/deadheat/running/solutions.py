@@ -1,10 +1,9 @@
 """A solution as the words of a `solution` line, whose labels count from `first`."""
 
+import json
 from typing import Any, NamedTuple
 
 from deadheat.core.expressions import read_value
-
-MAX_KEPT_ENTRIES = 5000
 
 _PUNCTUATION = str.maketrans(",;[]()", "      ")
 
@@ -24,8 +23,11 @@ class Printed(NamedTuple):
 
 
 def spell(solution: Any, first: int) -> str:
-    """Empty unless it is a list or an array that is short enough to keep."""
+    """A list or an array as words, and other plain data as JSON. Anything else is empty."""
     items = solution.tolist() if hasattr(solution, "tolist") else solution
-    if not isinstance(items, list | tuple) or len(items) > MAX_KEPT_ENTRIES:
+    if isinstance(items, list | tuple):
+        return " ".join([str(item + first if isinstance(item, int) else item) for item in items])
+    try:
+        return json.dumps(items, default=lambda array: array.tolist())
+    except (AttributeError, TypeError, ValueError):
         return ""
-    return " ".join([str(item + first if isinstance(item, int) else item) for item in items])

@@ -4,6 +4,7 @@ import math
 import pickle
 from typing import Any
 
+from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Status
 from deadheat.problems.lookup import find_problem
 from deadheat.running.claims import Claims, Offer
@@ -19,6 +20,7 @@ class Verifier:
     def __init__(self, rules: Rules) -> None:
         self._sign = rules.sign
         self._problem = find_problem(rules.problem)
+        self._is_users = isinstance(rules.problem, Plugin)
         self._first_label = getattr(self._problem, "first_label", 0)
         self.instances = Instances(self._problem.read if self._problem else lambda given: given)
 
@@ -58,22 +60,44 @@ class Verifier:
             return None
         try:
             cost = self._evaluate(suspect, instance)[1]
-        except ValueError:
+        except ValueError as fault:
             if isinstance(suspect.solution, Printed) and suspect.solution.maybe_torn:
                 return None
-            raise
+            raise ValueError(
+                str(fault).rstrip(".") + self._shift_advice(suspect, instance)
+            ) from None
         found_too_late = suspect.late and cost < claims.best
         outdated = not claims.after and any(_agree(cost, other) for other in claims.trace.cost)
         if found_too_late or outdated:
             return None
         claimed, true = self._sign * claims.best, self._sign * cost
-        raise ValueError(f"it claimed a cost of {claimed:.15g}, but its solution has {true:.15g}")
+        advice = self._shift_advice(suspect, instance, claims.best)
+        raise ValueError(
+            f"it claimed a cost of {claimed:.15g}, but its solution has {true:.15g}{advice}"
+        )
 
-    def _evaluate(self, offer: Offer, instance: Any) -> tuple[Any, float]:
+    def _shift_advice(self, offer: Offer, instance: Any, claimed: float | None = None) -> str:
+        """For a printed solution that is valid, at any `claimed` cost, once shifted by one."""
+        ours = self._first_label
+        for shift in (1, -1) if isinstance(offer.solution, Printed) else ():
+            try:
+                cost = self._evaluate(offer, instance, shift)[1]
+            except ValueError:
+                continue
+            if (theirs := ours + shift) >= 0 and (claimed is None or _agree(cost, claimed)):
+                setting = f"Set `first_label = {theirs}` in the problem's class, or have"
+                return (
+                    f". It is valid if its numbers count from {theirs}, but the problem's "
+                    f"`first_label` is {ours}. {setting if self._is_users else 'Have'} the "
+                    f"program count from {ours}"
+                )
+        return ""
+
+    def _evaluate(self, offer: Offer, instance: Any, shift: int = 0) -> tuple[Any, float]:
         assert self._problem
         try:
             if isinstance(offer.solution, Printed):
-                solution = offer.solution.parse(self._first_label)
+                solution = offer.solution.parse(self._first_label + shift)
             else:
                 solution = pickle.loads(offer.solution)
             return solution, self._sign * float(self._problem.evaluate(instance, solution))

@@ -4,6 +4,7 @@ It has its own session and adopts orphans. However the job ends, the worker sees
 close and takes every solver with it.
 """
 
+import gc
 import os
 import pickle
 import select
@@ -21,7 +22,7 @@ from deadheat.core.plugins import Plugin
 from deadheat.core.runs import Budget, Status
 from deadheat.core.used_files import take_files_of
 from deadheat.running import fairness, processes
-from deadheat.running.contract import MakeRun, Request, Rules, Solver
+from deadheat.running.contract import MAX_REQUEST_BYTES, MakeRun, Request, Rules, Solver
 from deadheat.running.equipment import Equipment
 from deadheat.running.observing.observer import Observer
 from deadheat.running.observing.watched_solver import Site, WatchedSolver
@@ -29,8 +30,6 @@ from deadheat.running.output import Output
 from deadheat.running.reserved_cores import cores_to_itself
 from deadheat.running.result import Result
 from deadheat.running.thinning import thinned
-
-MAX_REQUEST_BYTES = 65536
 
 
 class Worker:
@@ -70,8 +69,7 @@ class Worker:
         return cores_to_itself(budget.threads, self._site, self._equipment.lifeline)
 
     def _reads_wall_clock(self, request: Request, result: Result) -> bool:
-        """A solver that merely ends early may do so at any time, so each is put to the test
-        once."""
+        """Tested once for each solver, since one that merely ends early may look the same."""
         if request.solver not in self._wall_timed:
             again = partial(self._prepared[request.solver], request, Output(echo=False))
             self._wall_timed[request.solver] = fairness.reads_wall_clock(
@@ -137,6 +135,7 @@ def main() -> None:
         pass  # the job has gone
     finally:
         processes.end_children()
+        gc.freeze()  # the job waits for this exit, and need not for a last collection
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from deadheat.core.files import write_file
 from deadheat.planning.specs import Job, ReportSpec
+from deadheat.report.forks import reporter
 from deadheat.results.record import build_record
 from deadheat.results.saved import load_comparison, load_evidence, load_studies, publish
 
@@ -17,6 +18,6 @@ def run(job: Job, threads: int) -> list[Path]:
     record = build_record(spec, comparison, load_studies(folder))
     for stamp in job.output.parent.glob(".stamp-*"):
         stamp.unlink()
-    verdict = publish(job.output.parent, evidence, comparison, record)
+    verdict = publish(job.output.parent, evidence, comparison, record, reporter(threads))
     write_file(job.output, verdict.encode())
     return []

@@ -34,6 +34,9 @@ class Runner:
         ]
         self._seen: dict[str, Signature] = {}
         solvers = [algorithm.solver for algorithm in algorithms]
+        # Algorithms that differ only in their values share a solver's process.
+        alike = [(each.solver, each.code) for each in algorithms]
+        self._places = [alike.index(each) for each in alike]
         self._pool = Pool(context.rules, solvers, layout.site, workers, echo)
 
     def __enter__(self) -> Self:
@@ -58,7 +61,13 @@ class Runner:
 
         self._check_unchanged(each for each in instance.files if each[0] not in self._seen)
         request = Request(
-            place, configuration, instance.path, seed, budget, instance.arguments, instance.value
+            self._places[place],
+            configuration,
+            instance.path,
+            seed,
+            budget,
+            instance.arguments,
+            instance.value,
         )
         self._pool.submit(request, finish)
 

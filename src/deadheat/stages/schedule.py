@@ -65,4 +65,6 @@ class Schedule:
 
     @property
     def relies_on(self) -> list[Path]:
-        return [path for entrant in self._spec.entrants for path in entrant.tunings]
+        entrants = self._spec.entrants
+        paths = [entrant.step[0] for entrant in entrants if entrant.step]
+        return [*paths, *(path for entrant in entrants for path in entrant.tunings)]

@@ -1,5 +1,4 @@
-"""The gate before any solver runs: the sets are apart, and errors and budgets are defined on
-them."""
+"""The checks before any solver runs: that the sets are apart, and have errors and budgets."""
 
 from pathlib import Path
 

@@ -6,18 +6,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from deadheat.core.errors import located
+from deadheat.core.errors import DeadheatError, located
 from deadheat.core.runs import Status, Trace
 from deadheat.experiment.instances import Instance
 from deadheat.experiment.references import held_to_references
 from deadheat.planning.runs import Run, RunNamer
-from deadheat.planning.specs import TuneSpec
+from deadheat.planning.specs import AblationSpec, TuneSpec
 from deadheat.running.result import Result
 from deadheat.stages.runner import Runner
 from deadheat.stats.answers import check_agreement
+from deadheat.stats.errors import default_error
+from deadheat.stats.integral_cost import averaged_cost, ceiling
 from deadheat.store.journal import Journal
 from deadheat.store.records import RunRecord
-from deadheat.terminal.progress import Tally
+from deadheat.store.tallies import Tally
 from deadheat.terminal.run_messages import all_failed
 from deadheat.tuning.task import Observation, Trial
 
@@ -41,10 +43,13 @@ class Trials:
         self._budgets = [spec.budget.of(instance) for instance in instances]
         self._journal, self._tally, self._namer = journal, tally, RunNamer([spec.algorithm])
         self._records = {record.run_id: record for record in journal.earlier}
-        self._works = bool(journal.earlier)
+        self._works = bool(journal.earlier) or isinstance(spec, AblationSpec)
         self._held_back: list[RunRecord] = []
         self._answers: dict[str, tuple[str, str, str]] = {}
+        self._ceilings: dict[str, float] = {}
+        self.objective = spec.context.rules.objective
         self.runs: list[Run] = []
+        self._counted: set[str] = set()
 
     def submit(self, trial: Trial, cap: float) -> Callable[[], Observation]:
         """A capped run has a smaller budget, and so an id that no uncapped run has."""
@@ -56,7 +61,7 @@ class Trials:
         run = self._namer.run(0, trial.configuration, instance, trial.seed, budget)
         self.runs.append(run)
         if run.id in self._records:
-            self._tally.found(self._share(run))
+            self._count(run, self._tally.found)
         else:
             self._runner.start(run, partial(self._keep, run, budget.amount < whole.amount))
 
@@ -82,7 +87,9 @@ class Trials:
 
     def _observe(self, run: Run, cutoff: float) -> Observation:
         result, effort = self.result_of(run), self._effort(run)
-        if self._spec.context.rules.objective == "cost":
+        if self.objective == "integral" and result.cost < math.inf:
+            return Observation(self._averaged_cost(run, result), effort, result.status)
+        if self.objective != "time":
             return Observation(result.cost, effort, result.status)
         if result.solved_at < math.inf:
             self._check_answer(run, result.answer)
@@ -91,6 +98,23 @@ class Trials:
             return Observation(run.budget.amount, effort, result.status, capped=True)
         return Observation(self._spec.analysis.penalty * cutoff, effort, result.status)
 
+    def _averaged_cost(self, run: Run, result: Result) -> float:
+        """An instance keeps the ceiling of the first run that the tuner is told of."""
+        instance, trace, maximize = run.instance, result.trace, self._spec.context.rules.maximize
+        if (top := self._ceilings.get(instance.content)) is None:
+            known = instance.reference_costs
+            kind = self._spec.analysis.error or default_error([known], [result.cost], maximize)
+            with located(f"{self._spec.subject}: {instance.name}"):
+                if (top := ceiling(result.cost, known, kind, maximize)) is None:
+                    raise DeadheatError(
+                        "to tune for the integral of the absolute error, deadheat must know what "
+                        "the time before a first solution costs. Add a `worst` column to the "
+                        "`references`, or `worst_cost` to the problem."
+                    )
+            self._ceilings[instance.content] = top
+        efforts = trace.work if run.budget.effort == "work" else trace.seconds
+        return averaged_cost(trace.cost, efforts, run.budget.amount, top)
+
     def _effort(self, run: Run) -> float:
         """No run is charged past its budget. One that failed before it counted any work is charged
         all of it, or a tuning could go on for ever."""
@@ -98,9 +122,14 @@ class Trials:
         spent = result.spent(run.budget)
         return min(spent, amount) if spent or result.status is Status.OK else amount
 
-    def _share(self, run: Run) -> float:
-        is_in_runs = self._spec.allowance.unit == "runs"
-        return 1 if is_in_runs else self._effort(run) / self._spec.budget.usual.amount
+    def _count(self, run: Run, add: Callable[[float], None]) -> None:
+        spec = self._spec
+        if isinstance(spec, AblationSpec):  # it has no allowance, which a repeated trial would use
+            if run.id in self._counted:
+                return
+            self._counted.add(run.id)
+        add(1 if spec.allowance.unit == "runs" else self._effort(run) / spec.budget.usual.amount)
+        self._tally.note_if_failed(spec.algorithm.name, run.instance.name, self.record_of(run))
 
     def _check_answer(self, run: Run, answer: str) -> None:
         if answer:
@@ -110,11 +139,13 @@ class Trials:
 
     def _keep(self, run: Run, is_capped: bool, record: RunRecord) -> None:
         result = record.result
-        result.trace, result.solution = Trace(*(column[-1:] for column in result.trace)), ""
+        result.solution = ""
+        if self.objective != "integral":
+            result.trace = Trace(*(column[-1:] for column in result.trace))
         record = record._replace(cap=run.budget.amount) if is_capped else record
         self._records[record.run_id] = record
         self._held_back.append(record)
         self._works |= result.status is Status.OK
         while self._works and self._held_back:
             self._journal.append(self._held_back.pop())
-        self._tally.made(self._share(run))
+        self._count(run, self._tally.made)

@@ -3,6 +3,7 @@
 import pkgutil
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from deadheat.core.plugins import Plugin
@@ -14,9 +15,17 @@ from deadheat.stages.runner import Runner
 from deadheat.stages.trials import Trials
 from deadheat.store.code_versions import CodeWatch
 from deadheat.store.journal import Journal
+from deadheat.store.tallies import Tally
 from deadheat.store.tuned_on import record_training
-from deadheat.store.tunings import Choice, Race, TuningRecord, is_whole, write_tuning
-from deadheat.terminal.progress import Tally
+from deadheat.store.tunings import (
+    Choice,
+    Race,
+    TuningRecord,
+    is_whole,
+    read_choice,
+    read_tuning,
+    write_tuning,
+)
 from deadheat.tuning.loop import Tuning, tune
 from deadheat.tuning.task import Observation, Task, Trial
 
@@ -24,21 +33,30 @@ from deadheat.tuning.task import Observation, Task, Trial
 def run(job: Job, threads: int) -> list[Path]:
     spec = job.spec
     assert isinstance(spec, TuneSpec)
-    layout, instances, tally = spec.layout, spec.train.members.read(), Tally(job)
-    missing = [repeat for repeat in spec.repeats if not is_whole(layout.tuning(repeat.key))]
-    tally.found(job.runs * (1 - len(missing) / len(spec.repeats)))
+    layout, instances = spec.layout, spec.train.members.read()
     record_training(instances, layout)
     workers, backstop = max(1, threads // spec.budget.usual.threads), spec.budget.usual.wall_seconds
-    with Runner(spec.context, [spec.algorithm], workers) as runner:
-        for repeat in missing:
+    with (
+        Tally(job.file("count")) as tally,
+        Runner(spec.context, [spec.algorithm], workers) as runner,
+    ):
+        for repeat in spec.repeats:
+            if is_whole(path := layout.tuning(repeat.key)):
+                by_runs = spec.allowance.unit == "runs"
+                tally.found(read_choice(path).runs if by_runs else spec.allowance_in_budgets)
+                names = {instance.content: instance.name for instance in instances}
+                for failed in read_tuning(path).failures:
+                    tally.note_if_failed(spec.algorithm.name, names[failed.instance], failed)
+                continue
             with Journal(layout.tuning_journal(repeat.journal), backstop) as journal:
                 trials = Trials(spec, instances, runner, journal, tally)
-                tuning = _tune(spec, _task(spec, repeat, instances), trials)
-            write_tuning(layout.tuning(repeat.key), _summarise(tuning, trials))
+                task = task_of(spec, repeat, instances)
+                tuning = _tune(spec, task, trials, partial(tally.note_best, repeat.key))
+            write_tuning(path, _summarise(tuning, trials))
     return [layout.tuning(repeat.key) for repeat in spec.repeats]
 
 
-def _task(spec: TuneSpec, repeat: Repeat, instances: list[Instance]) -> Task:
+def task_of(spec: TuneSpec, repeat: Repeat, instances: list[Instance]) -> Task:
     allowance, cutoffs = spec.allowance, tuple(spec.budget.of(each).amount for each in instances)
     return Task(
         space=spec.algorithm.space,
@@ -58,7 +76,9 @@ def _task(spec: TuneSpec, repeat: Repeat, instances: list[Instance]) -> Task:
     )
 
 
-def _tune(spec: TuneSpec, task: Task, trials: Trials) -> Tuning:
+def _tune(
+    spec: TuneSpec, task: Task, trials: Trials, on_best: Callable[[Configuration], None]
+) -> Tuning:
     assert spec.algorithm.tuner
     maker = spec.algorithm.tuner.maker
     if isinstance(maker, Plugin):
@@ -71,19 +91,23 @@ def _tune(spec: TuneSpec, task: Task, trials: Trials) -> Tuning:
                 return observing(None)(trials.submit(trial, cap))
 
         with observing(maker), maker.blamed(f"{spec.subject}: the tuner failed"):
-            tuning = tune(maker.load(), task, submit)
+            tuning = tune(maker.load(), task, submit, on_best)
         watch.note(take_files_of(maker))
     else:
-        tuning = tune(pkgutil.resolve_name(maker), task, trials.submit)
+        tuning = tune(pkgutil.resolve_name(maker), task, trials.submit, on_best)
     trials.give_up_if_hopeless(after=1)
     return tuning
 
 
 def _summarise(tuning: Tuning, trials: Trials) -> TuningRecord:
     numbers: dict[object, int] = {}
+    configurations: list[Configuration] = []
 
     def number(configuration: Configuration) -> int:
-        return numbers.setdefault(frozenset(configuration.items()), len(numbers) + 1)
+        if (key := frozenset(configuration.items())) not in numbers:
+            configurations.append(configuration)
+            numbers[key] = len(configurations)
+        return numbers[key]
 
     results = [trials.result_of(run) for run in trials.runs]
     race = Race(
@@ -94,6 +118,8 @@ def _summarise(tuning: Tuning, trials: Trials) -> TuningRecord:
         status=[result.status for result in results],
         incumbents=[],
         capped=[place for place, (_, _, observed) in enumerate(tuning.trials) if observed.capped],
+        configurations=configurations,
+        final_cost=[r.cost for r in results] if trials.objective == "integral" else [],
     )
     choice = Choice(
         configuration=tuning.configuration,

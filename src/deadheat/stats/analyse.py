@@ -1,5 +1,6 @@
 """The entry point of the statistics, which turns an `Evidence` into a `Comparison`."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -12,8 +13,11 @@ from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import Floats, shown
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
-from deadheat.stats.tables import algorithms, classes, pairs
+from deadheat.stats.integral import IntegralFindings
+from deadheat.stats.tables import algorithms, classes, overall, pairs
+from deadheat.stats.tables.advice import advice
 from deadheat.stats.tables.audit import audit
+from deadheat.stats.tables.targets import target_tables
 from deadheat.stats.tables.times import time_columns
 from deadheat.stats.times import TimeFindings
 
@@ -35,18 +39,20 @@ _TABLES: dict[str, Callable[[Findings], pd.DataFrame]] = {
 _NEED_TRACES = ("over_time", "curves", "leaders", "run_times")
 
 
-def analyse(evidence: Evidence, analysis: Analysis, seed: int = 0) -> Comparison:
-    """Judge each class on its own. `seed` chooses the permutations."""
+def analyse(
+    evidence: Evidence, analysis: Analysis, seed: int = 0, is_pilot: bool = False
+) -> Comparison:
+    """Judge each class on its own, and then all together. `seed` chooses the permutations."""
     _refuse_nonsense(evidence)
-    parts: dict[str, list[pd.DataFrame]] = {name: [] for name in _TABLES}
-    errors = np.empty(len(evidence.runs))
+    _require_traces(evidence, analysis)
+    parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
+    errors, finals = np.empty(len(evidence.runs)), []
     for class_name, found in _findings(evidence, analysis, seed):
-        further = time_columns(found) if isinstance(found, TimeFindings) else {}
-        for name, make in _TABLES.items():
-            part = make(found).assign(**further.get(name, {}))
+        for name, part in _tables(found, is_pilot).items():
             part.insert(0, "class", class_name)
-            parts[name].append(part if found.traces.known or name not in _NEED_TRACES else part[:0])
+            parts[name].append(part)
         errors[found.names.rows] = found.errors[-1]
+        finals.append(overall.final_results(found))
     return Comparison(
         effort=evidence.effort,
         budget=float(evidence.budget),
@@ -59,11 +65,27 @@ def analyse(evidence: Evidence, analysis: Analysis, seed: int = 0) -> Comparison
         seed=seed,
         reading=evidence.reading,
         left_out=evidence.left_out,
+        are_means=evidence.are_means,
         objective=evidence.objective,
         penalty=analysis.penalty,
         runs=shown_runs(evidence, errors),
+        control=analysis.control or "",
+        published=evidence.published,
         **{name: _joined(tables) for name, tables in parts.items()},
+        **overall.overall(finals, analysis, seed),
     )
+
+
+def _tables(found: Findings, is_pilot: bool) -> dict[str, pd.DataFrame]:
+    further = time_columns(found) if isinstance(found, TimeFindings) else {}
+    tables = {name: make(found).assign(**further.get(name, {})) for name, make in _TABLES.items()}
+    if not found.traces.known:
+        tables |= {name: tables[name][:0] for name in _NEED_TRACES}
+    elif found.analysis.targets:
+        tables |= target_tables(found)
+    pairwise = tables["pairwise"]
+    tables["advice"], pairwise["instances_needed"] = advice(found, pairwise, is_pilot)
+    return tables
 
 
 def analyse_instance(
@@ -77,9 +99,9 @@ def analyse_instance(
 
 
 def findings_of(evidence: Evidence, runs: pd.DataFrame, analysis: Analysis, seed: int) -> Findings:
-    """Of the class that `runs` belong to."""
-    kind = TimeFindings if evidence.objective == "time" else Findings
-    return kind(evidence, runs, analysis, seed)
+    """The findings of the class that `runs` belong to."""
+    kinds = {"cost": Findings, "time": TimeFindings, "integral": IntegralFindings}
+    return kinds[evidence.objective](evidence, runs, analysis, seed)
 
 
 def _findings(evidence: Evidence, analysis: Analysis, seed: int) -> Iterator[tuple[str, Findings]]:
@@ -102,12 +124,27 @@ def _refuse_nonsense(evidence: Evidence) -> None:
             f"{shown(run['cost'], evidence.maximize)}. Give a finite number."
         )
     traced = np.bincount(evidence.improvements["row"].to_numpy(np.int64), minlength=len(runs)) > 0
-    needs_traces = traced.any() and evidence.objective == "cost"
+    needs_traces = traced.any() and evidence.objective != "time"
     if needs_traces and len(wrong := runs[~traced & (runs["cost"] < np.inf)]):
         run = wrong.iloc[0]
         raise DeadheatError(
             f"a run of '{run['algorithm']}' on instance '{run['instance']}' has a result but no "
             "trace, so it would seem to trail all along. Give traces for all runs, or for none."
+        )
+
+
+def _require_traces(evidence: Evidence, analysis: Analysis) -> None:
+    is_timed = evidence.objective == "time"
+    has_results = is_timed or (evidence.runs["cost"] < np.inf).any()
+    if evidence.improvements.empty and has_results and evidence.objective == "integral":
+        raise DeadheatError(
+            "the integral needs each run's improvements, but there are only final results. Give "
+            "a row for each improvement, or compare the final costs."
+        )
+    if analysis.targets and has_results and (evidence.improvements.empty or is_timed):
+        raise DeadheatError(
+            "targets need each run's improvements, but there are only final results. Give a row "
+            "for each improvement, or remove the targets."
         )
 
 

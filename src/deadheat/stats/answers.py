@@ -9,7 +9,7 @@ _MOST_LISTED = 20
 
 
 def check_agreement(answers: Iterable[tuple[str, str, str]]) -> None:
-    """Each is an instance, who answered, and the answer, which is empty if none was given."""
+    """Refuse answers that disagree. Each is an instance, who answered, and the answer if any."""
     said: dict[str, dict[str, dict[str, None]]] = defaultdict(lambda: defaultdict(dict))
     for instance, who, answer in answers:
         if answer:
@@ -20,16 +20,10 @@ def check_agreement(answers: Iterable[tuple[str, str, str]]) -> None:
         for instance, found in said.items()
         if len(found) > 1
     ]
-    if lines:
-        more = [f"  and {len(lines) - _MOST_LISTED:,} more"] * (len(lines) > _MOST_LISTED)
-        raise DeadheatError(
-            "\n".join(
-                [
-                    "the answers disagree, and a wrong answer may well be the quickest:",
-                    *lines[:_MOST_LISTED],
-                    *more,
-                    "Mend the solver, or give the right answers in a column `answer` of "
-                    "`references`.",
-                ]
-            )
-        )
+    if not lines:
+        return
+    if (unlisted := len(lines) - _MOST_LISTED) > 0:
+        lines[_MOST_LISTED:] = [f"  and {unlisted:,} more"]
+    cause = "the answers disagree, and a wrong answer may well be the quickest:"
+    way_out = "Mend the solver, or give the right answers in a column `answer` of `references`."
+    raise DeadheatError("\n".join([cause, *lines, way_out]))

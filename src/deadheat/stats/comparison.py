@@ -1,6 +1,6 @@
 """The results of the statistics, as plain tables and scalars."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import pandas as pd
@@ -20,6 +20,8 @@ class Comparison:
     `leaders`, are empty where only final results are known. Where a class's budgets differ, its
     efforts are shares of the budget. `budget` is the largest of all. Counts of runs leave out the
     copies that a deterministic algorithm has in several repeats.
+
+    Under the integral objective, a run's error at an effort is its mean up to that effort.
 
     Under the time objective, a run's error is its effort to solve, or `penalty` times its budget.
     The tables over time are then empty, and others gain the columns that are marked "time".
@@ -79,6 +81,7 @@ class Comparison:
     robust: whether that reaches `speed_factor`. mean_disagrees, value_disagrees: the winner by
     ranks has the worse mean error, or the worse value. failed_a, failed_b, runs_a, runs_b.
     same_rate: whether their work per second agrees within 10%, so that one second axis serves.
+    instances_needed: for an undecided pair, the instances that a win needs at as many runs on each.
     Time: speedup, speedup_low, speedup_high (b's effort over a's; NaN if neither solved anything).
     """
 
@@ -95,6 +98,7 @@ class Comparison:
 
     solved: the share of runs with a solution. wins, losses: its verdicts in `over_time`.
     mean_cost, cost_low, cost_high: on a single instance, else NaN; infinite until all are solved.
+    mean_of_solved: the mean error of the runs whose error is finite.
     """
 
     leaders: pd.DataFrame
@@ -103,6 +107,8 @@ class Comparison:
     by_instance: pd.DataFrame
     """One row per instance and algorithm: instance, algorithm, value, mean_cost, failed, runs.
 
+    best: the best cost of any run. gap: the mean cost's distance from the given best-known one, or
+    else the best found, as a share of it. time_to_best: the mean effort of the last improvement.
     Time: solved, fastest (whether the virtual best solver picks it).
     """
 
@@ -133,6 +139,31 @@ class Comparison:
 
     reading: str = ""
     left_out: str = ""
+    are_means: bool = False
     """As in the evidence."""
     objective: Objective = "cost"
     penalty: float = 10.0
+    control: str = ""
+
+    overall: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The verdicts over all classes: see `stats.tables.overall`. It has no `class`."""
+
+    overall_ranks: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+    advice: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The designs that would decide each undecided pair: see `stats.tables.advice`."""
+
+    published: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """As in the evidence. It enters no verdict."""
+
+    expected_times: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """One row per target and algorithm: algorithm, target, expected_time, reached, runs.
+
+    `expected_time` is the effort of all runs, each up to the target, over how many `reached` it.
+    """
+
+    instance_expected_times: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The same for each `instance`."""
+
+    target_distribution: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The share of all pairs of a run and a target: algorithm, effort, reached."""

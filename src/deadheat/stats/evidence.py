@@ -1,6 +1,6 @@
 """The input of the statistics: recorded runs, from an experiment or from somebody's logs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -31,9 +31,13 @@ class Evidence:
     it is empty, and `budget` may be NaN.
 
     `instances` has class, instance, reference, proven, random_cost, worst_cost; NaN is unknown.
-    It may have the `EXTREMES` of a wider set of runs, against which these are then measured.
+    It may have the `EXTREMES` of a wider set of runs, against which these are then measured, and
+    each instance's `content`, a digest that shows which classes share an instance.
 
     `reading` says how logs from elsewhere were read, and `left_out` which instances were not.
+    `published` has class, instance, method, value: other papers' results, in the user's sign.
+    `tuning_seconds[class][algorithm]` is the mean CPU time of one repeat's tuning, if it is tuned.
+    With `are_means`, some rows of `runs` are means of runs that are not known one by one.
     """
 
     runs: pd.DataFrame
@@ -45,9 +49,12 @@ class Evidence:
     reading: str = ""
     left_out: str = ""
     objective: Objective = "cost"
+    published: pd.DataFrame = field(default_factory=pd.DataFrame)
+    tuning_seconds: dict[str, dict[str, float]] = field(default_factory=dict)
+    are_means: bool = False
 
     def budgets(self) -> np.ndarray:
-        """Each run's."""
+        """Each run's budget."""
         if "budget" in self.runs:
             return np.asarray(self.runs["budget"], dtype=float)
         return np.full(len(self.runs), self.budget)

@@ -30,12 +30,14 @@ class Findings:
 
     def __init__(self, evidence: Evidence, runs: pd.DataFrame, analysis: Analysis, seed: int):
         self.evidence, self.analysis = evidence, analysis
-        self.index, self.names = index_runs(runs, pd.Index(evidence.runs["algorithm"].unique()))
+        self.class_name: str = runs["class"].iloc[0]
+        order = pd.Index(evidence.runs["algorithm"].unique())
+        self.index, self.names = index_runs(runs, order, analysis.control)
         self.family = Family(len(self.index.pairs), analysis.alpha, seed)
         self.traces = Traces(evidence, self.names.rows)
         self.samples = [Sample(self.index, each) for each in range(self.index.algorithms)]
-        given = evidence.instances[evidence.instances["class"] == runs["class"].iloc[0]]
-        kind = analysis.error if evidence.objective == "cost" else "absolute"
+        given = evidence.instances[evidence.instances["class"] == self.class_name]
+        kind = analysis.error if evidence.objective != "time" else "absolute"
         self.references = References(
             given, self.traces.final, self.index, self.names, kind, evidence.maximize
         )
@@ -137,7 +139,7 @@ class Findings:
         return shown(costs, self.evidence.maximize)
 
     def robust(self) -> NDArray[np.bool_]:
-        """[pair, point]"""
+        """[pair, point]: whether the winner still wins when it is `speed_factor` times slower."""
         if not self.traces.known:
             return np.zeros(self.verdicts.over_time.shape, dtype=bool)
         return self.verdicts.robust(self.traces.costs_at(self.efforts / self.analysis.speed_factor))
@@ -154,12 +156,12 @@ class Findings:
         factors = np.union1d(SLOWDOWNS, [self.analysis.speed_factor])
         if (slowed := self.slowed(factors)) is None:
             return np.full(len(won), np.nan)
-        return np.where(
-            won, np.append(1.0, factors)[self.verdicts.slowdowns_survived(slowed)], np.nan
-        )
+        survived = self.verdicts.slowdowns_survived(slowed)
+        return np.where(won, np.append(1.0, factors)[survived], np.nan)
 
     def refuse_excess(self) -> None:
-        """Before any pair is tested."""
+        """Refuse a class that is too large, before any pair is tested."""
         index, alpha = self.index, self.analysis.alpha
         most_runs = int(index.runs.sum(axis=1).max())
-        check_size(index.algorithms, index.instances, most_runs, alpha, self.traces.known)
+        has_traces, has_control = self.traces.known, index.control is not None
+        check_size(index.algorithms, index.instances, most_runs, alpha, has_traces, has_control)

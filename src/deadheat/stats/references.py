@@ -25,7 +25,7 @@ class References:
         kind: ErrorKind | None,
         maximize: bool,
     ) -> None:
-        self._layout = index
+        self._index = index
         self.given = _reference_costs(given, names)
         wider = given.set_index("instance").reindex(index=names.instances, columns=list(EXTREMES))
         lows, highs = settled(wider.to_numpy(float)).T
@@ -38,25 +38,29 @@ class References:
                 self.best.append(best_cost(low, reference_costs, maximize))
         self.kind = kind or default_error(self.given, lowest, maximize)
         scales = []
-        for name, reference_costs, *ends in zip(
+        for name, known, low, high in zip(
             names.instances, self.given, lowest, highest, strict=True
         ):
             with located(f"instance '{name}'"):
-                scales.append(error_scale(ends[0], ends[1], reference_costs, self.kind, maximize))
+                scales.append(error_scale(low, high, known, self.kind, maximize))
         self._zero, self._unit, self._unsolved = np.array(scales).T
 
     def errors(self, costs: Floats) -> Floats:
-        """Of `costs` [point, run]. No solution is never better than a solution at that point."""
-        instance = self._layout.instance_of_run
+        """The errors of `costs` [point, run]. At a point, having no solution never beats one."""
+        instance = self._index.instance_of_run
         errors = costs - self._zero[instance]
         errors /= self._unit[instance]
         if self.kind == "uniform":
             for row in errors:
                 if (unsolved := np.isinf(row)).any():
                     row[unsolved] = 0
-                    worst = self._layout.highest(row)
+                    worst = self._index.highest(row)
                     row[unsolved] = np.maximum(worst, self._unsolved)[instance[unsolved]]
         return np.asarray(errors)
+
+    def costs_with(self, error: float) -> Floats:
+        """[run]: the cost that has this error on its instance."""
+        return settled(self._zero + error * self._unit)[self._index.instance_of_run]
 
     def sources(self) -> list[str]:
         return [_source(given, best) for given, best in zip(self.given, self.best, strict=True)]

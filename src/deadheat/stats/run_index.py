@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from deadheat.core.errors import DeadheatError
+from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.ordering import natural
 from deadheat.stats.design import REPEATS_NEEDED
 from deadheat.stats.errors import Floats, Integers
@@ -24,10 +24,12 @@ class RunIndex:
     `counts[instance, algorithm, repeat]` says how many runs each has; none is 0.
     `copies` marks the runs that an earlier repeat has too, as when a deterministic algorithm has
     one configuration in both. It is None if there are none.
+    `control` is the algorithm whose pairs alone are tested, if there is one.
     """
 
     counts: Integers
     copies: NDArray[np.bool_] | None = None
+    control: int | None = None
 
     @property
     def instances(self) -> int:
@@ -46,6 +48,11 @@ class RunIndex:
         """[instance, algorithm], over all repeats."""
         return np.asarray(self.counts.sum(axis=2))
 
+    @property
+    def is_even(self) -> bool:
+        """Whether, on each instance, all algorithms have equally many runs."""
+        return bool((self.runs == self.runs[:, :1]).all())
+
     @cached_property
     def is_original(self) -> NDArray[np.bool_]:
         return np.ones(self.counts.sum(), dtype=bool) if self.copies is None else ~self.copies
@@ -56,11 +63,11 @@ class RunIndex:
         if self.copies is None:
             return self
         counts = np.add.reduceat(self.is_original, self.starts[:, :, 0].ravel(), dtype=np.int64)
-        return RunIndex(counts.reshape(*self.runs.shape, 1))
+        return RunIndex(counts.reshape(*self.runs.shape, 1), control=self.control)
 
     def only(self, instance: int) -> "RunIndex":
         copies = None if self.copies is None else self.copies[self.instance_of_run == instance]
-        return RunIndex(self.counts[[instance]], copies)
+        return RunIndex(self.counts[[instance]], copies, self.control)
 
     @cached_property
     def starts(self) -> Integers:
@@ -73,8 +80,8 @@ class RunIndex:
 
     @cached_property
     def pairs(self) -> Integers:
-        """[pair, side]: every two algorithms."""
-        return np.column_stack(np.triu_indices(self.algorithms, 1))
+        """[pair, side]: those that are tested."""
+        return pairs_of(self.algorithms, self.control)
 
     def places(self, algorithm: int) -> Integers:
         """Where one algorithm's runs are."""
@@ -118,7 +125,17 @@ class Names:
     rows: Integers
 
 
-def index_runs(runs: pd.DataFrame, algorithm_order: pd.Index) -> tuple[RunIndex, Names]:
+def pairs_of(algorithms: int, control: int | None) -> Integers:
+    """[pair, side]: every two algorithms, or the control as side a against each other one."""
+    if control is None:
+        return np.column_stack(np.triu_indices(algorithms, 1))
+    rivals = np.delete(np.arange(algorithms), control)
+    return np.column_stack([np.full_like(rivals, control), rivals])
+
+
+def index_runs(
+    runs: pd.DataFrame, algorithm_order: pd.Index, control: str | None = None
+) -> tuple[RunIndex, Names]:
     """Arrange the runs of one class. Instances are sorted, so that no result hangs on row order."""
     instance, instances = _codes(runs["instance"])
     repeat, repeats = _codes(runs["repeat"])
@@ -131,7 +148,8 @@ def index_runs(runs: pd.DataFrame, algorithm_order: pd.Index) -> tuple[RunIndex,
     names = Names(instances, algorithms, repeats, runs.index.to_numpy()[order])
     _refuse_gaps(counts, names)
     copies = is_copy(runs.iloc[order]) if len(repeats) > 1 else np.zeros(0, dtype=bool)
-    return RunIndex(counts, copies if copies.any() else None), names
+    place = None if control is None else _place_of_control(control, algorithms.tolist())
+    return RunIndex(counts, copies if copies.any() else None, place), names
 
 
 def is_copy(runs: pd.DataFrame) -> NDArray[np.bool_]:
@@ -156,6 +174,12 @@ def _codes(column: pd.Series, key: Callable[[Any], Any] = natural) -> tuple[Inte
     names = distinct.tolist()
     order = sorted(range(len(names)), key=lambda code: key(names[code]))
     return np.argsort(order)[codes], np.asarray(distinct)[order]
+
+
+def _place_of_control(control: str, algorithms: list[str]) -> int:
+    if control not in algorithms:
+        raise DeadheatError(f"the control {control!r} has no runs. {suggest(control, algorithms)}")
+    return algorithms.index(control)
 
 
 def _refuse_gaps(counts: Integers, names: Names) -> None:

@@ -19,8 +19,10 @@ _SPREAD = {"lowest": 0, "lower_quartile": 0.25, "median": 0.5, "upper_quartile":
 
 def levels(evidence: Evidence, analysis: Analysis) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each setting's value at the budget, and the runs with their errors. No pair is tested."""
-    finals = replace(evidence, improvements=evidence.improvements[:0])
-    found = findings_of(finals, finals.runs, analysis, seed=0)
+    finals = evidence
+    if evidence.objective != "integral":
+        finals = replace(evidence, improvements=evidence.improvements[:0])
+    found = findings_of(finals, finals.runs, replace(analysis, control=None), seed=0)
     errors = np.empty(len(finals.runs))
     errors[found.names.rows] = found.errors[-1]
     return values(found), shown_runs(finals, errors)
@@ -32,11 +34,11 @@ def compare_settings(
     """Every pair of `settings` or, if they are too many, of some that are evenly spaced."""
     places = np.linspace(0, len(settings) - 1, min(len(settings), MOST_PAIRED_SETTINGS)).round()
     chosen = evidence.runs["algorithm"].isin([settings[int(place)] for place in places])
-    return analyse(evidence.of_runs(chosen.to_numpy()), analysis, seed)
+    return analyse(evidence.of_runs(chosen.to_numpy()), replace(analysis, control=None), seed)
 
 
 def spread(values: Floats, statistic: Statistic) -> pd.DataFrame:
-    """Of sampled configurations' values, which follow that of the compared one."""
+    """The spread of sampled configurations' values, which come after the compared one's."""
     compared, sampled = values[0], values[1:]
     better = as_loss(sampled, statistic.kind) < as_loss(compared, statistic.kind)
     return table(

@@ -39,7 +39,7 @@ class TimeFindings(Findings):
 
     @cached_property
     def failed(self) -> NDArray[np.bool_]:
-        """Running out of time is an ordinary result."""
+        """[run]. Running out of time is an ordinary result, and no failure."""
         return ~self.is_ok
 
     @cached_property
@@ -62,7 +62,7 @@ class TimeFindings(Findings):
         return np.asarray(self.count(self.solved)[self.index.pairs].sum(axis=1) > 0)
 
     def slowed(self, factors: Floats) -> Floats:
-        """A run that no longer ends within its cutoff is unsolved."""
+        """[factor, run]: the longer times. A run that then passes its cutoff is unsolved."""
         return self._within_cutoff(factors[:, None] * self._positive_times)
 
     def speedups(self) -> Floats:
@@ -78,9 +78,8 @@ class TimeFindings(Findings):
                 gap, share = gap_of_means(means[b], means[a]), counts.mean()
                 shared = [units[:, counts] for units in gap.shared]
                 own = [units / share for units in gap.own]
-                row[:] = np.ravel(
-                    mean(Means(gap.overall / share, shared, own), self.analysis.alpha)[:3]
-                )
+                found = mean(Means(gap.overall / share, shared, own), self.analysis.alpha)
+                row[:] = np.ravel([found.value, found.low, found.high])
         with np.errstate(over="ignore"):
             return np.asarray(np.exp(rows.T))
 

@@ -10,44 +10,26 @@ import os
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.files import sha256_of, signature_of
+from deadheat.core.files import signature_of
 from deadheat.core.seeds import digest
 from deadheat.core.used_files import UsedFile
 from deadheat.experiment.code import Code, DeclaredFile
 from deadheat.store import search_paths
 from deadheat.store.journal import whole_lines
 from deadheat.store.layout import Layout
-
-SETTLED_NS = 2 * 10**9
-"""A file changed more recently could change again within one tick of a coarse file system."""
-
-
-class ListedFile(NamedTuple):
-    """A line of a listing. `sha256` is empty for a file that was looked for in vain.
-
-    `name` is relative to the code's folder, or starts with the search path that led to the file.
-    `path` is where it was then, and `signature` spares reading it again.
-    """
-
-    name: str
-    sha256: str
-    path: str = ""
-    signature: Sequence[int] = ()
-
-    def locate(self, folder: Path) -> str:
-        if self.name.startswith("$"):
-            return search_paths.find(self.name)
-        here = os.path.normpath(folder / self.name)
-        has_stayed_behind = self.name.startswith("../") and not os.path.isfile(here)
-        return self.path if has_stayed_behind else here
-
-    def is_unchanged(self, folder: Path) -> bool:
-        path = self.locate(folder)
-        signature = signature_of(path)
-        return bool(signature and signature == tuple(self.signature)) or _hash(path) == self.sha256
+from deadheat.store.listings import (
+    SETTLED_NS,
+    ListedFile,
+    as_line,
+    content_of,
+    parse_line,
+    read_listing,
+)
+from deadheat.store.originals import has_changed_in_original
+from deadheat.store.stand_ins import is_needed, stood_for
 
 
 def current_version(
@@ -57,11 +39,14 @@ def current_version(
     declared: Sequence[DeclaredFile],
     layout: Layout,
 ) -> Code:
-    """`identity` tells this code from all other, and `settings` decide what is `declared`."""
+    """The version whose files are all unchanged, or else a new one.
+
+    `identity` tells this code from all other, and `settings` decide what is `declared`.
+    """
     home, wanted = layout.code / digest(identity), digest(settings)
     listings = sorted(home.glob("[!.]*.jsonl"))
     for listing in listings:
-        if _is_current(listing, folder, wanted, declared):
+        if _is_current(listing, identity, folder, wanted, declared):
             return Code(listing.stem.partition("-")[2], listing, folder, wanted, tuple(declared))
     version = digest(identity, settings, [each.sha256 for each in declared])
     while layout.used_version(version).exists() or any(version in each.name for each in listings):
@@ -78,7 +63,7 @@ def listed_paths(code: Code) -> list[str]:
     """Where the files of a current version are now."""
     if code.listing is None or not code.listing.exists():
         return [each.path for each in code.declared]
-    files = map(_parse, code.listing.read_bytes().split(b"\n")[1:-1])
+    files = map(parse_line, code.listing.read_bytes().split(b"\n")[1:-1])
     return list(filter(os.path.isfile, (each.locate(code.folder) for each in files)))
 
 
@@ -90,13 +75,13 @@ class CodeWatch:
         self._listed: dict[str, ListedFile] = {}
         self._read_up_to = 0
         self._head: dict[str, Any] = {"settings": code.settings, "since": time.time_ns()}
-        if code.listing is None:
+        if code.listing is None or code.obstacle:
             return
         for path in (code.listing, layout.used_version(code.version)):
             path.parent.mkdir(parents=True, exist_ok=True)
         layout.used_version(code.version).touch()
         for each in code.declared:
-            if _hash(each.path) != each.sha256:
+            if content_of(each.path) != each.sha256:
                 raise changed(each.path)
         self._add(
             UsedFile(each.path, signature_of(each.path), each.on_path) for each in code.declared
@@ -106,7 +91,9 @@ class CodeWatch:
                 raise changed(listed.locate(code.folder) or listed.path)
 
     def note(self, files: Sequence[UsedFile]) -> None:
-        """Before the run that used them is kept."""
+        """List these files. Call it before the run that used them is kept."""
+        if self._code.obstacle:
+            raise DeadheatError(self._code.obstacle)
         if files and self._code.listing:
             self._add(each for each in files if not each.path.startswith(self._results))
 
@@ -116,19 +103,19 @@ class CodeWatch:
             fcntl.flock(file, fcntl.LOCK_EX)
             lines = whole_lines(file, self._read_up_to)
             if not (lines or self._read_up_to):
-                file.write(_line(self._head))
+                file.write(as_line(self._head))
             elif not self._read_up_to:
                 self._head = json.loads(lines.pop(0))
-            self._listed |= {each.name: each for each in map(_parse, lines)}
+            self._listed |= {each.name: each for each in map(parse_line, lines)}
             new = [(used, line) for used in files if (line := self._line_for(used))]
             for used, line in new:
                 if self._may_have_been_missed(used):
-                    file.write(_line(line._replace(sha256="", signature=())._asdict()))
+                    file.write(as_line(line._replace(sha256="", signature=())._asdict()))
                     raise DeadheatError(
                         f"{used.path} is newer than the runs that were made so far, which may have "
                         "gone without it. Start again, and they are made anew."
                     )
-            file.write(b"".join(_line(line._asdict()) for _, line in new))
+            file.write(b"".join(as_line(line._asdict()) for _, line in new))
             file.flush()
             self._read_up_to = file.seek(0, os.SEEK_END)
 
@@ -142,7 +129,7 @@ class CodeWatch:
         known = self._listed.get(name := self._name_of(used))
         if known and used.signature and tuple(known.signature) == used.signature:
             return None
-        sha256 = _hash(used.path) if used.signature or used.is_link else ""
+        sha256 = content_of(used.path) if used.signature or used.is_link else ""
         has_changed_since = used.signature and signature_of(used.path) != used.signature
         if (known and known.sha256 != sha256) or (has_changed_since and not known):
             raise changed(used.path)
@@ -163,6 +150,8 @@ class CodeWatch:
 
 
 def changed(path: str) -> DeadheatError:
+    if stood_for(path):
+        return is_needed(path)
     return DeadheatError(
         f"{path} changed while the experiment was under way. Start again to use it as it is now. "
         'If a solver writes to it, name it "{scratch}/NAME".'
@@ -170,46 +159,16 @@ def changed(path: str) -> DeadheatError:
 
 
 def _is_current(
-    listing: Path, folder: Path, settings: str, declared: Sequence[DeclaredFile]
+    listing: Path, identity: object, folder: Path, settings: str, declared: Sequence[DeclaredFile]
 ) -> bool:
-    """One without settings of its own suits any. A damaged one is never current."""
-    contents = set()
+    """Whether a listing is whole and all that it lists unchanged. Without settings it suits any."""
     try:
-        with listing.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH)
-            head, *lines, torn = file.read().split(b"\n")
-        if torn or json.loads(head).get("settings", settings) != settings:
-            return False
-        for each in map(_parse, lines):
-            if not each.is_unchanged(folder):
-                return False
-            contents.add(each.sha256)
+        head, files = read_listing(listing)
+        return (
+            head.get("settings", settings) == settings
+            and all(each.is_unchanged(folder) for each in files)
+            and {each.sha256 for each in files}.issuperset(each.sha256 for each in declared)
+            and not has_changed_in_original(files, folder, str(identity))
+        )
     except (ValueError, TypeError, AttributeError):
         return False
-    return contents.issuperset(each.sha256 for each in declared)
-
-
-def _line(fields: dict[str, Any]) -> bytes:
-    return json.dumps(fields).encode() + b"\n"
-
-
-def _parse(line: bytes) -> ListedFile:
-    return ListedFile(**json.loads(line))
-
-
-def _hash(path: str) -> str:
-    if os.path.isfile(path):
-        return _hash_as_it_is(path, signature_of(path))
-    link = Path(path)
-    return digest(str(link.readlink())) if link.is_symlink() and link.is_dir() else ""
-
-
-def _hash_as_it_is(path: str, signature: tuple[int, ...]) -> str:
-    """Many solvers load the same libraries."""
-    is_settled = time.time_ns() - signature[2] > SETTLED_NS
-    if not (is_settled and (path, signature) in _HASHES):
-        _HASHES[path, signature if is_settled else ()] = sha256_of(Path(path))
-    return _HASHES[path, signature if is_settled else ()]
-
-
-_HASHES: dict[tuple[str, tuple[int, ...]], str] = {}

@@ -23,7 +23,7 @@ def experiment_files(layout: Layout) -> list[Path]:
 
 
 def record_home(layout: Layout, file: Path, folder: Path) -> None:
-    """That `file`, whose paths are relative to `folder`, is being run into `layout`."""
+    """Note that `file`, whose paths are relative to `folder`, is being run into `layout`."""
     _add(layout.experiment_files, str(file))
     if layout.root.resolve() != (folder / layout.root).resolve():
         _add(_register(layout, folder), os.path.relpath(layout.root.resolve(), folder))

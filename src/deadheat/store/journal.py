@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import re
 from pathlib import Path
 from typing import IO, Self
 
@@ -54,6 +55,13 @@ def find_run(path: Path, run_id: str) -> RunRecord | None:
     if (start := content.rfind(f'{{"run_id":"{run_id}",'.encode())) < 0:
         return None
     return decode(content[start : content.find(b"\n", start) + 1])
+
+
+def cpu_models_in(path: Path) -> list[str]:
+    """Those that made its runs, in order."""
+    content = path.read_bytes() if path.exists() else b""
+    named = dict.fromkeys(re.findall(rb'"cpu_model":"([^"\\]*)"', content))
+    return [model.decode(errors="replace") for model in named]
 
 
 def drop_failures(path: Path, dry_run: bool) -> int:

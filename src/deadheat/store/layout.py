@@ -61,6 +61,19 @@ class Layout:
         return self.root / "logs" / "error.txt"
 
     @property
+    def head(self) -> Path:
+        """Word from the Snakemake that is running the experiment."""
+        return self.cache / "jobs" / "head.json"
+
+    @property
+    def outline(self) -> Path:
+        return self.cache / "jobs" / "outline.json"
+
+    @property
+    def cpu_models(self) -> Path:
+        return self.cache / "cpu-models"
+
+    @property
     def site(self) -> Site:
         return Site(self.root.absolute(), self.root.absolute().parents[1] / ".deadheat" / "locks")
 
@@ -71,7 +84,8 @@ class Layout:
         return self.published(pilot) / f".stamp-{key}"
 
     def job_file(self, stage: str, job: str, suffix: str) -> Path:
-        """A job's `done` receipt, `spec`, number of `threads` or `count` of runs."""
+        """A job's `done` receipt, `spec`, number of `threads` or `count` of runs, or its word that
+        it landed on an `unlike` node."""
         return self.cache / "jobs" / stage / f"{job}.{suffix}"
 
     def log(self, stage: str, job: str) -> Path:
@@ -85,6 +99,9 @@ class Layout:
 
     def tuning(self, key: str) -> Path:
         return self.cache / "tunings" / f"{key}.jsonl"
+
+    def ablation(self, key: str) -> Path:
+        return self.cache / "ablations" / f"{key}.json"
 
     def shard(self, key: str) -> Path:
         return self.cache / "shards" / f"{key}.jsonl"

@@ -19,8 +19,9 @@ from deadheat.core.files import write_file
 from deadheat.core.runs import Status, Trace
 from deadheat.core.seeds import digest
 from deadheat.running.result import Result
-from deadheat.store.code_versions import SETTLED_NS, ListedFile, listing_of
+from deadheat.store.code_versions import listing_of
 from deadheat.store.layout import Layout, read_cached, write_json
+from deadheat.store.listings import SETTLED_NS, ListedFile, as_line
 from deadheat.store.records import RunRecord, decode, encode
 from deadheat.store.tunings import Choice, Race, TuningRecord, write_tuning
 
@@ -69,7 +70,7 @@ def migrate(layout: Layout) -> None:
 
 
 def _recode(journal: Path) -> list[RunRecord]:
-    """Returns its failed runs."""
+    """Write a journal again in the present encoding, and return its failed runs."""
     records = [
         r for line in journal.read_bytes().splitlines() if (r := decode(line) or _record(line))
     ]
@@ -114,7 +115,7 @@ class _SpecReader(pickle.Unpickler):
 
 
 def _list_code(layout: Layout) -> None:
-    """Format 1 named a version by the files that it followed, and only its specs say which."""
+    """Write the listings. Format 1 named a version by its files, and only its specs say which."""
     found: dict[tuple[Any, ...], set[tuple[tuple[str, str, str], ...]]] = {}
     experiment_files = set()
     for path in layout.cache.glob("specs/*.pickle"):
@@ -131,8 +132,7 @@ def _list_code(layout: Layout) -> None:
         for number, named in enumerate(sorted(versions, key=lambda files: (len(files), files))):
             version = digest([(Path(path).name, sha256) for _, sha256, path in named])
             lines = [{"since": since}, *(ListedFile(*each)._asdict() for each in named)]
-            content = "".join(f"{json.dumps(line)}\n" for line in lines)
-            write_file(listing_of(identity, number, version, layout), content.encode())
+            write_file(listing_of(identity, number, version, layout), b"".join(map(as_line, lines)))
             write_file(layout.used_version(version), b"")
     if experiment_files:
         write_json(layout.experiment_files, sorted(experiment_files))

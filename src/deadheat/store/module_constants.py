@@ -31,9 +31,8 @@ def refuse_changed_constants(modules: Iterable[str], user: str) -> None:
             if repr(now := getattr(module, constant, written)) != repr(written):
                 raise DeadheatError(
                     f"{name}.{constant} is {now!r:.50} here, but {user} would find "
-                    f"{written!r:.50}, "
-                    f"as in {file}. Give it that value under `fixed`, or set it inside {user}. If "
-                    "you have edited the file, reload the module."
+                    f"{written!r:.50}, as in {file}. Give it that value under `fixed`, or set it "
+                    f"inside {user}. If you have edited the file, reload the module."
                 )
         names += sorted(set(map(_home_of, vars(module).values())).difference(names))
 

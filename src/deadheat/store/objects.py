@@ -40,7 +40,7 @@ _NOT_MEANT = {
 
 
 def keep_object(thing: Any, folder: Path) -> str:
-    """Returns `path:name`, as an experiment file would have it."""
+    """Pickle an object in `folder`, and return `path:name`, as an experiment file would have it."""
     definition = _unwrapped(thing)
     named = definition if hasattr(definition, "__name__") else type(definition)
     name = re.sub(r"\W", "", named.__name__)

@@ -24,9 +24,11 @@ _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class RunRecord(NamedTuple):
-    """A run and its result. `instance` is its content's digest, and `wall_seconds` the backstop
-    that it had. `cap` is the effort at which a tuner had it stopped, if that was below its
-    budget."""
+    """A run and its result.
+
+    `instance` is its content's digest, and `wall_seconds` the backstop that it had. `cap` is the
+    effort at which a tuner had it stopped, if that was below its budget.
+    """
 
     run_id: str
     configuration: Configuration

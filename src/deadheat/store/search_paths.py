@@ -19,7 +19,7 @@ _CODE = (".py", ".jar", ".class", ".pm", ".rb", ".js", ".rdb", ".jl")
 
 
 def name_of(used: UsedFile, listed: Iterable[str]) -> str:
-    """Empty where none leads to it. `listed` are the names of the files that were used before."""
+    """A file's name by a search path, or empty. `listed` names the files that were used before."""
     if not used.signature:
         return ""
     programs = (name for name in listed if name.startswith("$PATH/") and name.count("/") == 1)
@@ -28,13 +28,13 @@ def name_of(used: UsedFile, listed: Iterable[str]) -> str:
         if used.path.startswith(f"{prefix}/lib"):
             return f"{program}/../..{used.path.removeprefix(prefix)}"
     is_code = used.path.endswith(_CODE) or ".so" in used.path or "-packages/" in used.path
-    variables = ["PATH"] if used.on_path else _VARIABLES * is_code
+    variables = ["PATH"] if used.on_path else _VARIABLES if is_code else []
     names = (f"${each}/{name}" for each in variables for name in _names_under(each, used.path))
     return next((name for name in names if find(name) == used.path), "")
 
 
 def find(name: str) -> str:
-    """Empty where there is no such file."""
+    """The file that such a name leads to now, or empty."""
     variable, name = name[1:].split("/", 1)
     name, up, rest = name.partition("/../")
     for entry in _entries(variable):

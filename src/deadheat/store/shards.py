@@ -3,6 +3,7 @@
 The statistics read these as columns, in place of every journal.
 """
 
+import json
 from base64 import b64decode
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,15 +27,15 @@ _STEP_CHARACTERS = 32
 
 
 def read_columns(path: Path, names: Sequence[str]) -> "pd.DataFrame":
-    """`entrant` is a place among the job's entrants, and `instance` a content's digest."""
+    """A shard's columns. `entrant` is a place in the job, and `instance` a content's digest."""
     import pyarrow as pa
-    from pyarrow import json
+    from pyarrow import json as arrow_json
 
     schema = pa.schema((name, pa.type_for_alias(_TYPES[name])) for name in names)
     table = schema.empty_table()  # all of a shard's instances may have been copies
     if path.stat().st_size:
-        wanted = json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
-        table = json.read_json(path, json.ReadOptions(False, block_size=2**24), wanted)
+        wanted = arrow_json.ParseOptions(explicit_schema=schema, unexpected_field_behavior="ignore")
+        table = arrow_json.read_json(path, arrow_json.ReadOptions(False, block_size=2**24), wanted)
     columns = {n: table[n].fill_null(_GAPS[n]) if n in _GAPS else table[n] for n in names}
     return pa.table(columns).to_pandas()
 
@@ -49,8 +50,6 @@ def unpack_traces(column: "pd.Series") -> tuple["np.ndarray", "np.ndarray"]:
 
 def read_failures(path: Path) -> Iterator[tuple[int, RunRecord]]:
     """Each failed run with its entrant, in the order of the design."""
-    import json
-
     with path.open("rb") as file:
         lines = [line for line in file if b',"status":"' in line]
     places = [

@@ -25,7 +25,8 @@ class Version:
     """One version of an algorithm.
 
     `configurations` are the digests of `values`, which are in the order of the repeats.
-    `studied` says that it met the instances as a setting of a parameter study.
+    `studied` says that it met the instances as a setting of a parameter study. `solver` is a
+    digest of how the experiment names its solver, which stays as the code is edited.
     """
 
     name: str = field(compare=False)
@@ -33,15 +34,26 @@ class Version:
     configurations: frozenset[str]
     studied: bool
     values: tuple[Configuration, ...] = field(compare=False)
+    solver: str = field(compare=False, default="")
 
     @classmethod
-    def of(cls, name: str, code: str, configurations: list[Configuration], studied: bool) -> Self:
+    def of(
+        cls,
+        name: str,
+        code: str,
+        configurations: list[Configuration],
+        studied: bool,
+        solver: str = "",
+    ) -> Self:
         values = {digest(each): each for each in configurations}
-        return cls(name, code, frozenset(values), studied, tuple(values.values()))
+        return cls(name, code, frozenset(values), studied, tuple(values.values()), solver)
 
     def is_part_of(self, other: "Version") -> bool:
-        """More repeats add configurations, and that makes no new version. But one that was
-        compared and is now only studied has been replaced, perhaps because of its results."""
+        """Whether `other` is this version, perhaps with the configurations of more repeats.
+
+        One that was compared and is now only studied has been replaced, perhaps because of its
+        results.
+        """
         is_demoted = other.studied and not self.studied
         return (
             self.code == other.code
@@ -57,10 +69,11 @@ class Version:
 def record_meeting(
     job_key: str, versions: Sequence[Version], instances: Sequence[Instance], layout: Layout
 ) -> None:
-    """The file's name starts with the job's key."""
+    """Note that these versions have met these instances, in a file named after the job's key."""
     versions = [each for each in versions if each.values]
     meeting = {
         "instances": [instance.keys for instance in instances],
+        "solvers": {each.name: each.solver for each in versions},
         "versions": [
             (v.name, v.code, sorted(v.configurations), v.studied, *v.values) for v in versions
         ],
@@ -82,7 +95,7 @@ def versions_that_met(
     homes: Sequence[Layout],
 ) -> Iterator[VersionDescription]:
     """The `current` ones, and all others that have met any of `instances`."""
-    on_record = _on_record(homes)
+    on_record, beside = _on_record(homes)
     contents = {key: instance.content for instance in instances for key in instance.keys}
     met = {
         version: len(shared)
@@ -98,6 +111,8 @@ def versions_that_met(
     ids: dict[Version, str] = {}
     uses = Counter[str]()
     for version, role in _roles([each for each in current if each.values], list(met)):
+        if role == "earlier" and not _has_successor(version, current, beside[version]):
+            role = "left out"
         if version not in ids:
             stem = digest(version.code, version.values[:1])  # which more repeats leave as it is
             uses[stem] += 1
@@ -124,14 +139,32 @@ def _roles(current: list[Version], met: list[Version]) -> Iterator[tuple[Version
     yield from ((each, "studied earlier" if each.studied else "earlier") for each in earlier)
 
 
-def _on_record(homes: Sequence[Layout]) -> dict[Version, set[_Keys]]:
-    """The instances that each version has met."""
-    met = defaultdict[Version, set[_Keys]](set)
+def _has_successor(gone: Version, current: Sequence[Version], beside: set[Version]) -> bool:
+    """Whether an algorithm has its name now, or a new one its solver. Format 1 names no solver."""
+    return any(
+        each.name == gone.name
+        or (gone.solver in ("", each.solver) and not any(map(each.differs_only_in_repeats, beside)))
+        for each in current
+        if not each.studied
+    )
+
+
+def _on_record(
+    homes: Sequence[Layout],
+) -> tuple[dict[Version, set[_Keys]], dict[Version, set[Version]]]:
+    """The instances that each version has met, and the versions that were tested beside it."""
+    met, beside = defaultdict[Version, set[_Keys]](set), defaultdict[Version, set[Version]](set)
     for meeting in map(read_lasting, _meetings(homes)):
-        instances = list(map(tuple, meeting["instances"]))
-        for name, code, digests, studied, *values in meeting["versions"]:
-            met[Version(name, code, frozenset(digests), studied, tuple(values))].update(instances)
-    return met
+        instances, solvers = list(map(tuple, meeting["instances"])), meeting.get("solvers", {})
+        versions = [
+            Version(name, code, frozenset(digests), studied, tuple(values), solvers.get(name, ""))
+            for name, code, digests, studied, *values in meeting["versions"]
+        ]
+        compared = {each for each in versions if not each.studied}
+        for version in versions:
+            met[version].update(instances)
+            beside[version] |= compared
+    return met, beside
 
 
 def _meetings(homes: Sequence[Layout]) -> list[Path]:

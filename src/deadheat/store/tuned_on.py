@@ -19,7 +19,7 @@ def record_training(instances: Sequence[Instance], layout: Layout) -> None:
 def check_separation(
     classes: Sequence[InstanceClass], homes: Sequence[Layout], given_only: bool = False
 ) -> None:
-    """With `given_only`, instances that are still to be generated are passed over."""
+    """Refuse a test instance that is or was trained on. `given_only` skips generated ones."""
 
     def members(source: Given | Drawn) -> list[Instance]:
         return [] if given_only and isinstance(source, Drawn) else source.read()

@@ -40,6 +40,10 @@ class Race:
     incumbents: list[tuple[int, int]]
     capped: list[int] = field(default_factory=list)
     """The places of the runs that were stopped at a cap. Their costs are lower bounds."""
+    configurations: list[Configuration] = field(default_factory=list)
+    """By their numbers, which start at 1."""
+    final_cost: list[float] = field(default_factory=list)
+    """Under the integral objective, where `cost` is the mean over the run."""
 
 
 @dataclass(frozen=True)

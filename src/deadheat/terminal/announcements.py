@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterator
 
 from deadheat.experiment.instances import Drawn
 from deadheat.planning.plan import Plan
+from deadheat.planning.specs import Job, TuneSpec
 from deadheat.problems.catalog import PROBLEMS
-from deadheat.report.wording import count, effort_phrase, listed
+from deadheat.report.wording import count, effort_phrase, listed, percent
 from deadheat.running.observing.observer import can_observe
 from deadheat.stats.design import instances_needed, runs_needed
 from deadheat.store.layout import TUNING_TEXT
@@ -16,19 +17,18 @@ from deadheat.terminal.progress import duration
 
 def opening(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
-    allowance, tunings = experiment.allowance, len(plan.outputs("tune")) * experiment.repeats
-    may_run_out = plan.tuning_runs and any(each.deterministic for each in experiment.algorithms)
+    allowance, tunings = experiment.allowance, sum(len(spec.repeats) for _, spec in _races(plan))
+    may_run_out = any(spec.algorithm.deterministic for _, spec in _races(plan))
     counts = [
         f"{'up to ' if may_run_out else ''}{plan.tuning_runs:,} tuning runs"
         if allowance.unit == "runs"
         else f"{count(tunings, 'tuning')} of {effort_phrase(allowance.amount, allowance.unit)}",
-        f"{experiment.planned_test_runs:,} {'pilot' if experiment.pilot else 'test'} runs",
-        *([f"{experiment.planned_study_runs:,} study runs"] if experiment.studies else []),
+        *runs_after_tuning(plan),
     ]
     line = f"{experiment.name}: {listed(counts)}"
     is_enforced = all(each.solver.kind != "target-runner" for each in experiment.algorithms)
     if (effort := experiment.classes[0].budget.usual.effort) != "work" and is_enforced:
-        bound = "at most " if experiment.rules.objective == "time" else ""
+        bound = "at most " if experiment.rules.objective == "time" or plan.study_runs else ""
         clock = "CPU time" if effort == "cpu_seconds" else "elapsed time"
         line += f", {bound}{duration(plan.budgeted_effort)} of {clock} in all"
     if experiment.rules.objective == "time":
@@ -38,12 +38,18 @@ def opening(plan: Plan) -> Iterator[str]:
     elif experiment.problem not in PROBLEMS:
         line += ". Lower values are better (`maximize` is not set)"
     yield f"{line}."
+    yield from _errors_as_percentages(plan)
     yield from _too_small_for_a_verdict(plan)
     if any(each.is_users for each in experiment.algorithms) and not can_observe():
         yield (
             "This system does not let deadheat observe programs. It follows all code in their "
             "folders and their `sources`, and runs them one at a time unless `parallel: true`."
         )
+
+
+def runs_after_tuning(plan: Plan) -> list[str]:
+    tests = f"{plan.test_runs:,} {'pilot' if plan.experiment.pilot else 'test'} runs"
+    return [tests, *[f"up to {plan.study_runs:,} study runs"] * bool(plan.study_runs)]
 
 
 def closing(plan: Plan, stages: Collection[str]) -> str:
@@ -69,17 +75,39 @@ def failure(plan: Plan) -> str:
     return "\n".join(lines)
 
 
+def _races(plan: Plan) -> Iterator[tuple[Job, TuneSpec]]:
+    for job in plan.jobs.values():
+        if job.stage == "tune" and isinstance(job.spec, TuneSpec):
+            yield job, job.spec
+
+
+def _errors_as_percentages(plan: Plan) -> Iterator[str]:
+    """So that a 2 that was meant as 2% shows. Without an `error`, the runs decide its kind."""
+    experiment, analysis = plan.experiment, plan.experiment.analysis
+    margin = None if experiment.rules.objective == "time" else analysis.margin
+    given = {"targets": analysis.targets, "target": [analysis.target], "margin": [margin]}
+    shares = {key: [each for each in errors if each is not None] for key, errors in given.items()}
+    told = [f"{key} {listed(map(percent, each), 8)}" for key, each in shares.items() if any(each)]
+    if told and analysis.error != "absolute":
+        is_sure = analysis.error or experiment.problem in PROBLEMS
+        unless = "" if is_sure else " (unless only the absolute error is defined)"
+        most = max(max(each, default=0) for each in shares.values())
+        advice = f" If you meant {most:g}%, write {most:g}% or {most / 100:g}." * (most >= 1)
+        yield f"In percent{unless}: {'; '.join(told)}.{advice}"
+
+
 def _too_small_for_a_verdict(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
     algorithms, alpha = len(experiment.algorithms), experiment.analysis.alpha
+    has_control = experiment.analysis.control is not None
     kind = "training" if experiment.pilot else "test"
     for each in experiment.tested_classes if algorithms > 1 else ():
-        have, needed = len(each.test.members), instances_needed(algorithms, alpha)
+        have, needed = len(each.test.members), instances_needed(algorithms, alpha, has_control)
         unit = f"{kind} instances"
         if have == 1:
             have, needed = (
                 min(map(experiment.runs_on_an_instance, experiment.algorithms)),
-                runs_needed(algorithms, alpha),
+                runs_needed(algorithms, alpha, has_control),
             )
             unit = f"runs on its one {kind} instance"
         if have < needed:

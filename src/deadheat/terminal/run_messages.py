@@ -4,10 +4,13 @@ import math
 import re
 
 from deadheat.core.errors import DeadheatError
-from deadheat.core.runs import Budget
+from deadheat.core.runs import Budget, Status
 from deadheat.planning.runs import Run
 from deadheat.running.contract import Rules
 from deadheat.running.result import Result
+
+_LINES_OF_AN_INVALID_RUN = 4
+"""Its reason says what is wrong, whereas a crash may need a whole traceback."""
 
 
 def describe_result(result: Result, rules: Rules, budget: Budget) -> str:
@@ -33,13 +36,23 @@ def describe_call(run: Run, result: Result) -> str:
 
 
 def describe_failure(run: Run, result: Result, hides_results: bool = False) -> str:
-    output = f"End of its output:\n{result.output}" if result.output else "It printed nothing."
+    tail = result.output
+    if result.status is Status.INVALID:
+        tail = "\n".join(tail.splitlines()[-_LINES_OF_AN_INVALID_RUN:])
+    output = f"End of its output:\n{tail}" if tail else "It printed nothing."
     if hides_results:  # they are on a test instance
         output = re.sub(
             r"(?m)^(?!.*\bline \d).*$", lambda line: re.sub(r"\d", "#", line[0]), output
         )
     status = f"On {run.instance.name} its status was {result.status}: {result.reason}."
     return "\n".join([status, describe_call(run, result), output])
+
+
+def cause_of(result: Result) -> str:
+    """What failures have in common if they are alike. An exit code needs the last line too."""
+    if result.status is Status.CRASHED:
+        return result.reason + result.output.strip().rpartition("\n")[2]
+    return re.sub(r"\d[\d.]*", "#", result.reason)
 
 
 def all_failed(count: int, run: Run, result: Result) -> DeadheatError:

@@ -51,7 +51,7 @@ class Duel:
 def judge_duel(
     task: Task, start: Configuration, challenger: Configuration, instances: list[int], costs: Floats
 ) -> Duel:
-    """`costs` has a row for each block: the start's cost, and the challenger's."""
+    """The standing after `costs`, whose rows are blocks: the start's cost and the challenger's."""
     statistic = task.statistic
     measure = errors_of if statistic.kind == "below" else finite_errors_of
     errors = measure(task, instances, costs).T

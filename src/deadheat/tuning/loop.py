@@ -38,8 +38,16 @@ class Tuning:
     duel: Duel | None
 
 
-def tune(make_tuner: Callable[[Task], Tuner], task: Task, submit: Submit) -> Tuning:
-    """Runs a tuner on a task until its allowance is spent, or it asks for no more."""
+def tune(
+    make_tuner: Callable[[Task], Tuner],
+    task: Task,
+    submit: Submit,
+    on_best: Callable[[Configuration], None] = lambda best: None,
+) -> Tuning:
+    """Runs a tuner on a task until its allowance is spent, or it asks for no more.
+
+    `on_best` is told whenever its choice changes.
+    """
     tuner = _made(make_tuner, task)
     proposals, ledger = Proposals(task), Ledger(task, submit)
     lookahead = getattr(tuner, "lookahead", 0)
@@ -49,6 +57,7 @@ def tune(make_tuner: Callable[[Task], Tuner], task: Task, submit: Submit) -> Tun
         best = proposals.configuration(tuner.best())
         if not incumbents or best is not incumbents[-1][1]:
             incumbents.append((ledger.runs_told, best))
+            on_best(best)
         return best
 
     while True:

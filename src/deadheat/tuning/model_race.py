@@ -72,7 +72,7 @@ def model_race(task: Task) -> Tuner:
 
     Halving plans its stages in runs, which an allowance of time does not foretell.
     """
-    is_foreseeable = task.objective == "cost" or task.effort_allowance is None
+    is_foreseeable = task.objective != "time" or task.effort_allowance is None
     size = shape_for(task.allowance).size if is_foreseeable else 1
     found = fill_at_random(task.space, task.start, size + 1, np.random.default_rng(task.seed))
     search = ModelRace(task) if len(found) > size else Halving(task)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from deadheat.core.measures import ErrorKind, ReferenceCosts, Statistic
-from deadheat.core.runs import Configuration, Status
+from deadheat.core.runs import Configuration, Objective, Status
 from deadheat.core.space import Space
 
 MAX_SEED = 2**31 - 1
@@ -20,7 +20,8 @@ class Task:
 
     Costs are always minimised: `maximize` says that they are the user's values, negated. With no
     `error`, it is the best kind that is defined, given the costs seen. Under the objective `time`
-    a cost is the effort to solve, or `penalty` times the cutoff, and is its own error.
+    a cost is the effort to solve, or `penalty` times the cutoff, and is its own error. Under
+    `integral` it is the run's best cost, averaged over its budget.
     """
 
     space: Space
@@ -31,7 +32,7 @@ class Task:
     error: ErrorKind | None
     statistic: Statistic
     maximize: bool = False
-    objective: Literal["cost", "time"] = "cost"
+    objective: Objective = "cost"
     effort_allowance: float | None = None
     cutoffs: tuple[float, ...] = ()
     penalty: float = 10

@@ -18,11 +18,14 @@ _RULES = (
     "check_split",
     "race",
     "choices",
+    "ablation_path",
     "first_runs",
     "test_runs",
     "statistics",
     "report",
+    "pilot_report",
 )
+_DRY_RUN = {"-n", "--dry-run"}
 _PROFILE = "--workflow-profile"
 
 
@@ -37,12 +40,15 @@ def snakemake_command(file: Path, words: Sequence[str]) -> tuple[list[str], dict
     if place < len(given) and given[place] in ("default", "slurm"):
         is_users = given[place] in words and any(Path(given[place]).glob("config*.yaml"))
         given[place] = given[place] if is_users else str(bundled("profiles") / given[place])
-    command = [sys.executable, "-P", "-m", "snakemake", *given, "--snakefile", SNAKEFILE]
+    is_local = str(bundled("profiles") / "default") in given and _DRY_RUN.isdisjoint(given)
+    has_server = is_local and sys.platform == "linux"
+    program = "deadheat.workflow.main" if has_server else "snakemake"
+    command = [sys.executable, "-P", "-m", program, *given, "--snakefile", SNAKEFILE]
     return command, os.environ | {EXPERIMENT_VARIABLE: str(file)}
 
 
 def _check_targets(words: Sequence[str]) -> None:
-    for word in (each for each in words if each not in ("-n", "--dry-run", "-F", "--forceall")):
+    for word in (each for each in words if each not in (*_DRY_RUN, "-F", "--forceall")):
         if word.startswith("-"):
             return
         if "/" not in word and word not in TARGETS + _RULES:

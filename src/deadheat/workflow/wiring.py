@@ -2,9 +2,7 @@
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -84,6 +82,7 @@ class Wiring:
         self._plans = [self._real, *filter(None, [self._pilot])]
         self._session = Session(snakemake, self._plans)
         self._has_checked = False
+        self._lengths: dict[str, list[float]] = {}
         self.constraints = {"experiment": re.escape(experiment.name), "job": "[^/]+"}
         self.report = Report.of(self._real)
         self.pilot_report = (
@@ -110,25 +109,34 @@ class Wiring:
         is_done = job.output.exists() and job.stage != "report" and not self._is_forced
         return [str(path) for path in job.needs if not is_done or path.exists()]
 
-    def threads(self, output: str) -> int:
+    def threads(self, output: str, rule: str) -> int:
         job = self._job(output)
         if self._snakemake.non_local_exec:
-            return resources.cluster_threads(job)
-        return resources.local_threads(job, self._pending[job.stage] or 1, self._snakemake.cores)
+            return self._session.cluster.threads(job, rule)
+        if job.stage not in self._lengths:
+            pending = self._session.pending(job.stage)
+            self._lengths[job.stage] = list(map(resources.core_seconds, pending))
+        return resources.local_threads(job, self._lengths[job.stage], self._snakemake.cores)
 
-    def minutes(self, output: str, threads: int, attempt: int) -> int:
-        return resources.minutes(self._job(output), threads, attempt)
+    def minutes(self, output: str, rule: str, threads: int, attempt: int) -> int:
+        job = self._job(output)
+        if self._snakemake.non_local_exec:
+            return self._session.cluster.minutes(job, rule, threads, attempt)
+        return resources.minutes(job, threads)
 
-    def megabytes(self, output: str, threads: int, attempt: int) -> int:
-        return resources.megabytes(self._job(output), threads, attempt)
+    def megabytes(self, output: str, rule: str, threads: int, attempt: int) -> int:
+        job = self._job(output)
+        if self._snakemake.non_local_exec:
+            return self._session.cluster.megabytes(job, rule, threads, attempt)
+        return resources.megabytes(job, threads, attempt)
 
     def _check_threads(self) -> None:
         """Snakemake says where jobs will run only after it has read the Snakefile."""
         self._has_checked = True
         cores = min(self._snakemake.resource_settings.cores or sys.maxsize, usable_cores())
         try:
-            is_local = not self._snakemake.non_local_exec and not self._snakemake.dryrun
-            resources.check_threads(self.experiment, cores if is_local else None)
+            if not self._snakemake.non_local_exec and not self._snakemake.dryrun:
+                resources.check_threads(self.experiment, cores)
         except DeadheatError as error:
             sys.exit(str(error))
 
@@ -149,13 +157,6 @@ class Wiring:
     @property
     def _is_forced(self) -> bool:
         return bool(self._snakemake.dag_settings.forceall)
-
-    @cached_property
-    def _pending(self) -> Counter[str]:
-        jobs = self._session.asked[0].jobs
-        return Counter(
-            job.stage for path, job in jobs.items() if self._is_forced or not path.exists()
-        )
 
     def _job(self, output: str) -> Job:
         """Both plans have the tunings. They wait for the split of the plan that was asked for."""
@@ -180,7 +181,7 @@ class NodeWiring:
     def needs(self, output: str) -> list[str]:
         return []
 
-    def threads(self, output: str) -> int:
+    def threads(self, output: str, rule: str) -> int:
         return int(Path(output).with_suffix(".threads").read_text())
 
 

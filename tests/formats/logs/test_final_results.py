@@ -105,7 +105,7 @@ def test_a_gap_is_refused_until_shared_instances_are_asked_for(read, answer, tex
     evidence = answer(text)
     assert results(evidence) == [["A", "p", 1], ["A", "r", 5], ["B", "p", 2], ["B", "r", 6]]
     assert "2 of 3 instances" in evidence.left_out
-    assert "'q'" in evidence.left_out
+    assert "Left out: q." in evidence.left_out
 
 
 @pytest.mark.parametrize(
@@ -143,8 +143,11 @@ def test_runs_that_all_beat_the_best_known_values_put_the_direction_in_doubt(ans
         ("instance,A,B,\np,1,2,3\n", "'column 4' may be"),
         ("judge,grass,mark\n1,x,4\n1,y,3\n2,x,1\n", "no column 'algorithm', 'instance' or 'cost'"),
         ("grass,judge,mark\nx,1,4\nx,2,3\n", "no column 'algorithm', 'instance' or 'cost'"),
-        ("instance,run,A,B\np,1,1,2\np,1,3,4\n", "line 3: this run has a row above"),
-        ("algorithm,instance,cost,ms\nA,p,2,1\nA,p,1,2\nB,p,1,3\n", "line 3: .* has a row above"),
+        ("instance,run,A,B\np,1,1,2\np,1,3,4\n", "line 3: run 1 of 'p' is in line 2 too"),
+        (
+            "algorithm,instance,cost,ms\nA,p,2,1\nA,p,1,2\nB,p,1,3\n",
+            "line 3: 'A' on 'p' is in line 2 too",
+        ),
         ("algorithm,instance,score,value\nA,p,2,1\n", "no column 'cost'"),
         ("algorithm,instance,bks,cost\nA,p,1,3\nB,p,2,3\n", "has both 1 and 2 for 'p'"),
         ('instance,A,B,notes\np,1,2,"slow\nq,1,2,\n', "ends inside a cell"),

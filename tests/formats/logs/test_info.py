@@ -45,6 +45,17 @@ def test_a_dimension_can_be_chosen(log, read):
         read(folder, where={"dimensions": ["5"]})
 
 
+def test_a_condition_may_be_a_pattern_and_must_fit_a_run(log, read):
+    for dim in (2, 10, 20):
+        folder = log(COCO.format(dim=dim), f"1:5|{dim}", f"{NEW}1 0 {dim} 71\n", name=f"d{dim}")
+    assert read(folder, without={"dimension": ["?0"]}).runs["cost"].tolist() == [2]
+    for option in ("where", "without"):
+        with pytest.raises(DeadheatError, match=r"no run has function 'f4'\. Choose among 'f3'"):
+            read(folder, **{option: {"function": ["f4"]}})
+    with pytest.raises(DeadheatError, match="leave no run"):
+        read(folder, without={"function": ["3"]})
+
+
 @pytest.mark.parametrize("stated", ["", ', maximization = "T"'])
 def test_the_older_iohprofiler_states_or_shows_its_direction(log, read, stated):
     settings = f'funcId = 1, funcName = "OneMax", DIM = 16{stated}, algId = "ea"'

@@ -205,7 +205,7 @@ def test_algorithms_are_chosen_from_a_long_table_too(read):
         ({"column": {"costs": ["A"]}}, "Did you mean 'cost'"),
         ({"column": {"cost": ["z*"]}}, r"no column 'z\*'. It has 'instance', 'A' and 'B'"),
         ({"algorithms": ["A", "C"]}, "no column 'C'"),
-        ({"where": {"instance": ["x"]}}, "no row is left with instance 'x'. Choose among 'p'"),
+        ({"where": {"instance": ["x"]}}, "no row has instance 'x'. Choose among 'p'"),
         ({"status": {"TL": "fine"}}, "'fine' is no status"),
         ({"sheet": ["one"]}, "no log is a workbook"),
     ],

@@ -180,7 +180,7 @@ def test_runs_csv_is_no_copy_of_traces_that_have_one_step(read):
         ([CLEAN], {"budget": 0.1}, "no run has a solution"),
         ([CLEAN.replace("cost", "price")], {}, "no column 'cost' among"),
         ([CLEAN.replace("instance", "graph")], {}, "no column 'instance' among"),
-        ([CLEAN.replace(",run", "").replace(",1,", ",", 4)[:-13]], {}, "has a row above"),
+        ([CLEAN.replace(",run", "").replace(",1,", ",", 4)[:-13]], {}, "is in line 2 too"),
         ([CLEAN.replace("cpu_seconds", "ms")], {}, "(?s)line 3: .*'cpu_seconds': ..ms"),
         (["dim," + HEADER + "2,a,i,1,1,1\n5,a,i,1,2,1\n"], {}, "'2' and '5' under 'dim'"),
         (["status," + HEADER + "odd,a,i,1,1,1\n"], {}, "line 2: the status 'odd'"),

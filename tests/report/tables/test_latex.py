@@ -34,7 +34,7 @@ def heights_of(word, pdf):
 @pytest.mark.slow
 def test_wide_and_long_tables_fit_an_article(hostile_report, tmp_path, columns, packages):
     tables = [path.read_text() for path in hostile_report.glob("tables/*.tex")]
-    tables += [latex_table(table, "A note. " * 60) for table in TABLES]
+    tables += [latex_table(table, table.caption, "A note. " * 60) for table in TABLES]
     preamble = rf"\documentclass[{columns}]{{article}}{packages}{REPORT_OVERFLOW}"
     compile_latex(tmp_path, r"\clearpage".join(["Tenpoint", *tables]), preamble)
     log = (tmp_path / "paper.log").read_text(errors="replace")
@@ -48,7 +48,7 @@ def test_wide_and_long_tables_fit_an_article(hostile_report, tmp_path, columns, 
 
 def test_a_table_that_fits_is_not_scaled(tmp_path):
     table = Table("Small.", ["Name", "Value"], [["a", CELL]])
-    compile_latex(tmp_path, r"{\footnotesize 0.635\%}" + latex_table(table, ""))
+    compile_latex(tmp_path, r"{\footnotesize 0.635\%}" + latex_table(table, "tab"))
     in_text, in_table = heights_of("0.635%", tmp_path / "paper.pdf")
     assert in_table == pytest.approx(in_text, rel=0.01)
 
@@ -56,5 +56,5 @@ def test_a_table_that_fits_is_not_scaled(tmp_path):
 def test_graphicx_scales_what_is_too_wide_for_any_type_size(tmp_path):
     table = Table("Pairs.", ["A", "B", *MEASURES], [["W" * 22] * 2 + [CELL] * 9], words=2)
     preamble = rf"\documentclass{{article}}\usepackage{{graphicx}}{REPORT_OVERFLOW}"
-    compile_latex(tmp_path, latex_table(table, ""), preamble)
+    compile_latex(tmp_path, latex_table(table, "tab"), preamble)
     assert "Overfull" not in (tmp_path / "paper.log").read_text(errors="replace")

@@ -25,11 +25,11 @@ def told(gaps, tuners=None, analysis=None, **design):
 @pytest.mark.parametrize(
     ("repeats", "tuners", "opening", "claim"),
     [
-        (5, {}, "Tuned alike", "the strongest of the three claims"),
-        (5, {"b": "random"}, "Each with its tuner", "the middle one of the three claims"),
+        (5, {}, "Tuned alike", "the algorithms as tuned by one common method"),
+        (5, {"b": "random"}, "Each with its tuner", "each algorithm together with its own tuner"),
         (5, {"b": "none"}, "As configured", "The values of b were given, not tuned here."),
         (4, {}, "As configured", "set tuning.repeats to 5 or more"),
-        (1, {"b": "random"}, "As configured", "the weakest of the three claims"),
+        (1, {"b": "random"}, "As configured", "these configurations, not the algorithms as such"),
     ],
 )
 def test_the_claim_follows_from_how_the_experiment_was_run(repeats, tuners, opening, claim):
@@ -139,7 +139,7 @@ def test_a_change_of_lead_is_told():
 
 def test_a_win_that_forgives_failures_says_so():
     text = told(CLEAR, crashes=["a"], runs=10)
-    assert "By ranks a beats b, yet it has the worse mean uniform error." in text
+    assert "By ranks a beats b, yet it has the worse mean normalised error." in text
     assert "12 of a's 120 test runs failed" in text
 
 
@@ -155,3 +155,61 @@ def test_each_class_has_its_own_winner():
     swapped = names.where(found.runs["class"] == "x", names.map(pd.Series({"a": "b", "b": "a"})))
     found = replace(found, runs=found.runs.assign(algorithm=swapped))
     assert "a wins on x and b on y." in verdict_text(analyse(found, Analysis()), None)
+
+
+def test_a_win_that_needs_both_classes_leads_the_answer():
+    found = synthetic.evidence(CLEAR, ["x", "y"], instances=4, runs=1)
+    for table in (found.runs, found.instances):
+        table["instance"] = table["class"] + table["instance"]
+    lines = verdict_text(analyse(found, Analysis()), None).splitlines()
+    assert lines[0] == "As configured, over the 2 classes together, a beats b."
+    assert lines[1].startswith("No class shows that on its own. A run of a is better")
+
+
+def test_a_control_is_set_against_each_rival_and_no_others():
+    gaps = {"worse": BAD, "mine": (100, 4), "better": GOOD, "twin": (100, 4)}
+    first = told(gaps, analysis=Analysis(control="mine")).splitlines()[0]
+    assert (
+        first
+        == "As configured, mine beats worse; it loses to better; it is undecided against twin."
+    )
+
+
+def test_tunings_on_unlike_cpus_go_with_the_claim():
+    record = synthetic.record(found := synthetic.evidence(CLEAR))
+
+    def text(*models):
+        own = zip(record.provenance.tunings, models, strict=True)
+        tunings = tuple(replace(each, cpu_model=model) for each, model in own)
+        changed = replace(record, provenance=replace(record.provenance, tunings=tunings))
+        return verdict_text(analyse(found, Analysis()), changed)
+
+    assert "unlike CPUs, which may favour one: b had Old; a had New." in text("Old", "New")
+    assert "unlike" not in text("New", "New")
+
+
+def test_how_sure_quotes_the_narrowest_win():
+    found = synthetic.evidence({"a": (50, 1), "near": (50, 1.5), "far": (50, 9)}, instances=30)
+    on_one = (found.runs["algorithm"] == "near") & (found.runs["instance"] == "i00")
+    found.runs.loc[on_one, "cost"] += 900  # so that it stands last by its mean
+    text = verdict_text(
+        analyse(replace(found, improvements=found.improvements[:0]), Analysis()), None
+    )
+    assert "A run of a is better than one of near" in text
+
+
+def test_means_of_runs_are_not_called_runs():
+    found = synthetic.evidence(CLEAR, runs=1)
+    found = replace(found, improvements=found.improvements[:0], are_means=True)
+    text = verdict_text(analyse(found, Analysis()), None)
+    assert (
+        "Against b the mean of a scores 100% over the instances" in text and "A run of" not in text
+    )
+
+
+@pytest.mark.parametrize(("first_at", "is_told"), [(0.5, True), (0.0001, False)])
+def test_an_integral_that_is_mostly_the_wait_says_so(first_at, is_told):
+    found = synthetic.evidence(CLEAR, steps=1)
+    found.improvements["cpu_seconds"] = first_at
+    text = verdict_text(analyse(replace(found, objective="integral"), Analysis()), None)
+    assert ("the wait for its first solution" in text) == is_told

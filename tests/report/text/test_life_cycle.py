@@ -7,7 +7,7 @@ import pytest
 
 from deadheat.core.measures import Analysis
 from deadheat.core.provenance import PILOT_NOTICE, VersionDescription
-from deadheat.report.figures.selection import pictures
+from deadheat.report.figures.pictures import drawing
 from deadheat.report.text.answer import setting, verdict_text
 from deadheat.report.text.methods import methods
 from deadheat.report.view import class_views
@@ -45,7 +45,8 @@ def test_every_piece_of_a_pilot_says_that_it_is_no_evidence(found, comparison):
     text = Page(files["report.html"].decode()).text.lower()
     for phrase in ("no tuning saw", "test instance", "test error", "test run", "claimed here"):
         assert phrase not in text
-    unmarked = pictures(class_views(comparison), record)
+    with drawing(class_views(comparison), record) as pictures:
+        unmarked = list(pictures)
     assert np.all([each.png != files[f"figures/{each.file_name}.png"] for each in unmarked])
 
 

@@ -127,7 +127,7 @@ def test_tunings_are_shown_and_charged_once_with_their_source(tmp_path):
     assert text.count("It kept its start") == text.count("It clearly beat its start") == 5
     assert "Its tunings are those of small" in text
     assert "60.5" in (tmp_path / "tables" / "audit.tex").read_text(encoding="utf-8")
-    assert (tmp_path / "figures" / "tuning--small.pdf").exists()
+    assert r"\label{tab:tuning:small}" in (tmp_path / "tables" / "tuning.tex").read_text()
 
 
 @pytest.mark.slow

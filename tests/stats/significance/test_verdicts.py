@@ -101,15 +101,35 @@ def test_the_axis_verdict_on_one_instance_keeps_its_level_exactly():
     assert 0.02 < np.mean(named) <= 0.05
 
 
-def test_the_crossed_test_follows_its_formula():
-    costs = np.random.default_rng(0).random((12, 2, 5, 3))
+@pytest.mark.parametrize("effects", [0, 1])
+def test_the_crossed_test_follows_its_formula(effects):
+    rng = np.random.default_rng(0)
+    costs = rng.random((12, 2, 5, 3))
+    costs += effects * (rng.random((12, 2, 1, 1)) / 2 + rng.random((2, 5, 1)) / 4)
     ranks = stats.rankdata(costs.reshape(12, -1), axis=1).reshape(costs.shape).mean(axis=3)
     gaps = ranks[:, 1].mean(axis=1) - ranks[:, 0].mean(axis=1)
-    variance = gaps.var(ddof=1) / 12 + ranks.mean(axis=0).var(axis=1, ddof=1).sum() / 5
-    t = abs(gaps.mean()) / np.sqrt(variance)
+    by_instance = gaps.var(ddof=1) / 12
+    lost = costs[..., None] > costs[:, ::-1].reshape(12, 2, 1, 1, 15)
+    placements = 30 * lost.mean(axis=(0, 3, 4))
+    sides = np.max([each.var(axis=1, ddof=1) for each in (ranks.mean(axis=0), placements)], axis=0)
+    by_repeat, welch = sides.sum() / 5, 4 * sides.sum() ** 2 / (sides**2).sum()
+    variance = by_instance + by_repeat
+    residuals = ranks - ranks.mean(axis=0)
+    residuals -= residuals.mean(axis=2, keepdims=True)
+    noise = (residuals**2).sum() / (11 * 4) / (12 * 5)
+    t = abs(gaps.mean()) / np.sqrt(max(variance - noise, by_instance, by_repeat))
     index = RunIndex(np.full((12, 2, 5), 3))
-    test = RepeatTest(PairwiseRanks(index, index.pairs, costs.reshape(1, -1)), FAMILY)
-    assert 2 * stats.t.sf(t, df=8) <= test.p_values[0, 0] <= 2 * stats.t.sf(t, df=7.8)
+    test = RepeatTest(PairwiseRanks(index, index.pairs, costs.reshape(1, -1)).leads, FAMILY)
+    least, most = (2 * stats.t.sf(t, df=min(welch, each)) for each in (8, 7.7))
+    assert least - 1e-12 <= test.p_values[0, 0] <= most + 1e-12
+
+
+def test_the_crossed_test_keeps_near_its_level_where_only_one_side_is_tuned():
+    rng, index = np.random.default_rng(0), RunIndex(np.ones((20, 2, 10), dtype=int))
+    costs = rng.normal(0, 0.5, (4000, 20, 2, 10))
+    costs[:, :, 0] += rng.normal(0, 2, (4000, 1, 10))
+    test = RepeatTest(PairwiseRanks(index, index.pairs, costs.reshape(4000, -1)).leads, FAMILY)
+    assert np.mean(test.p_values <= 0.05) <= stats.binom.ppf(0.999, 4000, 0.05) / 4000
 
 
 @pytest.mark.parametrize("level", [0.05, 0.05 / 3, 0.05 / 6, 0.05 / 15])
@@ -119,7 +139,7 @@ def test_the_crossed_test_keeps_its_level_where_tunings_decide_everything(level,
     orders = [[*a, *(n for n in range(10) if n not in a)] for a in combinations(range(10), 5)]
     costs = np.tile(np.array(orders, dtype=float), instances)
     index = RunIndex(np.ones((instances, 2, 5), dtype=int))
-    test = RepeatTest(PairwiseRanks(index, index.pairs, costs), FAMILY)
+    test = RepeatTest(PairwiseRanks(index, index.pairs, costs).leads, FAMILY)
     assert np.mean(test.p_values <= level) <= level
 
 

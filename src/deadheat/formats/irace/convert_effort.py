@@ -9,7 +9,7 @@ DEFAULT_RUNS = 1000
 
 
 def effort_lines(draft: Draft, bound: float) -> list[str]:
-    """They end inside `tuning`."""
+    """The lines of the objective, the budget and the allowance. They end inside `tuning`."""
     total = draft.scenario.number("maxTime")
     objective = _time_lines(draft) if _is_capped(draft.scenario, total, bound) else []
     return [
@@ -22,7 +22,7 @@ def effort_lines(draft: Draft, bound: float) -> list[str]:
 
 
 def _is_capped(scenario: Scenario, total: float, bound: float) -> bool:
-    """Where `capping` is not set, irace 4 turns it on if it can."""
+    """Whether irace would cap runs. Where `capping` is not set, irace 4 turns it on if it can."""
     if not scenario.left.get("capping"):
         return bool(total and bound) and scenario.left.get("elitist") != "0"
     if (is_capped := bool(scenario.number("capping"))) and not bound:

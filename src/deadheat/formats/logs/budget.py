@@ -33,12 +33,12 @@ def choose_effort(logs: Sequence[Log], effort: Effort | None) -> Effort:
 
 
 def budgets_of(own: pd.Series, budget: float) -> pd.Series:
-    """Each run's: the one that its log states, unless `budget` is less."""
+    """Each run's budget: the one that its log states, unless `budget` is less."""
     return own.fillna(budget).clip(upper=budget)
 
 
 def check_final_results(runs: pd.DataFrame, effort: Effort | None, budget: float | None) -> None:
-    """A budget is harmless only if every run is known to have ended within it."""
+    """Refuse a budget for final results, unless every run is known to have ended within it."""
     spent = runs[effort or ("cpu_seconds" if runs["cpu_seconds"].notna().any() else "work")]
     if budget is not None and not (spent <= budget).all():
         raise Question(
@@ -48,7 +48,7 @@ def check_final_results(runs: pd.DataFrame, effort: Effort | None, budget: float
 
 
 def check_last_rows(steps: pd.DataFrame, runs: pd.DataFrame, budget: float) -> None:
-    """A result that is written when time is up bears a time just past the budget."""
+    """Ask about results just past the budget, as those are that are written when time is up."""
     seconds, solved = steps["cpu_seconds"], np.isfinite(steps["cost"])
     inside, just_after = (
         seconds <= budget,

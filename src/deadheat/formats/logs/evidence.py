@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from deadheat.core.errors import DeadheatError
 from deadheat.core.runs import Status
@@ -20,12 +21,11 @@ from deadheat.formats.logs.instances import instances_of, shared_runs
 from deadheat.formats.logs.log import CLOCKS, NAMES, RUN_KEY, STATUSES, Log, name_run
 from deadheat.formats.logs.merge import merge
 from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.summary import summary_of
 from deadheat.formats.logs.times import clock_of, judged, time_logs
 from deadheat.formats.logs.traces import check_traces, improvements_of
 from deadheat.formats.question import Question
-from deadheat.report.wording import count, effort_range, listed
 from deadheat.stats.evidence import Evidence
-from deadheat.stats.run_index import is_copy
 
 
 def evidence_of(logs: Sequence[Log], options: Options) -> Evidence:
@@ -39,8 +39,16 @@ def evidence_of(logs: Sequence[Log], options: Options) -> Evidence:
         runs = runs[kept].reset_index(drop=True)
     evidence = (_of_times if is_timed else _of_costs)(logs, rows, run, runs, options)
     _refuse_unequal_budgets(evidence.runs)
-    evidence = replace(evidence, left_out=left_out)
-    return replace(evidence, reading=_reading(logs, evidence, options))
+    evidence = replace(evidence, left_out=left_out, are_means=_are_means(logs, runs, options))
+    return replace(evidence, reading=summary_of(logs, evidence, options))
+
+
+def _are_means(logs: Sequence[Log], runs: pd.DataFrame, options: Options) -> bool:
+    """With several runs on an instance, `mean_delay` is more likely each run's own cost."""
+    if options.means is not None:
+        return options.means
+    cells = RUN_KEY[:-1]
+    return any(log.says_means for log in logs) and bool(runs.duplicated(cells).mean() < 0.5)
 
 
 def _of_times(
@@ -129,25 +137,27 @@ def _direction(logs: Sequence[Log], given: bool | None) -> bool:
 def _runs(rows: pd.DataFrame, run: np.ndarray) -> pd.DataFrame:
     """One row per run, with its worst status, its last word on that, and what it spent."""
     last = len(run) - 1 - np.unique(run[::-1], return_index=True)[1]
-    spent = rows[["status", "blank", "best_known", "budget", *CLOCKS]].groupby(run).max()
+    spent = rows[["status", "blank", "best_known", "proven", "budget", *CLOCKS]].groupby(run).max()
     runs = rows[NAMES].iloc[last].reset_index(drop=True)
     if (has_id := (rows["run_id"] != "").to_numpy()).any():
         ids = rows["run_id"][has_id].astype(str).groupby(run[has_id]).first()
         runs["run_id"] = ids.reindex(runs.index, fill_value="")
-    for key, first in (
-        ("run", runs.groupby(RUN_KEY[:-1], observed=True).cumcount()),
-        ("repeat", 0),
-    ):
-        labels = runs[key].cat.categories
-        if labels.str.fullmatch(r"\d{1,18}").all() and labels.astype(int).is_unique:
-            runs[key] = labels.astype(int)[runs[key].cat.codes]
-        else:
-            runs[key] = 1 + (first if key == "run" else pd.factorize(runs[key])[0])
-        if key == "run" and runs.duplicated(RUN_KEY).any():
-            runs[key] = 1 + first
+    counted = 1 + runs.groupby(RUN_KEY[:-1], observed=True).cumcount()
+    runs["run"] = _as_integers(runs["run"], otherwise=counted)
+    if runs.duplicated(RUN_KEY).any():
+        runs["run"] = counted
+    runs["repeat"] = _as_integers(runs["repeat"], otherwise=1 + pd.factorize(runs["repeat"])[0])
     runs = runs.astype({key: str for key in NAMES if key not in ("run", "repeat")})
     names = np.array([status.value for status in STATUSES], object)
     return runs.join(spent.assign(status=names[spent["status"]]).reset_index(drop=True))
+
+
+def _as_integers(labels: pd.Series, otherwise: ArrayLike) -> ArrayLike:
+    """The numbers that the labels spell, if all do and no two spell the same."""
+    distinct = labels.cat.categories
+    if distinct.str.fullmatch(r"\d{1,18}").all() and distinct.astype(int).is_unique:
+        return np.asarray(distinct.astype(int)[labels.cat.codes])
+    return otherwise
 
 
 def _steps(rows: pd.DataFrame, run: np.ndarray, runs: pd.DataFrame, maximize: bool) -> pd.DataFrame:
@@ -162,35 +172,3 @@ def _with_results(runs: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
     cost = steps.groupby("row")["cost"].min().reindex(runs.index, fill_value=np.inf)
     unsolved = np.isinf(cost) & (runs["status"] == Status.OK.value)
     return runs.assign(status=runs["status"].mask(unsolved, Status.NO_SOLUTION.value), cost=cost)
-
-
-def _reading(logs: Sequence[Log], evidence: Evidence, options: Options) -> str:
-    """What was read, in a few lines."""
-    runs, instances = evidence.runs[~is_copy(evidence.runs)], evidence.instances
-    names, classes = runs["algorithm"].unique(), instances["class"].nunique()
-    each = runs.groupby(["class", "algorithm", "instance"]).size()
-    span = f"{each.min():,}" + f" to {each.max():,}" * int(each.max() > each.min())
-    conditions = [
-        f"{name} {verb} {listed(map(repr, values), last='or')}"
-        for verb, given in (("is", options.where), ("is not", options.without))
-        for name, values in given.items()
-    ]
-    extent = "These are final results."
-    if evidence.budget > 0:
-        limit = effort_range(float(evidence.budgets().min()), evidence.budget, evidence.effort)
-        extent = f"Runs are read up to {limit}."
-    is_default = options.maximize is None and all(log.maximize is None for log in logs)
-    better = "Higher is better" if evidence.maximize else "Lower is better"
-    aim = f"{better}{' (if not, pass --maximize)' * is_default}. {extent}"
-    if evidence.objective == "time":
-        solved = np.isfinite(runs["solved_at"]).sum()
-        aim = f"The cutoff is {limit}, within which {solved:,} of the runs solved their instance."
-    lines = [
-        f"Read {count(len(names), 'algorithm')} ({listed(names, 20)}) on "
-        f"{count(len(instances), 'instance')}{f' in {classes} classes' * (classes > 1)}: "
-        f"{count(len(runs), 'run')}, {span} for each algorithm and instance.",
-        *list(dict.fromkeys(log.meaning for log in logs))[:5],
-        *([f"Only rows where {listed(conditions)}."] if conditions else []),
-        aim,
-    ]
-    return "\n".join(lines)

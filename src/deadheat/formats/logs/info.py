@@ -75,7 +75,7 @@ def _batch(
         parts.append(read_runs(timed, files.text(timed), header, len(runs)))
     traces = []
     for (_, evaluations), *blocks in zip(runs, *parts, strict=True):
-        steps = np.vstack([rows[:, [0, 1 + ("best" in "".join(n))]] for n, rows in blocks])
+        steps = np.vstack([rows[:, [0, 2 if "best" in "".join(n) else 1]] for n, rows in blocks])
         traces.append(np.vstack([steps[np.argsort(steps[:, 0])], [evaluations, np.nan]]))
     maximize = False if is_coco else _direction(settings, traces)
     for trace in traces if is_coco else ():  # runs stop at the target, and how far past it is luck
@@ -97,7 +97,7 @@ def _batch(
 
 
 def _direction(settings: dict[str, str], traces: list[np.ndarray]) -> bool | None:
-    """As stated, or else the way that the best values move."""
+    """Whether to maximise: as stated, or else by the way that the best values move."""
     if "maximization" in settings:
         return _is_true(settings["maximization"])
     moves = np.concatenate([np.diff(trace[:-1, 1]) for trace in traces])

@@ -8,7 +8,7 @@ import pandas as pd
 from deadheat.core.errors import located
 from deadheat.core.measures import ReferenceCosts
 from deadheat.formats.logs.log import positions
-from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.options import OF_REFERENCES, Options
 from deadheat.formats.question import Changes, Question
 from deadheat.formats.reference_names import Row, match_references
 from deadheat.formats.references import read_references
@@ -31,25 +31,40 @@ def shared_runs(runs: pd.DataFrame, allowed: bool) -> tuple[np.ndarray, str]:
     gaps = [f"{i!r} in {c}" if several else repr(i) for c, i in known[~is_shared].to_numpy()]
     if not (allowed and is_shared.any()):
         own = whole.loc[is_shared.argmin()].reindex(range(len(names)), fill_value=False)
-        others = f", and {count(len(gaps) - 1, 'other instance')} lack one too" * (len(gaps) > 1)
-        case = f"only the {count(is_shared.sum(), 'instance')} with no gap are to be compared"
-        raise Question(
+        others = f", and {count(len(gaps) - 1, 'other instance')} lack one too" if gaps[1:] else ""
+        doubt = (
             f"{names[own.argmin()]!r} lacks a result on {gaps[0]}{others}. A run that found no "
             "solution needs the cost inf."
-            + " No instance has a result of every algorithm."
-            * (not is_shared.any()),
-            {case: {"shared_instances": True}} if is_shared.any() else {},
         )
+        if not is_shared.any():
+            counts = whole.groupby(level=1).sum().sort_values(ascending=False, kind="stable")
+            coverage = (f"{names[place]} ({many:,})" for place, many in counts.items())
+            raise Question(
+                f"{doubt} No instance has a result of every algorithm. Choose fewer with "
+                f"--algorithms. The most instances have {listed(coverage, 12)}.",
+                {},
+            )
+        case = f"only the {count(is_shared.sum(), 'instance')} with no gap are to be compared"
+        raise Question(doubt, {case: {"shared_instances": True}})
+    plain = [f"{i} in {c}" if several else i for c, i in known[~is_shared].to_numpy()]
+    has_all = whole.unstack(fill_value=False).to_numpy(int)
+    most = np.triu(has_all.T @ has_all, 1).max(initial=0)
+    hint = f" Two of them share {most:,}." if most > is_shared.sum() else ""
     return is_shared[instance], (
         f"Only the {is_shared.sum():,} of {len(known):,} instances on which every algorithm has "
-        f"its results are compared. Left out: {listed(gaps, 6)}."
+        f"its results are compared.{hint} Left out: {listed(plain, 6)}."
     )
 
 
-def matched_rows(rows: Mapping[str, Row], instances: pd.DataFrame) -> dict[int, Row]:
-    """The same name in two classes may be two instances, which a row tells apart as class/name."""
+def distinct_names(instances: pd.DataFrame) -> pd.Series:
+    """Each instance's name, or class/name where two classes have it: they may be two instances."""
     names = instances["instance"]
-    paths = names.mask(names.duplicated(keep=False), instances["class"] + "/" + names)
+    return names.mask(names.duplicated(keep=False), instances["class"] + "/" + names)
+
+
+def matched_rows(rows: Mapping[str, Row], instances: pd.DataFrame) -> dict[int, Row]:
+    """The rows of a table of references, by the index of the instance that each names."""
+    names, paths = instances["instance"], distinct_names(instances)
     return match_references(rows, zip(instances.index, names, paths, strict=True))
 
 
@@ -74,13 +89,14 @@ def instances_of(runs: pd.DataFrame, options: Options, maximize: bool) -> pd.Dat
             {f"{'lower' if maximize else 'higher'} is better": {"maximize": not maximize}}
             | _NO_COLUMN,
         )
+    proven = best.notna() & by_instance["proven"].all().to_numpy()
     instances = own[_KEY].assign(
-        reference=best, proven=False, random_cost=np.nan, worst_cost=np.nan
+        reference=best, proven=proven, random_cost=np.nan, worst_cost=np.nan
     )
     if not options.references:
         return instances
-    heading = next(iter(options.column.get("best_known", ())), None)
-    rows = read_references(options.references, maximize, heading, options.where)
+    best_known, flag = (next(iter(options.column.get(role, ())), None) for role in OF_REFERENCES)
+    rows = read_references(options.references, maximize, best_known, options.where, flag)
     with located(options.references):
         matched = matched_rows(rows, instances)
     known = pd.DataFrame(vars(matched.get(at, ReferenceCosts())) for at in instances.index)

@@ -6,15 +6,16 @@ from itertools import takewhile
 
 from deadheat.core.errors import DeadheatError
 from deadheat.formats.logs import headings as known
-from deadheat.formats.logs.headings import mentions
+from deadheat.formats.logs.column_names import named_columns
+from deadheat.formats.logs.headings import holds_names, mentions
 from deadheat.formats.logs.log import CLOCKS
 from deadheat.formats.logs.long import require_roles
-from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.options import OF_REFERENCES, Options
 from deadheat.formats.logs.selection import refuse_summaries
-from deadheat.formats.logs.wide import check_algorithms
+from deadheat.formats.logs.wide import check_algorithms, require_measure
 from deadheat.formats.numbers import is_number
 from deadheat.formats.references import LOWER, UPPER, best_known_columns
-from deadheat.formats.table import TABLE_NUMBER, Table, keyword, quoted
+from deadheat.formats.table import TABLE_NUMBER, UNNAMED_FIRST, Table, keyword, quoted
 
 
 @dataclass(frozen=True)
@@ -34,11 +35,13 @@ class Layout:
         return bool(self.algorithms) and not {"instance", "run", *CLOCKS} & self.roles.keys()
 
     def meaning(self, noun: str) -> str:
+        """The layout in a sentence or two. `noun` is "cost" or "time"."""
         costs = self.roles["cost"]
-        kind = f"the column{'s' * (len(costs) > 1)} {quoted(costs, 6)}"
-        parts = [f"The {noun} is in {kind}" + ", one for each run" * (len(costs) > 1)]
+        place = f"the {'columns' if costs[1:] else 'column'} {quoted(costs, 6)}"
         if self.algorithms:
-            parts = [f"The {noun}s are in {kind}"]
+            parts = [f"The {noun}s are in {place}"]
+        else:
+            parts = [f"The {noun} is in {place}" + (", one for each run" if costs[1:] else "")]
         parts += [
             f"{role} is {quoted(headings)}"
             for role, headings in self.roles.items()
@@ -47,7 +50,7 @@ class Layout:
         ]
         unused = [heading for heading in self.unused if heading != TABLE_NUMBER]
         text = "; ".join(parts) + (f". Not used: {quoted(unused)}." if unused else ".")
-        return text + " Each row is an instance." * self.counts_rows
+        return f"{text} Each row is an instance." if self.counts_rows else text
 
 
 def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own: bool) -> Layout:
@@ -55,18 +58,20 @@ def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own:
     roles = {
         role: [heading for name in names if name for heading in table.find(name)]
         for role, names in options.column.items()
-        if not (role == "best_known" and options.references)
+        if not (role in OF_REFERENCES and options.references)
     }
     if is_own and "budget" in table.columns:
         roles.setdefault("budget", ["budget"])
     ignored = [*roles.get("ignore", [])]
     ignored += [table.find(name)[0] for name, values in options.where.items() if not values[1:]]
-    for role in (*CLOCKS, "status", "best_known", *known.TIME_ROLES):
+    for role in (*CLOCKS, "status", *OF_REFERENCES, *known.TIME_ROLES):
         if roles.get(role, [])[1:]:
             raise DeadheatError(f"{table.name}: {quoted(roles[role])} are all {role}. Name one.")
     has_names = table.called(known.ROLES["algorithm"].split()) and "algorithm" not in roles
     is_long = has_names or roles.get("algorithm") or roles.get("cost")
-    named = {} if is_long else _named_columns(table, options.algorithms, bool(siblings))
+    if options.algorithms and not is_long:
+        require_measure(table, options.algorithms)
+    named = {} if is_long else named_columns(table, options.algorithms, may_lack=bool(siblings))
     _add_known_roles(table, roles, {*roles.pop("ignore", []), *named})
     unused = _unused(table, roles, {*ignored, *named})
     if is_wide := bool(named) or not (is_long or _looks_long(table, roles, unused)):
@@ -87,18 +92,6 @@ def layout_of(table: Table, options: Options, siblings: Sequence[Table], is_own:
         check_algorithms(table, roles, list(named), siblings)
     unused = [heading for heading in unused if heading not in named]
     return Layout(roles | {"cost": list(named)}, list(named.values()), unused)
-
-
-def _named_columns(table: Table, algorithms: Sequence[str], several: bool) -> dict[str, str]:
-    """The algorithm of each column. An entry is a heading, a pattern, or NAME=either."""
-    named: dict[str, str] = {}
-    for entry in algorithms:
-        name, _, pattern = entry.partition("=")
-        if table.matching(entry) or not pattern:
-            name, pattern = "", entry
-        found = table.matching(pattern) if several else table.find(pattern)
-        named |= {heading: name or heading for heading in found}
-    return named
 
 
 def _add_known_roles(table: Table, roles: dict[str, list[str]], taken: set[str]) -> None:
@@ -125,14 +118,14 @@ def _unused(table: Table, roles: dict[str, list[str]], taken: set[str]) -> list[
 
 def _names(table: Table, unused: list[str]) -> list[str]:
     """The column of text before the results that tells rows apart, or else the first."""
-    others = ["column 1", *table.called(known.BYSTANDERS.split())]
+    others = [UNNAMED_FIRST, *table.called(known.BYSTANDERS.split())]
     leading = takewhile(lambda heading: heading in others or not table.is_numeric(heading), unused)
-    text = [h for h in leading if not (table.is_numeric(h) or mentions(h, known.REMARKS))]
+    text = [heading for heading in leading if holds_names(table, heading)]
     return sorted(text, key=lambda heading: _repeats(table, heading))[:1]
 
 
 def _candidates(table: Table, unused: list[str]) -> list[str]:
-    others = {TABLE_NUMBER, "column 1", *table.called(known.BYSTANDERS.split())}
+    others = {TABLE_NUMBER, UNNAMED_FIRST, *table.called(known.BYSTANDERS.split())}
     return [
         heading
         for heading in unused
@@ -143,7 +136,7 @@ def _candidates(table: Table, unused: list[str]) -> list[str]:
 
 def _looks_long(table: Table, roles: dict[str, list[str]], unused: list[str]) -> bool:
     """Whether to ask for the columns of a long table, rather than look for those of a wide one."""
-    text = [h for h in unused if not (table.is_numeric(h) or mentions(h, known.REMARKS))]
+    text = [heading for heading in unused if holds_names(table, heading)]
     names = [] if {"instance", "run"} & roles.keys() else _names(table, unused) or text[:1]
     is_explained = TABLE_NUMBER in unused or any(mentions(h, known.METRIC) for h in text)
     return bool(

@@ -1,7 +1,7 @@
 """The one shape that every format is brought into."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -13,13 +13,15 @@ RUN_KEY = ["class", "algorithm", "repeat", "instance", "run"]
 NAMES = [*RUN_KEY, "logged_status", "answer", "run_id"]
 CLOCKS: tuple[Effort, ...] = ("cpu_seconds", "work", "elapsed_seconds")
 STATUSES = list(Status)
+OK = STATUSES.index(Status.OK)
 
 _DEFAULTS: dict[str, Any] = {
     **{"class": "all", "repeat": "1", "instance": "instance", "run": "1"},
     **dict.fromkeys(NAMES[len(RUN_KEY) :], ""),
     **dict.fromkeys((*CLOCKS, "best_known", "budget"), np.nan),
-    "status": np.int8(STATUSES.index(Status.OK)),
+    "status": np.int8(OK),
     "blank": False,
+    "proven": False,
 }
 
 
@@ -27,14 +29,17 @@ _DEFAULTS: dict[str, Any] = {
 class Log:
     """The rows of one file, and a sentence on its `meaning`.
 
-    `rows` has NAMES as categories, `status` as a position in STATUSES, cost, best_known, budget,
-    CLOCKS, and `blank` for an empty cell that may be a run not made. Where runs are not
+    `rows` has NAMES as categories, `status` as a position in STATUSES, cost, best_known, proven,
+    budget, CLOCKS, and `blank` for an empty cell that may be a run not made. Where runs are not
     `numbered` by the user, their numbers mean nothing in another log. In a log of `totals`, as
     deadheat's runs.csv is, the clocks say what a run spent. The later fields are set where the
     file states them.
 
     In a log of times to solve, the cost is that time, and `rows` also has the `evidence` that the
     run solved its instance. `penalty` is the k of a column headed PARk.
+
+    `columns` has the algorithm of each column of a wide table, and `says_means` whether the
+    table calls its results means.
     """
 
     name: str
@@ -47,6 +52,8 @@ class Log:
     budget: float | None = None
     objective: Objective = "cost"
     penalty: float | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
+    says_means: bool = False
 
 
 def log_rows(columns: Mapping[str, Any]) -> pd.DataFrame:

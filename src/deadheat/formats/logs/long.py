@@ -8,7 +8,7 @@ from deadheat.formats.logs.options import Options
 from deadheat.formats.logs.time_columns import penalty_in
 from deadheat.formats.logs.wide import TRANSPOSED, cost_answers, numbered_stem
 from deadheat.formats.question import Changes, Question
-from deadheat.formats.table import FILE_NAME, TABLE_NUMBER, Table, quoted
+from deadheat.formats.table import FILE_NAME, TABLE_NUMBER, UNNAMED_FIRST, Table, quoted
 from deadheat.report.wording import listed
 
 
@@ -20,7 +20,7 @@ def require_roles(
     siblings: Sequence[Table],
 ) -> None:
     """A role may be absent only where no unused column, and no file's name, might have it."""
-    unused = [heading for heading in unused if heading not in ("column 1", TABLE_NUMBER)]
+    unused = [heading for heading in unused if heading not in (UNNAMED_FIRST, TABLE_NUMBER)]
     in_doubt = {
         "algorithm": unused and not siblings and "cost" not in options.column,
         "instance": unused or (siblings and _has_rivals(table, roles)),
@@ -39,13 +39,10 @@ def require_roles(
         answers[case.removesuffix(", ")] = {"column": _as_lists(proposed)}
     else:
         missing.append("cost")
+        lead = f"{case}and " if case else ""
         for cost, text in cost_answers(numeric + roles.get("cpu_seconds", [])).items():
-            higher, options_for_it = direction(cost)
-            column = _as_lists(proposed | {"cost": cost})
-            answers[f"{case}{'and ' * bool(case)}{text}{higher}"] = {
-                "column": column,
-                **options_for_it,
-            }
+            higher, aim = direction(cost)
+            answers[lead + text + higher] = {"column": _as_lists(proposed | {"cost": cost}), **aim}
     has_times = any(map(penalty_in, unused)) or {"status", "cpu_seconds"} <= roles.keys()
     if "cost" in missing and has_times and options.objective is None:
         answers["these are times to solve"] = {"objective": "time"}

@@ -45,7 +45,7 @@ def _refuse_copies(logs: Sequence[Log]) -> None:
 def _refuse_shared_runs(
     logs: Sequence[Log], rows: pd.DataFrame, runs: np.ndarray, source: np.ndarray
 ) -> None:
-    """A run may have its trace in one log and its totals in another, but no more."""
+    """Refuse a run that is in two logs, unless one has its trace and the other its totals."""
     part = 2 * runs + np.array([log.totals for log in logs])[source]
     first_source = pd.Series(source).groupby(part).transform("first").to_numpy()
     if (shared := source != first_source).any():
@@ -60,7 +60,7 @@ def _refuse_shared_runs(
 def _require_traces(
     logs: Sequence[Log], rows: pd.DataFrame, runs: np.ndarray, source: np.ndarray
 ) -> None:
-    """Beside traces, a run known by its totals alone would seem to find nothing until its end."""
+    """Refuse a run with totals alone beside traces: it would seem to find nothing until its end."""
     traced = ~np.array([log.totals for log in logs])[source]
     untraced = np.isfinite(rows["cost"].to_numpy()) & ~np.isin(runs, runs[traced])
     if traced.any() and untraced.any():

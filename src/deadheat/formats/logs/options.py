@@ -3,12 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import get_args
 
 from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.runs import Effort, Objective, Status
 from deadheat.formats.logs.headings import ROLES, TIME_ROLES
 from deadheat.formats.logs.log import CLOCKS
 from deadheat.formats.question import Changes
+
+OF_REFERENCES = ("best_known", "proven_optimal")
+"""The roles of columns in the table of references, or in the logs if there is no such table."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Options:
     transpose: bool = False
     shared_instances: bool = False
     objective: Objective | None = None
+    means: bool | None = None
 
     def __post_init__(self) -> None:
         if self.budget is not None and not 0 < self.budget < float("inf"):
@@ -37,8 +42,8 @@ class Options:
             raise DeadheatError("a time to solve is minimised. Leave out --maximize.")
         for what, given, known in (
             ("effort", [self.effort or CLOCKS[0]], list(CLOCKS)),
-            ("objective", [self.objective or "cost"], ["cost", "time"]),
-            ("role of a column", self.column, [*ROLES, *timed, "best_known", "ignore"]),
+            ("objective", [self.objective or "cost"], list(get_args(Objective))),
+            ("role of a column", self.column, [*ROLES, *timed, *OF_REFERENCES, "ignore"]),
             ("status", self.status.values(), [status.value for status in Status]),
         ):
             if wrong := [name for name in given if name not in known]:

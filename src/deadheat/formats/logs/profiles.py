@@ -7,6 +7,7 @@ a dimension is a class.
 import io
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import numpy as np
 from deadheat.core.errors import DeadheatError, suggest
 from deadheat.formats.logs.log import Log, as_names, log_rows
 from deadheat.formats.logs.options import Options
+from deadheat.formats.table import fitting, quoted
 
 CONSTRAINTS = ("penalty", "violation")
 _OBJECTIVE = re.compile(r"(raw_)?(f|y|obj|objective)_?\d", re.IGNORECASE)
@@ -71,7 +73,7 @@ def several_objectives(path: Path, sign: str) -> DeadheatError:
 
 
 def logs_of(batches: list[Batch], options: Options) -> list[Log]:
-    batches = [batch for batch in batches if _is_chosen(batch, options)]
+    batches = _chosen(batches, options)
     details = defaultdict(set)
     for batch in batches:
         details[batch.algorithm].add(batch.details)
@@ -85,17 +87,41 @@ def logs_of(batches: list[Batch], options: Options) -> list[Log]:
     return [_log(batch, name) for batch, name in zip(batches, names, strict=True)]
 
 
-def _is_chosen(batch: Batch, options: Options) -> bool:
+def _chosen(batches: list[Batch], options: Options) -> list[Batch]:
+    if not batches:
+        return []
+    kept = [_meant(batches, name, values) for name, values in options.where.items()]
+    dropped = [_meant(batches, name, values) for name, values in options.without.items()]
+    places = set(range(len(batches))).intersection(*kept).difference(*dropped)
+    if not places:
+        raise DeadheatError(f"{batches[0].path}: --where and --without leave no run to compare.")
+    return [batches[place] for place in sorted(places)]
+
+
+def _meant(batches: list[Batch], name: str, values: Sequence[str]) -> set[int]:
+    """The places of the batches that a condition fits. Each value must fit some."""
+    if name not in (known := _spellings(batches[0])):
+        raise DeadheatError(
+            f"{batches[0].path}: these logs have no {name!r}. {suggest(name, known)}"
+        )
+    spellings = [_spellings(batch)[name] for batch in batches]
+    places: set[int] = set()
+    for value in values:
+        if not (found := [place for place, own in enumerate(spellings) if fitting(value, own)]):
+            choices = quoted(dict.fromkeys(own[0] for own in spellings))
+            raise DeadheatError(
+                f"{batches[0].path}: no run has {name} {value!r}. Choose among {choices}."
+            )
+        places.update(found)
+    return places
+
+
+def _spellings(batch: Batch) -> dict[str, list[str]]:
     number = batch.function.split()[0]
-    own = {
-        "dimension": {str(batch.dimension), f"{batch.dimension}D"},
-        "function": {batch.function, number, number[1:]},
+    return {
+        "dimension": [str(batch.dimension), f"{batch.dimension}D"],
+        "function": [batch.function, number, number[1:]],
     }
-    for name in {*options.where, *options.without} - own.keys():
-        raise DeadheatError(f"{batch.path}: these logs have no {name!r}. {suggest(name, own)}")
-    return all(own[name] & {*values} for name, values in options.where.items()) and not any(
-        own[name] & {*values} for name, values in options.without.items()
-    )
 
 
 def _check_same_variants(batches: list[Batch], names: list[str]) -> None:

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 import pandas as pd
@@ -16,23 +15,25 @@ from deadheat.formats.logs.info import read_info
 from deadheat.formats.logs.iohprofiler import read_index
 from deadheat.formats.logs.log import Log
 from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.own_tables import is_runs_table
 from deadheat.formats.logs.profiles import logs_of
-from deadheat.formats.logs.selection import selected
+from deadheat.formats.logs.selection import algorithms_by_row, selected
 from deadheat.formats.logs.tables import log_of
 from deadheat.formats.question import Question, amended
-from deadheat.formats.table import Table, quoted, table_of
+from deadheat.formats.table import Table, fitting, quoted, table_of
 from deadheat.formats.table_files import SUFFIXES, WORKBOOKS, read_tables
 from deadheat.stats.evidence import Evidence
 
 
 def read_logs(source: pd.DataFrame | Sequence[Path], options: Options, ahead: int = 4) -> Evidence:
-    """Each path is a table, the index of a profiler's logs, or a folder or an archive of either.
+    """The evidence in a DataFrame or in files.
 
+    Each path is a table, the index of a profiler's logs, or a folder or an archive of either.
     A question includes up to `ahead` more that its first answer leads to, so that one command
     settles them all.
     """
     try:
-        return evidence_of(_chosen(_logs(source, options), options.algorithms), options)
+        return evidence_of(_logs(source, options), options)
     except Question as question:
         first = next(iter(question.answers.values()), {})
         is_final = not first.keys() - {"budget", "effort"} or "ignore" in first.get("column", ())
@@ -58,11 +59,36 @@ def _logs(source: pd.DataFrame | Sequence[Path], options: Options) -> list[Log]:
             batches += reader(files, path)
         else:
             tables += read_tables(files, path, KEYWORDS, options.sheet)
-    tables = [selected(table, options) for table in _labelled_apart(tables)]
-    logs = [log_of(t, options, [other for other in tables if other is not t]) for t in tables]
-    if logs := logs + logs_of(batches, options):
-        return logs
-    raise DeadheatError("there is no run to compare. Name a table or a folder of logs.")
+    tables = selected(_labelled_apart(tables), options)
+    if not (tables or batches):
+        raise DeadheatError("there is no run to compare. Name a table or a folder of logs.")
+    parts, names = _of_algorithms(tables, options)
+    logs = [
+        log_of(part, options, [other for other in tables if other is not table])
+        for table, part in zip(tables, parts, strict=True)
+        if part is not None
+    ]
+    return _chosen(logs + logs_of(batches, options), options.algorithms, names)
+
+
+def _of_algorithms(tables: list[Table], options: Options) -> tuple[list[Table | None], list[str]]:
+    """Each long table's rows of the chosen algorithms, and all the algorithms that these had.
+
+    The other rows go before they are read, so that their faults stop nothing.
+    """
+    columns = [
+        algorithms_by_row(table, options)
+        if options.algorithms and not (table.facts or is_runs_table(table))
+        else None
+        for table in tables
+    ]
+    names = list(dict.fromkeys(n for cells in columns if cells is not None for n in cells.unique()))
+    wanted = [name for entry in options.algorithms for name in _meant(entry, names)]
+    parts: list[Table | None] = list(tables)
+    for at, cells in enumerate(columns):
+        if cells is not None:
+            parts[at] = tables[at].rows(kept) if (kept := cells.isin(wanted)).any() else None
+    return parts, names
 
 
 def _logs_in(files: Files, path: Path, options: Options) -> list[Path]:
@@ -85,7 +111,7 @@ def _logs_in(files: Files, path: Path, options: Options) -> list[Path]:
 
 
 def _labelled_apart(tables: list[Table]) -> list[Table]:
-    """`ga/results.csv` and `sa/results.csv` are not one algorithm."""
+    """The tables with distinct labels: `ga/results.csv` and `sa/results.csv` are two algorithms."""
     uses = Counter(table.label for table in tables)
     return [
         replace(table, label=str(Path(table.name).parent / table.label))
@@ -95,16 +121,22 @@ def _labelled_apart(tables: list[Table]) -> list[Table]:
     ]
 
 
-def _chosen(logs: list[Log], algorithms: Sequence[str]) -> list[Log]:
-    """The logs of these algorithms. The columns of a wide table have been chosen already."""
+def _meant(entry: str, names: list[str]) -> list[str]:
+    name = entry.partition("=")[0]
+    return [name] if name in names and entry not in names else fitting(entry, names)
+
+
+def _chosen(logs: list[Log], algorithms: Sequence[str], seen: list[str]) -> list[Log]:
+    """The logs of these algorithms. `seen` has those of the long tables, chosen or not."""
     if not algorithms:
         return logs
-    names = list(dict.fromkeys(name for log in logs for name in log.rows["algorithm"].unique()))
+    present = (name for log in logs for name in log.rows["algorithm"].unique())
+    names = list(dict.fromkeys([*seen, *present]))
+    columns = {heading: name for log in logs for heading, name in log.columns.items()}
     wanted = set()
     for entry in algorithms:
-        own = {entry} & {*names} or {entry.partition("=")[0]} & {*names}
-        if not (own := own or {name for name in names if fnmatchcase(name, entry)}):
+        if not (own := _meant(entry, names) + [columns[h] for h in fitting(entry, columns)]):
             raise DeadheatError(f"there is no algorithm {entry!r}. It has {quoted(names, 20)}.")
-        wanted |= own
+        wanted.update(own)
     parts = [replace(log, rows=log.rows[log.rows["algorithm"].isin(wanted)]) for log in logs]
     return [log for log in parts if len(log.rows)]

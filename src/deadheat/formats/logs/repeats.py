@@ -5,12 +5,12 @@ import pandas as pd
 
 from deadheat.formats.logs import headings as known
 from deadheat.formats.logs.budget import SAME_END
-from deadheat.formats.logs.headings import direction, mentions
+from deadheat.formats.logs.headings import direction, labels_runs, mentions
 from deadheat.formats.logs.layout import Layout
 from deadheat.formats.logs.log import CLOCKS, RUN_KEY, positions
 from deadheat.formats.logs.options import Options
 from deadheat.formats.question import Changes, Question
-from deadheat.formats.table import TABLE_NUMBER, Table, quoted
+from deadheat.formats.table import TABLE_NUMBER, UNNAMED_FIRST, Table, quoted
 
 MOST_LEVELS = 20
 """A column with more values is taken for a setting only if its heading says so."""
@@ -33,18 +33,22 @@ def check_repeats(table: Table, layout: Layout, rows: pd.DataFrame, options: Opt
     for heading in unused:
         if heading == TABLE_NUMBER and is_numbered and (clocks or not again.any()):
             continue  # files that were joined
-        if layout.roles.get("run") == [] and mentions(heading, known.RUN):
+        if layout.roles.get("run") == [] and labels_runs(heading):
             continue
         if _is_setting(table, heading, cell, run if is_numbered else None):
             raise _setting_question(table, layout, heading, options)
-    unused = [heading for heading in unused if heading not in ("column 1", TABLE_NUMBER)]
+    unused = [heading for heading in unused if heading not in (UNNAMED_FIRST, TABLE_NUMBER)]
     if is_numbered:
         is_settled = clocks or not again.any() or not layout.roles["run"]
     else:
         runs_are_columns = layout.roles["cost"][1:] and not layout.algorithms
         is_settled = runs_are_columns if clocks else layout.algorithms or not unused
     if not is_settled:
-        raise _run_question(table, layout, run, again, [*unused, *clocks], bool(clocks))
+        answers = _run_answers(table, layout, run, [*unused, *clocks], bool(clocks))
+        raise Question(
+            _repetition(table, layout, rows, run, again),
+            _without_repeaters(table, layout, again, options) | answers,
+        )
 
 
 def _values_in(groups: np.ndarray, codes: np.ndarray) -> np.ndarray:
@@ -56,12 +60,12 @@ def _values_in(groups: np.ndarray, codes: np.ndarray) -> np.ndarray:
 def _is_setting(table: Table, heading: str, cell: np.ndarray, run: np.ndarray | None) -> bool:
     """Whether the column divides an algorithm's rows on an instance into kinds."""
     is_key = heading == TABLE_NUMBER or all(mentions(w, *_KEYS) for w in known.words(heading))
-    labels_runs = mentions(heading, known.RUN)
-    if not (is_key or labels_runs) and len(table.sample(heading)) > MOST_LEVELS:
+    is_label = labels_runs(heading)
+    if not (is_key or is_label) and len(table.sample(heading)) > MOST_LEVELS:
         return False
     cells = table.text(heading)
     levels, values = len(cells.categories), _values_in(cell, cells.codes)
-    if labels_runs:
+    if is_label:
         return run is not None and _values_in(run, cells.codes).max() > 1
     rows = np.bincount(cell)
     if is_key and known.words(heading):
@@ -109,30 +113,57 @@ def _setting_question(table: Table, layout: Layout, heading: str, options: Optio
         likely = "run" if mentions(heading, known.RUN) else "class"
         likely = "algorithm" if mentions(heading, known.ALGORITHM, "config variant") else likely
         first = {case: every[case] for case in every if case == cases[likely]}
-        answers = first | dict(list(one.items())[:3]) | every
+        answers = first | dict(list(one.items())[:1]) | every
     return Question(f"{table.name}: {doubt}.", answers)
 
 
-def _run_question(
-    table: Table, layout: Layout, run: np.ndarray, again: np.ndarray, free: list[str], timed: bool
-) -> Question:
+def _repetition(
+    table: Table, layout: Layout, rows: pd.DataFrame, run: np.ndarray, again: np.ndarray
+) -> str:
+    row = rows.iloc[at := again.argmax()]
+    first = table.place(run == run[at]).removeprefix(f"{table.name}, ")
+    what = repr(row["instance"])
+    what = what if layout.algorithms else f"{row['algorithm']!r} on {what}"
+    what = f"run {row['run']} of {what}" if layout.roles.get("run") else what
+    doubt = f"{what} is in {first} too, and nothing says whether both are of one run."
+    if len(names := rows["algorithm"][again].unique()) < rows["algorithm"].nunique():
+        doubt += f" Such rows are those of {quoted(names, 6)}; --algorithms can pick others."
+    return f"{table.place(again)}: {doubt}"
+
+
+def _without_repeaters(
+    table: Table, layout: Layout, again: np.ndarray, options: Options
+) -> dict[str, Changes]:
+    """Where a few algorithms among many have repeated rows, those may be slips."""
+    if len(headings := layout.roles.get("algorithm", [])) != 1:
+        return {}
+    cells = table.text(heading := headings[0])
+    names = list(cells[again].unique())
+    if names[5:] or 4 * len(names) > len(cells.categories):
+        return {}
+    without = {heading: [*options.without.get(heading, ()), *names]}
+    return {f"{quoted(names)} can be left out": {"without": without}}
+
+
+def _run_answers(
+    table: Table, layout: Layout, run: np.ndarray, free: list[str], timed: bool
+) -> dict[str, Changes]:
     own = layout.roles.get("run", [])
     answers: dict[str, Changes] = {}
-    for heading in sorted(free, key=lambda heading: not mentions(heading, known.RUN)):
+    for heading in sorted(free, key=lambda h: (not labels_runs(h), not mentions(h, known.EFFORT))):
         cells = table.text(heading)
-        tells_apart = _values_in(run, cells.codes).sum() == len(run)
+        values = _values_in(run, cells.codes)
+        if values.max() == 1 or len(answers) == 3:
+            continue
+        tells_apart = values.sum() == len(run)
         is_counter = tells_apart and len(cells.categories) == np.bincount(run).max()
-        if mentions(heading, known.RUN) or (is_counter and not own):
+        if labels_runs(heading) or (is_counter and not own):
             answers[f"{heading!r} numbers the runs"] = {"column": {"run": [*own, heading]}}
-        elif own and table.is_numeric(heading) and len(answers) < 4:
+        elif own and table.is_numeric(heading):
             clock = "cpu_seconds" if mentions(heading, known.TIME) else "work"
             case = f"the rows are improvements, with their {clock} under {heading!r}"
             answers[case] = {"column": {clock: [heading]}}
     answers["each row is a run of its own"] = {"column": {"run": [""]}}
     if timed:
         answers["the rows are the improvements of one run"] = {"column": {"run": ["file name"]}}
-    return Question(
-        f"{table.place(again)}: this {'run' if own else 'algorithm and instance'} has a row "
-        "above, and nothing says whether it is of the same run.",
-        answers,
-    )
+    return answers

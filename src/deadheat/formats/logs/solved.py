@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from deadheat.core.runs import Status
-from deadheat.formats.logs.headings import REMARKS, mentions
+from deadheat.formats.logs.headings import holds_names
 from deadheat.formats.logs.layout import Layout
-from deadheat.formats.logs.log import STATUSES
+from deadheat.formats.logs.log import OK, STATUSES
 from deadheat.formats.logs.options import Options
 from deadheat.formats.logs.statuses import FAILURES
-from deadheat.formats.numbers import MISSING
+from deadheat.formats.numbers import FALSE_WORDS, MISSING, TRUE_WORDS
 from deadheat.formats.question import Changes, Question
 from deadheat.formats.table import TABLE_NUMBER, Table, keyword, quoted
 
@@ -25,8 +25,7 @@ _UNSOLVED = (
     *("", "unsolved", "unknown", "indet", "indeterminate", "feasible", "nosolution", "gaveup"),
     *("notapplicable", "other"),
 )
-_FLAGS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0"), True)
-_FLAGS |= dict.fromkeys(("false", "f", "no", "n", "0", "0.0", *MISSING), False)
+_FLAGS = dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(FALSE_WORDS | MISSING, False)
 _ROLES = ("status", "solved", "answer")
 
 
@@ -49,7 +48,7 @@ def outcomes(table: Table, layout: Layout, times: np.ndarray, options: Options) 
     is_against = (~is_for & ~is_open).any(axis=0)
     if "status" in words and "solved" not in words:
         _refuse_unknown(table, words["status"], is_open[0] & ~is_against & np.isfinite(times))
-    status = np.full(len(table), STATUSES.index(Status.OK), np.int8)
+    status = np.full(len(table), OK, np.int8)
     for failure in set(FAILURES.values()):
         status[(said == failure.value).any(axis=0)] = STATUSES.index(failure)
     columns: dict[str, Any] = {
@@ -122,8 +121,7 @@ def _check_no_words(table: Table, layout: Layout, options: Options) -> None:
         is_telling = re.search(
             "(?i)solved|success|opt|exit|code|gap|cost|obj|time.?out|result|stat|value", heading
         )
-        is_text = not (table.is_numeric(heading) or mentions(heading, REMARKS))
-        if heading != TABLE_NUMBER and (is_text or is_telling):
+        if heading != TABLE_NUMBER and (holds_names(table, heading) or is_telling):
             answers: dict[str, Changes] = {}
             if len(table.sample(heading)) <= 12:
                 answers[f"{heading!r} is the status"] = {"column": {"status": [heading]}}

@@ -10,7 +10,7 @@ from deadheat.core.runs import Status
 from deadheat.formats.logs.headings import ROLES, mentions
 from deadheat.formats.logs.log import STATUSES
 from deadheat.formats.logs.options import Options
-from deadheat.formats.numbers import MISSING, is_number
+from deadheat.formats.numbers import FALSE_WORDS, MISSING, is_number
 from deadheat.formats.question import Changes, Question
 from deadheat.formats.references import BEST_KNOWN
 from deadheat.formats.table import NotANumber, Table, keyword, quoted
@@ -64,13 +64,13 @@ def words_for_numbers(table: Table, error: NotANumber, options: Options) -> Ques
 
 
 def check_feasibility(table: Table, unused: list[str], options: Options) -> None:
-    """A column such as `feasible` may say that some costs are of no solution."""
+    """Ask about a column such as `feasible`, which may say that some costs are of no solution."""
     for heading in unused:
         is_bad = mentions(heading, "infeasible invalid violation violated")
         if not (is_bad or mentions(heading, "feasible feasibility valid status")):
             continue
         words = list(table.text(heading).categories)
-        no = [w for w in words if w.casefold() in ("false", "f", "no", "n", "0", "0.0")]
+        no = [w for w in words if w.casefold() in FALSE_WORDS]
         yes = [w for w in words if w and w not in no]
         is_flag = no and (is_bad or not yes[1:])
         if not (yes and no if is_flag else words[1:] and mentions(heading, "status")):

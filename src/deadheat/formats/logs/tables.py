@@ -8,24 +8,38 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from deadheat.core.errors import DeadheatError
-from deadheat.core.runs import Objective, Status
-from deadheat.formats.logs.headings import HIGHER_IS_BETTER, TIME, mentions
+from deadheat.formats.logs.headings import AVERAGE, HIGHER_IS_BETTER, TIME, mentions
 from deadheat.formats.logs.layout import Layout, layout_of
-from deadheat.formats.logs.log import CLOCKS, RUN_KEY, STATUSES, Log, as_names, log_rows, positions
+from deadheat.formats.logs.log import (
+    CLOCKS,
+    OK,
+    RUN_KEY,
+    Log,
+    as_names,
+    log_rows,
+    positions,
+)
 from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.own_tables import (
+    is_runs_table,
+    objective_of,
+    own_outcomes,
+    was_maximising,
+)
 from deadheat.formats.logs.repeats import check_repeats
+from deadheat.formats.logs.selection import joined_names
 from deadheat.formats.logs.solved import outcomes
 from deadheat.formats.logs.statuses import check_feasibility, statuses, words_for_numbers
 from deadheat.formats.logs.time_columns import penalty_in, with_time_columns
 from deadheat.formats.question import Question
-from deadheat.formats.table import NotANumber, Table, keyword
+from deadheat.formats.references import proven_flags
+from deadheat.formats.table import NotANumber, Table
 
 _NO_CLOCKS = dict.fromkeys(CLOCKS, np.nan)
 
 
 def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
-    """`siblings` are the other tables in the comparison."""
+    """The log that a table holds. `siblings` are the other tables in the comparison."""
     try:
         return _log(replace(table, infinite=options.status), options, siblings)
     except NotANumber as error:
@@ -33,8 +47,8 @@ def log_of(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
 
 
 def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
-    totals = {"run_id", "algorithm", "instance", "status", "cost", "error"} <= table.columns.keys()
-    objective = _objective(table, options, totals)
+    totals = is_runs_table(table)
+    objective = objective_of(table, options, totals)
     if objective == "time" and not table.facts:
         return _log_of_times(table, with_time_columns(table, options, totals), siblings, totals)
     layout = layout_of(table, options, siblings, is_own=totals or bool(table.facts))
@@ -49,23 +63,33 @@ def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
         words = columns["logged_status"] = table.text(roles["status"][0])
         columns["status"] = statuses(table, words, np.isfinite(costs).any(axis=0), options.status)
         if not layout.algorithms and mentions(roles["cost"][0], TIME):
-            costs[:, columns["status"] != STATUSES.index(Status.OK)] = np.inf
+            costs[:, columns["status"] != OK] = np.inf
             meaning += " A failed run's time counts as infinite."
     rows = _rows(table, layout, columns, costs, options, totals)
     facts = dict(table.facts)
     if totals:
-        facts["maximize"] = _error_falls_with_cost(rows, table)
+        facts["maximize"] = was_maximising(rows, table)
     elif not facts and options.maximize is None:
         _check_direction(table, layout, options)
     maximize = facts.get("maximize") if options.maximize is None else None
-    stated = maximize or None, facts.get("effort"), facts.get("budget")
-    return Log(table.name, meaning, rows, bool(roles.get("run")), totals, *stated, objective)
+    return Log(
+        table.name,
+        meaning,
+        rows,
+        numbered=bool(roles.get("run")),
+        totals=totals,
+        maximize=maximize or None,
+        effort=facts.get("effort"),
+        budget=facts.get("budget"),
+        objective=objective,
+        **_of_headings(table, layout, options),
+    )
 
 
 def _log_of_times(table: Table, options: Options, siblings: Sequence[Table], totals: bool) -> Log:
     layout = layout_of(table, options, siblings, is_own=totals)
     columns, times = _columns(table, layout, totals)
-    columns |= _own_outcomes(table) if totals else outcomes(table, layout, times[0], options)
+    columns |= own_outcomes(table) if totals else outcomes(table, layout, times[0], options)
     evidence = columns["evidence"]
     is_negative, is_lacking = (times < 0).any(axis=0), np.isnan(times[0])
     table.refuse(
@@ -73,28 +97,45 @@ def _log_of_times(table: Table, options: Options, siblings: Sequence[Table], tot
     )
     table.refuse(is_lacking & (evidence == 1), "this run is solved, but has no time. Fill it in.")
     times[:, (is_negative | is_lacking) & (evidence == 0)] = np.inf
-    rule = " With no status, every time below the cutoff counts as solved."
+    meaning = layout.meaning("time")
+    if np.isnan(evidence).all():
+        meaning += " With no status, every time below the cutoff counts as solved."
     return Log(
         table.name,
-        layout.meaning("time") + rule * bool(np.isnan(evidence).all()),
+        meaning,
         _rows(table, layout, columns, times, options, totals),
-        bool(layout.roles.get("run")),
-        totals,
+        numbered=bool(layout.roles.get("run")),
+        totals=totals,
         effort=options.effort,
         objective="time",
         penalty=penalty_in(layout.roles["cost"][0]),
+        **_of_headings(table, layout, options),
     )
+
+
+def _of_headings(table: Table, layout: Layout, options: Options) -> dict[str, Any]:
+    """The log's `columns` and `says_means`."""
+    costs = layout.roles["cost"]
+    kept = [value for values in options.where.values() for value in values]
+    rows = [table.text(heading).categories for heading in layout.roles.get("instance", [])]
+    return {
+        "columns": dict(zip(costs, layout.algorithms, strict=False)),
+        "says_means": any(mentions(name, AVERAGE) for name in (*costs, *kept))
+        or any(all(mentions(name, AVERAGE) for name in names) for names in rows),
+    }
 
 
 def _columns(table: Table, layout: Layout, totals: bool) -> tuple[dict[str, Any], np.ndarray]:
     """The names and the measures of each row, and its costs as [column, row]."""
     roles = layout.roles
     columns: dict[str, Any] = {"algorithm": table.label}
-    columns |= {key: _names(table, key, roles[key]) for key in RUN_KEY if roles.get(key)}
+    columns |= {key: joined_names(table, key, roles[key]) for key in RUN_KEY if roles.get(key)}
     if layout.counts_rows:
         columns["instance"] = as_names(np.arange(len(table)) + 1).rename_categories("row {}".format)
     if (totals or table.facts) and "run_id" in table.columns:
         columns["run_id"] = table.text("run_id")
+    if roles.get("proven_optimal"):
+        columns["proven"] = proven_flags(table, roles["proven_optimal"][0])
     measures = [key for key in (*CLOCKS, "best_known", "budget") if roles.get(key)]
     numbers = table.numbers([*roles["cost"], *(roles[key][0] for key in measures)])
     costs = np.array(numbers[: len(roles["cost"])])
@@ -112,7 +153,7 @@ def _rows(
     options: Options,
     totals: bool,
 ) -> pd.DataFrame:
-    """With a row for each cost, once nothing is in doubt. Times to solve are never traces."""
+    """The log's rows, one for each cost, once nothing is in doubt. Times are never traces."""
     rows, is_timed = log_rows(columns | {"cost": costs[0]}), "evidence" in columns
     if not (totals or table.facts):
         check_feasibility(table, layout.unused, options)
@@ -127,29 +168,6 @@ def _rows(
     return rows
 
 
-def _objective(table: Table, options: Options, totals: bool) -> Objective:
-    """deadheat's own files say which they have."""
-    if not (totals or table.facts):
-        return options.objective or "cost"
-    is_timed = "solved" in table.columns if totals else table.facts.get("objective") == "time"
-    if is_timed and options.objective == "cost":
-        raise DeadheatError(
-            f"{table.name} holds times to solve, whose runs ended once they had solved their "
-            "instance. Leave out --objective."
-        )
-    return "time" if is_timed else "cost"
-
-
-def _own_outcomes(table: Table) -> dict[str, Any]:
-    """In runs.csv, `ok` says only that the run did not fail."""
-    words = table.text("status")
-    return {
-        "status": statuses(table, words, np.zeros(len(table), bool), {}),
-        "evidence": np.asarray(table.text("solved").map(str.casefold) == "true", dtype=float),
-        **({"answer": table.text("answer")} if "answer" in table.columns else {}),
-    }
-
-
 def _check_direction(table: Table, layout: Layout, options: Options) -> None:
     kept = [value for values in options.where.values() for value in values]
     for name in (*layout.roles["cost"], *kept, table.label):
@@ -158,22 +176,6 @@ def _check_direction(table: Table, layout: Layout, options: Options) -> None:
                 f"{table.name}: {name!r} sounds like something to maximise.",
                 {"higher is better": {"maximize": True}, "lower is better": {"maximize": False}},
             )
-
-
-def _names(table: Table, role: str, headings: list[str]) -> pd.Categorical:
-    """The names in these columns, joined. A number that needs it gets its heading: `dim=10`."""
-    parts = []
-    for heading in headings:
-        cells = table.text(heading)
-        table.refuse(cells == "", f"{heading!r} is empty. Fill in every row.")
-        needs_heading = headings[1:] or (role == "class" and keyword(heading) != "class")
-        if needs_heading and heading in table.columns and table.is_numeric(heading):
-            cells = cells.rename_categories(f"{heading}=" + cells.categories)
-        parts.append(cells)
-    if not parts[1:]:
-        return parts[0]
-    codes, combinations = pd.MultiIndex.from_arrays(parts).factorize()
-    return pd.Categorical([" ".join(names) for names in combinations]).take(codes)
 
 
 def _melted(rows: pd.DataFrame, costs: np.ndarray, layout: Layout) -> pd.DataFrame:
@@ -188,11 +190,3 @@ def _melted(rows: pd.DataFrame, costs: np.ndarray, layout: Layout) -> pd.DataFra
             positions(rows, ["run"])[row] * (turn.max() + 1) + turn[column] + 1
         )
     return melted.assign(cost=costs.ravel(), blank=np.isnan(costs.ravel()))
-
-
-def _error_falls_with_cost(rows: pd.DataFrame, table: Table) -> bool:
-    """Whether the runs in deadheat's own runs.csv were maximising."""
-    pairs = pd.DataFrame({"cost": rows["cost"], "error": table.numbers(["error"])[0]})
-    pairs = pairs.where(np.isfinite(pairs))
-    offsets = pairs - pairs.groupby(positions(rows, ["class", "instance"])).transform("first")
-    return bool(np.sign(offsets["cost"] * offsets["error"]).sum() < 0)

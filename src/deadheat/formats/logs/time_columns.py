@@ -3,12 +3,11 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from deadheat.core.runs import Effort
 from deadheat.formats.logs.headings import ROLES, TIME_ROLES, WALL_CLOCK
 from deadheat.formats.logs.log import CLOCKS
 from deadheat.formats.logs.options import Options
+from deadheat.formats.logs.own_tables import own_clock
 from deadheat.formats.question import Question
 from deadheat.formats.table import Table, keyword
 
@@ -21,7 +20,7 @@ def with_time_columns(table: Table, options: Options, is_own: bool) -> Options:
     """The options with the column of times as the cost, its clock, and the further roles."""
     column = dict(options.column)
     taken = {h for names in column.values() for name in names if name for h in table.matching(name)}
-    effort = options.effort or (_own_clock(table) if is_own else None)
+    effort = options.effort or (own_clock(table) if is_own else None)
     if is_own:
         column["cost"] = [effort or CLOCKS[0]]
     elif "cost" not in column and (found := _times(table, options, taken)):
@@ -73,11 +72,3 @@ def _refuse_costs(table: Table, options: Options) -> None:
 
 def _has_status(table: Table, options: Options) -> bool:
     return "status" in options.column or bool(table.called(ROLES["status"].split()))
-
-
-def _own_clock(table: Table) -> Effort:
-    """In deadheat's runs.csv, a solved run's error is its effort on the budget's clock."""
-    if "elapsed_seconds" in table.columns:
-        return "elapsed_seconds"
-    error, work = table.numbers(["error", "work"])
-    return "work" if np.any(error == work) else "cpu_seconds"

@@ -22,7 +22,7 @@ _OTHER_CUTOFF = 1.25
 
 
 def time_logs(logs: Sequence[Log]) -> list[Log]:
-    """deadheat's own traces tell nothing of who solved what, and are left out beside its runs."""
+    """The logs of times to solve, less deadheat's own traces, which do not say who solved what."""
     kept = [log for log in logs if log.objective == "time" and "evidence" in log.rows]
     for log in logs:
         if log.objective != "time":
@@ -45,7 +45,7 @@ def clock_of(logs: Sequence[Log]) -> Effort:
 
 
 def judged(runs: pd.DataFrame, logs: Sequence[Log], options: Options) -> pd.DataFrame:
-    """`runs` has the logged time as its cost, and gains budget and solved_at."""
+    """The runs with their budget and solved_at. They come with the logged time as their cost."""
     times, effort = runs["cost"], clock_of(logs)
     budgets = _cutoffs(runs, logs, options)
     in_time = np.where(runs["evidence"].isna(), times < budgets, times <= budgets)
@@ -82,7 +82,7 @@ def _timeouts(runs: pd.DataFrame, options: Options | None = None) -> pd.DataFram
 
 
 def _shown_by_timeouts(runs: pd.DataFrame, logs: Sequence[Log]) -> float:
-    """Only a column such as PAR10 shows it beyond doubt: elsewhere a timeout may be penalised."""
+    """The cutoff, which only a column such as PAR10 shows: others may hide a penalty."""
     times, timeouts = runs["cost"][np.isfinite(runs["cost"])], _timeouts(runs)["cost"]
     penalties = {log.penalty for log in logs}
     penalty = penalties.pop() if len(penalties) == 1 else None
@@ -98,7 +98,7 @@ def _shown_by_timeouts(runs: pd.DataFrame, logs: Sequence[Log]) -> float:
 
 
 def _check_one_cutoff(runs: pd.DataFrame, solved: pd.Series, options: Options) -> None:
-    """An algorithm that was stopped sooner than others were let run is not the slower for it."""
+    """Ask if an algorithm seems to have been stopped sooner than others, and so to be slower."""
     if runs["budget"].nunique() > 1:
         return
     timeouts = _timeouts(runs, options)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from deadheat.formats.logs import headings as known
-from deadheat.formats.logs.headings import direction, mentions
+from deadheat.formats.logs.column_names import by_measure, compared_by, entries_for
+from deadheat.formats.logs.headings import MEASURES, direction, mentions, unlikeliness
 from deadheat.formats.numbers import is_number
 from deadheat.formats.question import Changes, Question
 from deadheat.formats.table import Table, quoted
@@ -15,11 +16,13 @@ from deadheat.formats.table import Table, quoted
 OTHER_SCALE = 3
 """Columns this many times apart in every row may hold different things. Its square, for a pair."""
 
+MOST_NAMED = 12
+"""A longer list of columns is not offered beside a likelier reading."""
+
 TRANSPOSED: dict[str, Changes] = {
     "each row is an algorithm, and each column an instance": {"transpose": True}
 }
 
-_MEASURES = (known.STATISTIC, known.EFFORT, known.COST, known.HIGHER_IS_BETTER, "igd")
 _SYMBOL = re.compile(r"[mkt]|\|.\||#.*|.*%.*|(.* )?column \d+|[tT] ?[(\[].*")
 
 
@@ -33,14 +36,17 @@ def check_algorithms(
         for heading in columns
         if _SYMBOL.fullmatch(heading)
         or _counts_rows(table, roles, heading)
-        or mentions(heading, *_MEASURES, known.SIZE, known.RUN, "lb bound known optimal opt bks")
+        or mentions(heading, *MEASURES, known.SIZE, known.RUN, "lb bound known optimal opt bks")
     ]
     plain = [heading for heading in columns if heading not in odd]
     stem = numbered_stem(plain) if plain[2:] else None
     answers: dict[str, Changes] = {}
     if odd:
         doubt = f"{quoted(odd)} may be a size, a time, a statistic or a run, and no algorithm"
-        answers = _by_shared_ending(columns) | _take(_on_one_scale(table, plain)[0] * (not stem))
+        alike, _ = _on_one_scale(table, plain)
+        for measure, group in by_measure(columns).items():
+            answers |= compared_by(measure, entries_for(table, group)) if len(group) > 1 else {}
+        answers |= {} if stem or (answers and alike[MOST_NAMED:]) else _take(alike)
     elif stem is not None and not mentions(stem, known.ALGORITHM, "config"):
         doubt = f"{quoted(columns, 4)} may be runs, instances or algorithms"
     elif all(map(is_number, columns)):
@@ -56,6 +62,8 @@ def check_algorithms(
     else:
         return
     everything = {f"all of {quoted(columns, 4)} are algorithms": {"algorithms": columns}}
+    if odd and answers and columns[MOST_NAMED:]:
+        everything = {}
     if stem is not None and not mentions(stem, known.RUN):
         if not is_named and len(columns) > len(table):
             answers |= TRANSPOSED
@@ -67,6 +75,22 @@ def check_algorithms(
             case = f"each file is an algorithm, and {text}{higher}"
             answers[case] = {"column": {"cost": [cost]}, **options}
     raise Question(f"{table.name}: {doubt}. Name the columns to compare.", answers | everything)
+
+
+def require_measure(table: Table, algorithms: Sequence[str]) -> None:
+    """Ask which column is meant by GA, where there are `GA best` and `GA avg`."""
+    groups = by_measure(list(table.columns))
+    names = {name for group in groups.values() for name in group}
+    if bare := [name for name in algorithms if name in names and name not in table.columns]:
+        answers: dict[str, Changes] = {}
+        for measure, group in groups.items():
+            if all(name in group for name in bare):
+                entries = [f"{n}={group[n]}" if n in bare else n for n in algorithms]
+                answers |= compared_by(measure, entries)
+        own = [group[bare[0]] for group in groups.values() if bare[0] in group]
+        raise Question(
+            f"{table.name}: there is no column {bare[0]!r}, but {quoted(own)}. Say which.", answers
+        )
 
 
 def _counts_rows(table: Table, roles: dict[str, list[str]], heading: str) -> bool:
@@ -97,40 +121,14 @@ def cost_answers(columns: list[str]) -> dict[str, str]:
             clashes = any(other.startswith(stem) for other in columns if other not in group)
             pattern = f"{stem}[0-9]*" if clashes or not stem else f"{stem}*"
             answers[pattern] = f"{group[0]!r} to {group[-1]!r} are runs"
-    singles.sort(key=_unlikeliness)
-    return answers | {heading: f"{heading!r} is the cost" for heading in singles[:4]}
-
-
-def _unlikeliness(heading: str) -> tuple[bool, ...]:
-    return (
-        mentions(heading, known.EFFORT, known.RUN, known.SIZE, known.SPREAD),
-        not mentions(heading, known.AVERAGE),
-        not mentions(heading, known.COST, "best accuracy"),
-    )
+    singles.sort(key=unlikeliness)
+    likely = [h for h in singles if not unlikeliness(h)[0] and not all(unlikeliness(h)[1:])]
+    offered = likely[:3] if likely[1:] else singles[:4]
+    return answers | {heading: f"{heading!r} is the cost" for heading in offered}
 
 
 def _take(columns: list[str]) -> dict[str, Changes]:
     return {f"{quoted(columns)} are the algorithms": {"algorithms": columns}} if columns[1:] else {}
-
-
-def _by_shared_ending(columns: list[str]) -> dict[str, Changes]:
-    """For `GA_avg, GA_time, SA_avg, SA_time`, the averages under the names GA and SA."""
-    groups: dict[str, dict[str, str]] = defaultdict(dict)
-    for heading in columns:
-        parts = re.split(r"[\s_.:()]+", heading.strip(")"))
-        for measure, name in ((parts[-1], parts[:-1]), (parts[0], parts[1:])):
-            if name and mentions(measure, known.RUN):
-                groups["runs"][" ".join(name)] = re.sub(r"\d+(?=\D*$)", "*", heading)
-            elif name and mentions(measure, *_MEASURES) and not mentions(measure, known.SPREAD):
-                groups[measure][" ".join(name)] = heading
-    return {
-        f"the algorithms are compared by {measure!r}{direction(measure)[0]}": {
-            "algorithms": [f"{name}={heading}" for name, heading in groups[measure].items()],
-            **direction(measure)[1],
-        }
-        for measure in sorted(groups, key=_unlikeliness)
-        if len(groups[measure]) > 1 and not any(mentions(n, *_MEASURES) for n in groups[measure])
-    }
 
 
 def _on_one_scale(table: Table, columns: list[str]) -> tuple[list[str], list[str]]:

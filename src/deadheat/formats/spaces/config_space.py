@@ -119,7 +119,7 @@ def _range(item: dict[str, Any], integer: bool) -> Range | Steps:
 
 
 def _expression(builder: SpaceBuilder, item: Any) -> str:
-    """Of a condition or a forbidden clause, which differ only in the names of their fields."""
+    """A condition or a forbidden clause as an expression. Only their fields' names differ."""
     kind = str(_field(item, "type"))
     if kind in ("AND", "OR"):
         parts = _list(item, "clauses" if "clauses" in item else "conditions")

@@ -6,30 +6,31 @@ Panels are placed by hand, in inches: matplotlib's automatic layout would draw e
 import io
 import math
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import matplotlib.style
+import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import FixedFormatter
 from PIL import Image
 
 from deadheat.core.provenance import PILOT_NOTICE
+from deadheat.report.figures.font import BOLD_TYPE, families
+from deadheat.report.figures.lettering import NORMAL, SMALL, size_to_fit, text_width, wrapped
 from deadheat.report.palette import Appearance
 
 COLUMN, PAGE = 3.4, 7.0
 INK, GREY, FAINT = "#222222", "#666666", "#e6e6e6"
-CHARACTER = 0.056
-"""The width of a typical character, in inches."""
 _LEGEND_ROW = 0.14
 _DPI = 250
 
 _STYLE: dict[Any, Any] = {
-    "font.size": 7,
+    "font.size": NORMAL,
     "text.parse_math": False,
     "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "axes.linewidth": 0.5,
@@ -37,15 +38,15 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.axisbelow": True,
-    "axes.titlesize": 7,
+    "axes.titlesize": NORMAL,
     "grid.color": FAINT,
     "grid.linewidth": 0.4,
     "lines.linewidth": 1.0,
     "lines.markersize": 3.6,
     "lines.markeredgewidth": 0,
     "legend.frameon": False,
-    "legend.fontsize": 6.5,
-    **{f"{axis}tick.labelsize": 6.5 for axis in "xy"},
+    "legend.fontsize": SMALL,
+    **{f"{axis}tick.labelsize": SMALL for axis in "xy"},
     **{f"{axis}tick.color": GREY for axis in "xy"},
     **{f"{axis}tick.labelcolor": INK for axis in "xy"},
     **{f"{axis}tick.major.size": 2 for axis in "xy"},
@@ -57,7 +58,9 @@ _STYLE: dict[Any, Any] = {
 @contextmanager
 def style() -> Iterator[None]:
     """Our settings in place of the user's, which might send names through TeX."""
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    ours = {**matplotlib.rcParamsDefault, **_STYLE, "font.family": families()}
+    del ours["backend"]
+    with matplotlib.rc_context(ours), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         yield
 
@@ -65,7 +68,7 @@ def style() -> Iterator[None]:
 def mark_if_pilot(figure: Figure, pilot: bool) -> None:
     """A pilot's notice lies across the middle, where no cropping removes it."""
     if pilot:
-        font: dict[str, Any] = {"color": "#b3261e", "alpha": 0.3, "weight": "bold", "rotation": 20}
+        font: dict[str, Any] = {"color": "#b3261e", "alpha": 0.3, "rotation": 20, **BOLD_TYPE}
         text = PILOT_NOTICE.replace(": ", ":\n")
         figure.text(0.5, 0.5, text, size=11, ha="center", va="center", zorder=9, **font)
 
@@ -82,7 +85,9 @@ def png(figure: Figure) -> bytes:
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
     image = Image.frombytes("RGBA", size, pixels).convert("RGB")
     content = io.BytesIO()
-    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(content, "png", dpi=(_DPI, _DPI))
+    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(
+        content, "png", dpi=(_DPI, _DPI), compress_level=4
+    )
     return content.getvalue()
 
 
@@ -92,9 +97,32 @@ def panel(figure: Figure, left: float, bottom: float, height: float, right: floa
     return figure.add_axes((left / across, bottom / up, 1 - (left + right) / across, height / up))
 
 
-def margin_for(labels: Sequence[str]) -> float:
+def margin_for(labels: Iterable[str]) -> float:
     """Room for these tick labels and an axis label."""
-    return 0.27 + CHARACTER * max(map(len, labels), default=0)
+    return 0.27 + text_width(labels)
+
+
+def label_below(figure: Figure, text: str) -> None:
+    """An axis label that is centred on the figure, since it may be wider than its panel."""
+    size = size_to_fit(text, figure.get_figwidth() - 0.1)
+    figure.text(0.5, 0.04 / figure.get_figheight(), text, ha="center", va="bottom", size=size)
+
+
+def thin_ticks(figure: Figure) -> None:
+    """Blanks each label of a horizontal axis that would touch the one before it, or the edge."""
+    for axes in (each for each in figure.axes if each.axison):
+        formatter, (low, high) = axes.xaxis.get_major_formatter(), axes.get_xlim()
+        places = list(axes.xaxis.get_majorticklocs())
+        labels, box = formatter.format_ticks(places), axes.get_position()
+        width, free_from, shown = figure.get_figwidth(), 0.0, []
+        for place, label in zip(places, labels, strict=True):
+            middle = width * (box.x0 + box.width * (place - low) / (high - low))
+            half = text_width([label]) / 2
+            fits = free_from <= middle - half and middle + half <= width
+            shown.append(label if fits or not low <= place <= high else "")
+            free_from = middle + half + 0.05 if fits and label else free_from
+        if shown != labels:
+            axes.xaxis.set_major_formatter(FixedFormatter(shown))
 
 
 def line_style(appearance: Appearance, place: int = 0, points: int = 1) -> dict[str, Any]:
@@ -112,11 +140,12 @@ class Legend:
     """A figure's legend, in as many columns as fit across it."""
 
     def __init__(self, entries: dict[str, Artist]) -> None:
-        self._entries = entries
-        widest = 0.38 + CHARACTER * 0.9 * max(map(len, entries))
+        self._entries = {wrapped(label, COLUMN - 0.4): each for label, each in entries.items()}
+        widest = 0.35 + text_width(self._entries)
         rows = math.ceil(len(entries) / max(int(COLUMN / widest), 1))
         self._columns = math.ceil(len(entries) / rows)
-        self.height = 0.1 + _LEGEND_ROW * rows
+        breaks = sum(label.count("\n") for label in self._entries)
+        self.height = 0.1 + _LEGEND_ROW * (rows + breaks)
 
     @classmethod
     def of(cls, appearances: Sequence[Appearance], **overrides: Any) -> "Legend":

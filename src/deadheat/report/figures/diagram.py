@@ -20,10 +20,12 @@ from deadheat.report.figures.canvas import COLUMN, GREY, INK, Legend, panel
 from deadheat.report.figures.curves import (
     Band,
     draw_bands,
+    draw_early_curves,
     error_bands,
     label_values,
     values_margin,
 )
+from deadheat.report.figures.lettering import NORMAL, size_to_fit
 from deadheat.report.figures.scales import AxisScale, cost_scale, effort_axis, effort_ticks
 from deadheat.report.view import ClassView, Row
 from deadheat.report.wording import CLOCKS
@@ -50,9 +52,11 @@ def diagram(view: ClassView, first: str, second: str) -> Figure:
     left = values_margin(scale, measure)
     upper, lower = panel(figure, left, base + 1.3, 1.25), panel(figure, left, base, 1.08)
 
-    draw_bands(upper, view, effort_axis(upper, view, labelled=False), bands, scale)
+    draw_bands(upper, view, places := effort_axis(upper, view, labelled=False), bands, scale)
+    if not view.only_instance:
+        draw_early_curves(upper, view, places, list(bands), scale)
     label_values(upper, measure)
-    if view.only_instance and view.comparison.maximize:
+    if view.only_instance and view.comparison.maximize and not view.is_integral:
         upper.invert_yaxis()
     for level, (owner, rate) in enumerate(rates.items()):
         _second_scale(upper, view.comparison.effort, rate, owner, level)
@@ -88,7 +92,7 @@ def key_of(view: ClassView, effect: bool) -> Legend:
 
 def _upper_curves(view: ClassView, *names: str) -> tuple[dict[str, Band], AxisScale, str]:
     instance, maximize = view.only_instance, view.comparison.maximize
-    if instance is None:
+    if instance is None or view.is_integral:
         return *error_bands(view, names), view.measure
     bands = {}
     for name in names:
@@ -116,7 +120,7 @@ def _second_scale(axes: Axes, effort: Effort, rate: float, owner: str, level: in
     other: Effort = "cpu_seconds" if effort == "work" else "work"
     shift = math.log10(rate) * (1 if other == "work" else -1)
     low, high = axes.get_xlim()
-    ticks = effort_ticks(10 ** (low + shift), 10 ** (high + shift), other)
+    ticks = effort_ticks(10 ** (low + shift), 10 ** (high + shift), other, most=5)
     places = [place - shift for place in ticks]
     line = 1.04 + level * _SCALE_HEIGHT / 1.25
     outside: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "clip_on": False}
@@ -125,7 +129,8 @@ def _second_scale(axes: Axes, effort: Effort, rate: float, owner: str, level: in
     for place, label in zip(places, ticks.values(), strict=True):
         axes.text(place, line + 0.04, label, ha="center", size=6, **outside)
     title = f"{CLOCKS[other]} of {owner}"
-    axes.text((low + high) / 2, line + 0.135, title, ha="center", size=6, color=GREY, **outside)
+    size = _size_to_fit(axes, title, 6)
+    axes.text((low + high) / 2, line + 0.135, title, ha="center", size=size, color=GREY, **outside)
 
 
 def _lower_panel(axes: Axes, view: ClassView, first: str, second: str) -> None:
@@ -145,4 +150,9 @@ def _lower_panel(axes: Axes, view: ClassView, first: str, second: str) -> None:
     axes.set_yticks([alpha, 0.5, 1 - alpha], [f"{tick:g}" for tick in (alpha, 0.5, 1 - alpha)])
     axes.set_ylim(-0.06, 1.06)
     axes.set_ylabel("probability", labelpad=3)
-    axes.set_title(f"is {view.appearances[first].label} better?", loc="left", pad=2.5, y=1)
+    title = f"is {view.appearances[first].label} better?"
+    axes.set_title(title, loc="left", pad=2.5, y=1, size=_size_to_fit(axes, title, NORMAL))
+
+
+def _size_to_fit(axes: Axes, text: str, size: float) -> float:
+    return size_to_fit(text, COLUMN * axes.get_position().width, size)

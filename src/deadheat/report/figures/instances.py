@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from deadheat.report.escaping import labels
-from deadheat.report.figures.canvas import COLUMN, Legend, margin_for, panel
+from deadheat.report.figures.canvas import COLUMN, Legend, label_below, panel
+from deadheat.report.figures.lettering import text_width, wrapped
 from deadheat.report.figures.scales import value_scale
 from deadheat.report.view import ClassView
 
@@ -19,12 +20,13 @@ def errors_per_instance(view: ClassView) -> Figure:
     values = rows.pivot(index="instance", columns="algorithm", values="value")
     values = values.sort_values(list(view.standings))
     named = len(values) <= MOST_NAMED
-    names = list(labels(values.index, 20).values()) if named else []
+    names = [wrapped(each, size=6) for each in labels(values.index).values()] if named else []
+    lines = 1 + max((each.count("\n") for each in names), default=0)
     algorithms = [name for name in view.algorithms if name in view.standings]
     legend = Legend.of([view.appearances[name] for name in algorithms], linestyle="")
-    height = max(0.11 * len(values), 0.25 * min(len(values), 8)) if named else 2.6
+    height = max(0.11 * lines * len(values), 0.25 * min(len(values), 8)) if named else 2.6
     figure = Figure((COLUMN, 0.4 + height + legend.height))
-    axes = panel(figure, margin_for(names) - 0.16 * named, 0.38, height, right=0.22)
+    axes = panel(figure, text_width(names, 6) + (0.1 if named else 0.27), 0.38, height, right=0.22)
     scale = value_scale(view, values.to_numpy())
     for order, name in enumerate(algorithms):
         appearance = view.appearances[name]
@@ -38,7 +40,7 @@ def errors_per_instance(view: ClassView) -> Figure:
     if np.isinf(values.to_numpy()).any():
         axes.text(1, 1.01, "∞", ha="center", transform=axes.transAxes)
         axes.spines["right"].set_visible(True)
-    axes.set_xlabel(view.measure)
+    label_below(figure, view.measure)
     axes.set_yticks(range(len(names)), names, size=6)
     axes.set_ylim(len(values) - 0.5 + 0.01 * len(values), -0.5 - 0.01 * len(values))
     if named:

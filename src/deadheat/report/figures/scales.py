@@ -55,7 +55,8 @@ class AxisScale:
 
 def value_scale(view: ClassView, values: ArrayLike) -> AxisScale:
     """The axis of the chosen statistic: logarithmic where the values differ by much."""
-    scale = _gap_scale(values, linear=view.comparison.statistic == "below")
+    wide_ratio = _WIDE_RATIO / 10 if view.is_integral else _WIDE_RATIO  # integrals all start at 1
+    scale = _gap_scale(values, math.inf if view.comparison.statistic == "below" else wide_ratio)
     return replace(scale, ticks={tick: view.value(tick, padded=False) for tick in scale.ticks})
 
 
@@ -64,7 +65,8 @@ def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> AxisScale:
     scale = _gap_scale(gaps)
     sign = -1 if maximize else 1
     if scale.floor is None:
-        costs = _round_steps(*sorted((reference, reference + sign * scale.high)))
+        low, high = sorted((reference, reference + sign * scale.high))
+        costs = round_steps(low, high)
     else:
         costs = [
             round(reference + sign * gap, 1 - math.floor(math.log10(gap))) if gap else reference
@@ -75,18 +77,19 @@ def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> AxisScale:
     return replace(scale, ticks=ticks)
 
 
-def _round_steps(low: float, high: float) -> list[float]:
-    steps = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+def round_steps(low: float, high: float, most: int = 5) -> list[float]:
+    """Round numbers to label a linear axis with, at most `most` steps from end to end."""
+    steps = MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high)
     return [float(step) for step in steps if low <= step <= high]
 
 
-def _gap_scale(values: ArrayLike, linear: bool = False) -> AxisScale:
+def _gap_scale(values: ArrayLike, wide_ratio: float = _WIDE_RATIO) -> AxisScale:
     numbers = np.asarray(values, dtype=float)
     finite = numbers[np.isfinite(numbers)]
     positive = finite[finite > 0]
-    if linear or not positive.size or positive.max() < _WIDE_RATIO * positive.min():
+    if not positive.size or positive.max() < wide_ratio * positive.min():
         high = float(positive.max()) if positive.size else 1.0
-        return AxisScale(0, high, dict.fromkeys(_round_steps(0, 1.04 * high), ""))
+        return AxisScale(0, high, dict.fromkeys(round_steps(0, 1.04 * high), ""))
     floor = float(positive.min()) / 1.5
     low, high = math.log10(floor), math.log10(positive.max())
     powers = dict.fromkeys(decades(floor, 10**high), "")
@@ -121,6 +124,6 @@ def effort_axis(axes: Axes, view: ClassView, labelled: bool = True) -> Floats:
     if labelled:
         label = f"{CLOCKS[effort]}, up to the budget of {amount(high, effort, 6)}"
         if view.in_shares:
-            label = f"{CLOCKS[view.comparison.effort]}, as a share of each instance's budget"
+            label = f"{CLOCKS[view.comparison.effort]}, as a share of the instance's budget"
         axes.set_xlabel(label)
     return np.log10(efforts)

@@ -1,78 +1,52 @@
 """The choice of a report's figures, with their file names and captions."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import combinations
-from typing import Literal
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
-from deadheat.report.figures.canvas import COLUMN, mark_if_pilot, pdf, png, style
-from deadheat.report.figures.curves import error_over_time, run_time_distributions
+from deadheat.report.figures import curves, importance, ranks, studies, times
 from deadheat.report.figures.diagram import diagram
 from deadheat.report.figures.grid import grid
 from deadheat.report.figures.instances import errors_per_instance
-from deadheat.report.figures.races import races
-from deadheat.report.figures.studies import robustness, sweep
-from deadheat.report.figures.times import cactus, scatter
 from deadheat.report.record import Record
 from deadheat.report.studies import title
 from deadheat.report.study_view import StudyView, study_views
-from deadheat.report.view import ClassView, tuning_views
-from deadheat.report.wording import listed
-
-Kind = Literal[
-    "error",
-    "grid",
-    "diagram",
-    "cactus",
-    "scatter",
-    "instances",
-    "run-times",
-    "tuning",
-    "sweep",
-    "sweep-grid",
-    "robustness",
-]
-_Drawn = tuple[Kind, list[str], str, Figure]
-"""A figure after its kind, the words of its file name and its caption."""
+from deadheat.report.text.importance import explained
+from deadheat.report.view import ClassView
 
 _MOST_DIAGRAMS = 3
 _MOST_SCATTER_PLOTS = 15
-_TUNINGS_IN_A_FIGURE = 6
-MOST_BYTES = 5_000_000
-"""Once their images take this much, further classes get none: the page stays under 10 MB."""
+_MOST_EXPLAINED = 12
 
 
-@dataclass(frozen=True)
-class Picture:
-    """A figure rendered as PNG and PDF, with its file name and caption."""
+class Choice(NamedTuple):
+    """A figure to draw. Its file is named by its `kind`, its class and its `algorithms`."""
 
-    kind: Kind
-    class_name: str
-    file_name: str
+    kind: str
     caption: str
-    wide: bool
-    png: bytes
-    pdf: bytes
+    draw: Callable[[], Figure]
+    algorithms: tuple[str, ...] = ()
 
 
-def pictures(views: list[ClassView], record: Record | None) -> list[Picture]:
-    drawn: list[Picture] = []
-    for view in [*views, *(each for each in tuning_views(views) if not each.is_tested)]:
-        if sum(len(picture.png) for picture in drawn) < MOST_BYTES:
-            drawn += _pictures_of(view, record)
-    return drawn
+def overall_figures(views: list[ClassView]) -> Iterator[Choice]:
+    if len(views[0].comparison.overall_ranks) > 2:
+        yield Choice(
+            "overall-ranks", "Mean ranks over all classes.", partial(ranks.overall_ranks, views)
+        )
 
 
-def _pictures_of(view: ClassView, record: Record | None) -> list[Picture]:
-    drawn = []
-    with style():
-        for kind, words, caption, figure in _figures(view, record):
-            mark_if_pilot(figure, view.pilot)
-            name, wide = "--".join([kind, view.slug, *words]), figure.get_figwidth() > COLUMN
-            drawn.append(Picture(kind, view.name, name, caption, wide, png(figure), pdf(figure)))
-    return drawn
+def class_figures(view: ClassView, record: Record | None) -> Iterator[Choice]:
+    if view.is_tested:
+        yield from _test_figures(view)
+    for name in explained(view, record)[:_MOST_EXPLAINED] if record else ():
+        assert record
+        draw = partial(importance.importance, view, record, name)
+        is_capped = any(each.capped for each in view.tunings(record.provenance, name))
+        yield Choice("importance", importance.importance_caption(name, is_capped), draw, (name,))
+    for study in study_views(view, record) if view.is_tested else ():
+        yield from _study_figures(study)
 
 
 def _featured_pairs(view: ClassView) -> list[tuple[str, str]]:
@@ -80,76 +54,62 @@ def _featured_pairs(view: ClassView) -> list[tuple[str, str]]:
 
     A rival that led earlier in the run comes before the others, since that is the pair to see.
     """
-    first, *rest = view.standings
-    if len(view.pairs) <= _MOST_DIAGRAMS:
-        return list(combinations(view.standings, 2))
+    first, rest = view.subject, view.rivals
+    if len(view.pairs) <= _MOST_DIAGRAMS and not view.comparison.control:
+        return view.ranked_pairs
     led = set(view.rows(view.comparison.leaders)["algorithm"])
-    rivals = [rest[0], *sorted(rest[1:], key=lambda name: name not in led)]
+    rivals = [*rest[:1], *sorted(rest[1:], key=lambda name: name not in led)]
     return [(first, rival) for rival in rivals[:_MOST_DIAGRAMS]]
 
 
-def _figures(view: ClassView, record: Record | None) -> Iterator[_Drawn]:
-    if view.is_tested:
-        yield from _test_figures(view)
-    if record and len(record.races):
-        tuned = list(view.rows(record.races)["algorithm"].unique())
-        for start in range(0, len(tuned), _TUNINGS_IN_A_FIGURE):
-            names = tuned[start : start + _TUNINGS_IN_A_FIGURE]
-            words = [str(1 + start // _TUNINGS_IN_A_FIGURE)] if start else []
-            caption = f"The first tuning of {listed(names)}."
-            yield "tuning", words, caption, races(view, record, names)
-    for study in study_views(view, record) if view.is_tested else ():
-        for kind, caption, figure in _study_figures(study):
-            yield kind, [view.slugs[study.description.algorithm]], caption, figure
-
-
-def _time_figures(view: ClassView) -> Iterator[_Drawn]:
-    """Of many pairs, only the first-placed algorithm's have a scatter plot."""
-    yield "cactus", [], "How much each solves within an effort.", cactus(view)
-    pairs = [] if view.only_instance else list(combinations(view.standings, 2))
-    if len(pairs) > _MOST_SCATTER_PLOTS:
-        pairs = pairs[: min(len(view.standings) - 1, _MOST_SCATTER_PLOTS)]
-    for first, second in pairs:
-        words = [view.slugs[first], view.slugs[second]]
-        yield "scatter", words, f"{first} against {second}.", scatter(view, first, second)
-
-
-def _test_figures(view: ClassView) -> Iterator[_Drawn]:
+def _test_figures(view: ClassView) -> Iterator[Choice]:
+    if len(view.standings) > 2 and not view.only_instance:
+        yield Choice("ranks", "Mean ranks.", partial(ranks.class_ranks, view))
     if view.is_timed:
         yield from _time_figures(view)
     if view.curves:
-        yield "error", [], f"The {view.measure} over time.", error_over_time(view)
-        yield "run-times", [], "Run-time distributions.", run_time_distributions(view)
-        if len(view.pairs) > 1:
-            yield (
-                "grid",
-                [],
-                "Every pair: the row against the column.",
-                grid(view, list(view.standings)),
-            )
-        for first, second in _featured_pairs(view):
-            words = [view.slugs[first], view.slugs[second]]
-            yield "diagram", words, f"{first} against {second}.", diagram(view, first, second)
-    yield "instances", [], f"The {view.measure} on each instance.", errors_per_instance(view)
+        yield from _figures_over_time(view)
+    caption = f"The {view.measure} on each instance."
+    yield Choice("instances", caption, partial(errors_per_instance, view))
 
 
-def _study_figures(study: StudyView) -> Iterator[tuple[Kind, str, Figure]]:
+def _time_figures(view: ClassView) -> Iterator[Choice]:
+    """Of many pairs, only the first-placed algorithm's have a scatter plot."""
+    yield Choice("cactus", "How much each solves within an effort.", partial(times.cactus, view))
+    pairs = [] if view.only_instance else view.ranked_pairs
+    if len(pairs) > _MOST_SCATTER_PLOTS:
+        pairs = pairs[: min(len(view.standings) - 1, _MOST_SCATTER_PLOTS)]
+    for pair in pairs:
+        yield Choice("scatter", _against(*pair), partial(times.scatter, view, *pair), pair)
+
+
+def _figures_over_time(view: ClassView) -> Iterator[Choice]:
+    yield Choice("error", f"The {view.measure} over time.", partial(curves.error_over_time, view))
+    draw = partial(curves.run_time_distributions, view)
+    yield Choice("run-times", "Run-time distributions.", draw)
+    if not view.comparison.target_distribution.empty:
+        draw = partial(curves.target_distribution, view)
+        yield Choice("targets", "The share of targets reached.", draw)
+    if len(view.pairs) > 1:
+        names, rows = [view.subject, *view.rivals], 1 if view.comparison.control else None
+        yield Choice("grid", "The row against the column.", partial(grid, view, names, rows=rows))
+    for pair in _featured_pairs(view):
+        yield Choice("diagram", _against(*pair), partial(diagram, view, *pair), pair)
+
+
+def _against(first: str, second: str) -> str:
+    return f"{first} against {second}."
+
+
+def _study_figures(study: StudyView) -> Iterator[Choice]:
     description, names = study.description, study.paired_settings
-    if study.settings:
-        draw = sweep if description.kind == "sweep" else robustness
-        yield description.kind, f"{title(description)}, with {study.view.interval}s.", draw(study)
+    who, heading = (description.algorithm,), title(description)
+    if study.steps[1:] if description.kind == "ablation" else study.settings:
+        draw = partial(getattr(studies, description.kind), study)
+        yield Choice(description.kind, f"{heading}, with {study.view.interval}s.", draw, who)
     if names and not study.paired_view.comparison.over_time.empty:
         some = f"{len(names)} evenly spaced " * (len(names) < len(study.settings))
         caption = (
             f"Every pair of {some}values of {description.parameter}: the row against the column."
         )
-        yield "sweep-grid", caption, grid(study.paired_view, names, title(description))
-
-
-def pictures_of_study(drawn: list[Picture], study: StudyView) -> list[Picture]:
-    ending = f"--{study.view.slug}--{study.view.slugs[study.description.algorithm]}"
-    return [
-        p
-        for p in drawn
-        if p.kind.startswith(study.description.kind) and p.file_name.endswith(ending)
-    ]
+        yield Choice("sweep-grid", caption, partial(grid, study.paired_view, names, heading), who)

@@ -9,11 +9,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from deadheat.report.ablation import step_name, values_of
 from deadheat.report.escaping import labels, printable
-from deadheat.report.figures.canvas import CHARACTER, COLUMN, GREY, INK, Legend, panel
+from deadheat.report.figures.canvas import COLUMN, GREY, INK, Legend, label_below, panel
 from deadheat.report.figures.curves import label_values, values_margin
+from deadheat.report.figures.lettering import text_width, wrapped
 from deadheat.report.figures.scales import value_scale
 from deadheat.report.study_view import StudyView
+from deadheat.report.tables.table import UNKNOWN
 from deadheat.report.view import Row
 from deadheat.stats.errors import Floats
 
@@ -30,7 +33,7 @@ def sweep(study: StudyView) -> Figure:
         places = np.arange(len(rows), dtype=float)
     others = "retuned" if description.retuned else f"as {study.baseline}"
     figure, axes = _against(study, rows, places, f"others {others}", description.axis != "choices")
-    _label_settings(axes, places, list(labels((row.setting for row in rows), 14).values()))
+    axes.set_xticks(places, list(labels((row.setting for row in rows), 20).values()))
     axes.set_xlabel(printable(description.parameter) + " (log scale)" * (description.axis == "log"))
     return figure
 
@@ -45,15 +48,37 @@ def robustness(study: StudyView) -> Figure:
     return figure
 
 
+def ablation(study: StudyView) -> Figure:
+    """Each step is a row, since parameters' names need the width."""
+    view, steps = study.view, study.steps
+    value, low, high = np.array([(row.value, row.low, row.high) for row in steps]).T
+    names = [f"{'+ ' * bool(row.step)}{wrapped(_step_label(row))}" for row in steps]
+    height = 0.1 + sum(0.1 + 0.1 * len(name.splitlines()) for name in names)
+    figure = Figure((COLUMN, 0.6 + height))
+    axes = panel(figure, text_width(names) + 0.12, 0.4, height, right=0.22)
+    scale, places = value_scale(view, [*value, *high]), range(len(steps))
+    appearance = view.appearances[study.description.algorithm]
+    axes.hlines(places, scale.bound(low), scale.bound(high), appearance.colour, lw=0.8, alpha=0.6)
+    axes.plot(scale.bound(value), places, color=appearance.colour, marker=appearance.marker)
+    scale.apply(axes, axes.xaxis)
+    axes.set_yticks(places, names)
+    axes.set_ylim(len(steps) - 0.5, -0.5)
+    label_below(figure, view.measure)
+    figure.text(0.5, 1 - 0.03 / figure.get_figheight(), appearance.label, ha="center", va="top")
+    return figure
+
+
+def _step_label(row: Row) -> str:
+    values = values_of(row.parameter, row)
+    return step_name(row) if values == UNKNOWN else f"{row.parameter} = {values}"
+
+
 def _against(
     study: StudyView, rows: list[Row], places: Floats, label: str, joined: bool
 ) -> tuple[Figure, Axes]:
     """Each setting with its interval, over a band for the algorithm as it is compared."""
-    view, compared, appearance = (
-        study.view,
-        study.compared,
-        study.view.appearances[study.description.algorithm],
-    )
+    view, compared = study.view, study.compared
+    appearance = view.appearances[study.description.algorithm]
     value, low, high = np.array([(row.value, row.low, row.high) for row in rows]).T
     scale = value_scale(view, [*value, *high, compared.value, compared.high])
     dots: dict[str, Any] = {
@@ -85,14 +110,3 @@ def _against(
     label_values(axes, view.measure)
     legend.draw(figure)
     return figure, axes
-
-
-def _label_settings(axes: Axes, places: Floats, texts: list[str]) -> None:
-    """Every value has a tick, and a label where there is room."""
-    per_character = np.ptp(axes.get_xlim()) * CHARACTER / (axes.get_position().width * COLUMN)
-    shown, free_from = [], -np.inf
-    for place, text in zip(places, texts, strict=True):
-        half = per_character * (len(text) + 1) / 2
-        shown.append(text if place - half >= free_from else "")
-        free_from = place + half if shown[-1] else free_from
-    axes.set_xticks(places, shown)

@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from deadheat.report.figures.canvas import COLUMN, FAINT, GREY, Legend, line_style, panel
+from deadheat.report.figures.lettering import size_to_fit
 from deadheat.report.figures.scales import effort_ticks
 from deadheat.report.view import ClassView
 from deadheat.report.wording import CLOCKS
@@ -73,7 +74,8 @@ def scatter(view: ClassView, first: str, second: str) -> Figure:
     limits = low - 0.03 * (high - low), unsolved + 0.04 * (high - low)
     for axis, name in ((axes.xaxis, first), (axes.yaxis, second)):
         axis.set_ticks(list(ticks), list(ticks.values()))
-        axis.set_label_text(f"{CLOCKS[view.comparison.effort]} of {view.appearances[name].label}")
+        label = f"{CLOCKS[view.comparison.effort]} of {view.appearances[name].label}"
+        axis.set_label_text(label, size=size_to_fit(label, 2.5))
     axes.set(xlim=limits, ylim=limits)
     for shade in (axes.axvspan, axes.axhspan):
         shade(high, limits[1], color=FAINT, alpha=0.6, linewidth=0)

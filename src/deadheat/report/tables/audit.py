@@ -17,7 +17,13 @@ def audit_table(view: ClassView, provenance: Provenance | None) -> Table:
         {"Algorithm": name, **_tuning_effort(view, provenance, name), **_test_effort(view, row)}
         for name, row in view.audit.items()
     ]
-    return Table.of(view.marked(f"What each algorithm spent on {view.scope}."), rows)
+    caption = f"What each algorithm spent on {view.scope}."
+    if view.comparison.budget > 0:
+        caption += (
+            " The longest run is a share of its budget, and an overrun is over it by more than 2%."
+            " Nothing found past the budget counts."
+        )
+    return Table.of(view.marked(caption), rows)
 
 
 def _tuning_effort(view: ClassView, provenance: Provenance | None, name: str) -> dict[str, str]:
@@ -31,14 +37,12 @@ def _tuning_effort(view: ClassView, provenance: Provenance | None, name: str) ->
 
 
 def _test_effort(view: ClassView, row: Row) -> dict[str, str]:
-    rate = row.work_per_second
+    rate, has_restarts = row.work_per_second, not (view.is_timed or math.isnan(row.restarts))
     return {
         f"{view.stage.title()} runs": f"{row.runs:,}",
         f"{view.stage.title()} CPU (s)": number(row.cpu_seconds),
         **(_elapsed(view, row) if view.comparison.effort == "elapsed_seconds" else {}),
-        "Restarts": UNKNOWN
-        if view.is_timed or math.isnan(row.restarts)
-        else f"{row.restarts:,.0f}",
+        "Restarts": f"{row.restarts:,.0f}" if has_restarts else UNKNOWN,
         "Overruns": UNKNOWN if math.isnan(row.most_spent) else f"{row.overruns:,}",
         "Longest run": percent(row.most_spent),
         "Failed": f"{view.standings[row.algorithm].failed:,}",

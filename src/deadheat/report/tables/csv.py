@@ -28,11 +28,12 @@ def csv_tables(comparison: Comparison, record: Record | None) -> dict[str, bytes
     tables = {name: table for name, table in parts.items() if isinstance(table, pd.DataFrame)}
     tables |= {"instances": _instances(comparison, record), "tuning": pd.DataFrame()}
     if record:
-        is_negated = comparison.maximize and comparison.objective == "cost"
+        is_negated = comparison.maximize and comparison.objective != "time"
         races = record.races.assign(cost=shown(record.races["cost"], is_negated))
         tables |= {
             "tuning": tuning_table(record.provenance.tunings),
             "races": races,
+            "solutions": record.solutions.drop(columns="solution", errors="ignore"),
             "versions": _versions(record),
             "failures": _frame(Failure, record.provenance.failures),
         }

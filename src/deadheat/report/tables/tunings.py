@@ -1,12 +1,16 @@
 """The tables of the tunings: what they spent, what they chose, and how each choice did."""
 
+import textwrap
 from collections import Counter
 from dataclasses import dataclass
 
 from deadheat.core.provenance import Provenance, TuningDescription
 from deadheat.report.tables.table import UNKNOWN, Table
 from deadheat.report.view import ClassView
-from deadheat.report.wording import CLOCKS, count, listed, number
+from deadheat.report.wording import CLOCKS, count, listed, number, spelled
+
+_MOST_REPEATS = 10
+_LONGEST_DOMAIN = 120
 
 
 @dataclass(frozen=True)
@@ -29,11 +33,37 @@ def choices(view: ClassView, provenance: Provenance, algorithm: str) -> list[Cho
     return [
         Choice(
             each,
-            UNKNOWN if each.training_error is None else view.value(each.training_error),
+            _training_error(view, each),
             view.value(tested[each.repeat]) if each.repeat in tested else UNKNOWN,
         )
         for each in tunings
     ]
+
+
+def _training_error(view: ClassView, tuning: TuningDescription) -> str:
+    if tuning.training_error is None:
+        return UNKNOWN
+    runs = f" in {count(tuning.training_runs, 'run')}" * bool(tuning.training_runs)
+    return view.value(tuning.training_error) + runs
+
+
+def configurations_table(view: ClassView, provenance: Provenance) -> Table:
+    """Each parameter's domain and its tuned values, in a column for each of the first repeats."""
+    rows = []
+    for algorithm in (each for each in provenance.algorithms if each.tuner != "none"):
+        tunings = view.tunings(provenance, algorithm.name)[:_MOST_REPEATS]
+        for name, domain in algorithm.space.items():
+            if any(each.startswith(f"{name} fixed at ") for each in algorithm.knowledge):
+                continue
+            values = {
+                f"Tuning {each.repeat}" if tunings[1:] else "Tuned": each.configuration.get(name)
+                for each in tunings
+            }
+            cells = {key: UNKNOWN if v is None else spelled(v) for key, v in values.items()}
+            domain = textwrap.shorten(domain, _LONGEST_DOMAIN, placeholder=" ...")
+            rows.append({"Algorithm": algorithm.name, "Parameter": name, "Values": domain} | cells)
+    caption = f"The parameters, and the values that were tuned on the class {view.name}."
+    return Table.of(view.marked(caption), rows, words=3)
 
 
 def allowance_table(view: ClassView, provenance: Provenance) -> Table:

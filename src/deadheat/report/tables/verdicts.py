@@ -8,12 +8,13 @@ from deadheat.report.tables.table import UNKNOWN, Table
 from deadheat.report.text.claims import claim_of
 from deadheat.report.text.times import speedup
 from deadheat.report.view import ClassView, Row, oriented
-from deadheat.report.wording import count, listed, number, p_value
+from deadheat.report.wording import count, listed, number, p_equals, p_value
+from deadheat.stats.design import permutations_needed
 
 _SOURCES = {
     "proven": "the proven optimum",
     "given": "the given best-known value",
-    "improved": "a value found here that beats the given best-known one",
+    "improved": "a result here that beats the given best-known one",
     "found": "the best that any run found",
 }
 
@@ -31,11 +32,19 @@ def summary_table(view: ClassView) -> Table:
             "Wins": str(row.wins),
             "Losses": str(row.losses),
             "Mean rank": f"{row.mean_rank:.2f}" if view.class_row.friedman_p >= 0 else UNKNOWN,
-            "Failed runs": f"{row.failed:,} of {row.runs:,}",
+            "Failed runs": _unless_means(view, f"{row.failed:,} of {row.runs:,}"),
         }
         for name, row in view.standings.items()
     ]
-    return Table.of(view.marked(f"The {view.measure} {view.limit}, on {view.scope}."), rows)
+    caption = f"The {view.measure} {view.limit}, on {view.scope}."
+    if control := view.comparison.control:
+        caption += f" Each was tested against {control} only."
+    return Table.of(view.marked(caption), rows)
+
+
+def _unless_means(view: ClassView, failures: str) -> str:
+    """A table of means does not say which runs failed."""
+    return UNKNOWN if view.comparison.are_means else failures
 
 
 def pairwise_table(view: ClassView, provenance: Provenance | None) -> Table:
@@ -67,14 +76,21 @@ def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
         "A": first,
         "B": second,
         "Verdict": f"A wins{', by ranks only' * bool(against)}" if pair.winner else pair.verdict,
-        "p": p_value(pair.p_value),
+        "p": permutation_p(view, pair.p_value, len(view.pairs), view.class_row.instances),
         "Chance A is better": f"{p_better:.2f}",
         **(_speedup(pair, first) if view.is_timed else {}),
         "Difference": middle,
         view.interval: f"{low} to {high}",
         "Slow-down survived": _slowdown(pair.slowdown),
-        "Failed A, B": f"{failed[0]:,}, {failed[1]:,}",
+        "Failed A, B": _unless_means(view, f"{failed[0]:,}, {failed[1]:,}"),
     }
+
+
+def permutation_p(view: ClassView, p: float, pairs: int, instances: int) -> str:
+    """The least that a sample of the permutations can give is only a bound."""
+    draws = permutations_needed(pairs, view.comparison.alpha)
+    is_least = math.isclose(p, pairs / draws) and instances - 1 > math.log2(draws)
+    return f"≤\u00a0{p_value(p)}" if is_least else p_value(p)
 
 
 def _speedup(pair: Row, first: str) -> dict[str, str]:
@@ -85,7 +101,7 @@ def _speedup(pair: Row, first: str) -> dict[str, str]:
 def _slowdown(factor: float) -> str:
     if math.isnan(factor):
         return UNKNOWN
-    return f"{number(factor, 2)}×" if factor > 1 else "none"
+    return f"{number(factor)}×" if factor > 1 else "none"
 
 
 def instance_verdict_table(view: ClassView) -> Table:
@@ -108,13 +124,12 @@ def friedman_sentence(view: ClassView) -> str:
     class_row = view.class_row
     if math.isnan(class_row.friedman_p):
         return ""
-    statistic, p = number(class_row.friedman_statistic, 5), p_value(class_row.friedman_p)
     sentence = (
-        f"Friedman's test, corrected for ties, gives χ² = {statistic} on "
-        f"{count(class_row.algorithms - 1, 'degree')} of freedom, "
-        f"p\u00a0{p if '<' in p else f'= {p}'}"
+        f"Friedman's test, corrected for ties, gives χ² = {number(class_row.friedman_statistic, 5)}"
+        f" on {count(class_row.algorithms - 1, 'degree')} of freedom, "
+        f"{p_equals(class_row.friedman_p)}"
     )
-    if class_row.friedman_p <= view.comparison.alpha:
+    if class_row.friedman_p <= view.comparison.alpha and class_row.critical_difference:
         critical = number(class_row.critical_difference)
         sentence += f", and Conover's critical difference between mean ranks is {critical}"
     return f"{sentence}. No verdict rests on it."

@@ -67,7 +67,7 @@ def _rule(budget: BudgetDescription, provenance: Provenance) -> str:
         text += f" on {budget.threads} threads"
     if budget.expression:
         unit = "" if provenance.budget.effort == "work" else ", in seconds"
-        text += f" (for each instance {budget.expression}{unit})"
+        text += f" (for each instance {budget.expression.replace(' * ', ' × ')}{unit})"
     return text
 
 

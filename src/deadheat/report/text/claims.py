@@ -4,8 +4,8 @@ The three claims are those of Birattari, Zlochin and Dorigo, "Towards a theory o
 metaheuristics design: a machine learning perspective" (2006).
 """
 
+from collections import defaultdict
 from enum import IntEnum
-from itertools import combinations
 
 from deadheat.core.provenance import AlgorithmDescription, Provenance
 from deadheat.report.text.budgets import tuning_conditions
@@ -60,19 +60,14 @@ def claim_of(view: ClassView, provenance: Provenance | None, a: str, b: str) -> 
 def claims_made(views: list[ClassView], provenance: Provenance | None) -> set[Claim]:
     if views[0].pilot:
         return set()
-    return {
-        claim_of(view, provenance, a, b)
-        for view in views
-        for a, b in combinations(view.standings, 2)
-    }
+    return {claim_of(view, provenance, a, b) for view in views for a, b in view.ranked_pairs}
 
 
 def claim_sentences(views: list[ClassView], provenance: Provenance | None) -> list[str]:
     """The claim, why it is no stronger, and the conditions that go with it."""
     if provenance is None:
         return [
-            "The results concern these configurations, not the algorithms as such. "
-            "That is the weakest of the three claims.",
+            "The results concern these configurations, not the algorithms as such.",
             "The runs come from logs, so deadheat knows nothing of their tuning: whether it was "
             "equal, or kept away from these instances.",
         ]
@@ -83,16 +78,15 @@ def claim_sentences(views: list[ClassView], provenance: Provenance | None) -> li
     grounds = _reasons(provenance)
     if claims == {Claim.SAME_TUNER}:
         grounds = [
-            f"Each was tuned {provenance.repeats} times by {provenance.algorithms[0].tuner} "
-            "with the same allowance, and tested on instances that no tuning saw."
+            f"Each was tuned {provenance.repeats} times with the same effort, and tested on "
+            "instances that no tuning saw."
         ]
-    rank = ("the weakest", "the middle one", "the strongest")[min(claims)]
-    which = f"That is {rank} of the three claims." if len(claims) == 1 else ""
-    return [
-        f"{scope_sentence(claims)} {which}".strip(),
-        *grounds,
-        *qualifications,
-    ]
+    return [scope_sentence(claims), *grounds, *qualifications]
+
+
+def tuner_in_print(name: str) -> str:
+    """A user's own is written as a file and a name in it."""
+    return f"our own tuner {name.rpartition(':')[2]}" if ":" in name else name
 
 
 def scope_sentence(claims: set[Claim]) -> str:
@@ -100,7 +94,7 @@ def scope_sentence(claims: set[Claim]) -> str:
         scope = (
             "these configurations, not the algorithms as such",
             "each algorithm together with its own tuner",
-            "the algorithms under their common tuner",
+            "the algorithms as tuned by one common method, not just the values that it chose",
         )[min(claims)]
         return f"The verdicts concern {scope}."
     scopes = {
@@ -120,7 +114,7 @@ def _reasons(provenance: Provenance) -> list[str]:
         who = listed(given, 4) if tuned else "every algorithm"
         reasons.append(f"The values of {who} were given, not tuned here.")
     if len({each.tuner for each in tuned}) > 1:
-        uses = (f"{each.name} by {each.tuner}" for each in tuned)
+        uses = (f"{each.name} by {tuner_in_print(each.tuner)}" for each in tuned)
         reasons.append(f"The tuners differ: {listed(uses, 4)}.")
     if len(tuned) > 1 and provenance.repeats < REPEATS_NEEDED:
         reasons.append(
@@ -147,4 +141,16 @@ def conditions(provenance: Provenance) -> list[str]:
     own = [each.name for each in algorithms if each.kind != "built-in"]
     if own and provenance.budget.effort == "work":
         sentences.append(f"The work counted by {listed(own)} is the solver's own word.")
-    return sentences
+    return sentences + _unlike_cpus(provenance)
+
+
+def _unlike_cpus(provenance: Provenance) -> list[str]:
+    """On one cluster this cannot be, but tunings may have been brought from another machine."""
+    rivals = defaultdict[tuple[str, int], dict[str, str]](dict)
+    for each in provenance.tunings:
+        if each.cpu_model:
+            rivals[each.class_name, each.repeat].setdefault(each.cpu_model, each.algorithm)
+    if not (unlike := next((found for found in rivals.values() if len(found) > 1), None)):
+        return []
+    which = "; ".join(f"{name} had {model}" for model, name in unlike.items())
+    return [f"The tunings had unlike CPUs, which may favour one: {which}."]

@@ -2,13 +2,21 @@
 
 import math
 from collections import defaultdict
+from statistics import median
 
+from deadheat.report.text.advice import advice_sentences
 from deadheat.report.text.failures import failures
 from deadheat.report.text.finding import MOST_NAMES, beaten_by_all, instance_wins
 from deadheat.report.text.over_time import over_time_sentences
 from deadheat.report.text.times import solved_sentences, speedup_sentences
 from deadheat.report.view import ClassView, Row, loser, oriented
 from deadheat.report.wording import listed, number, percent
+
+_DOUBTFUL_OUTCOMES = {
+    "kept": "kept the starting configuration: nothing that was tried was shown to be better",
+    "replaced": "left the starting configuration without clear evidence of a gain",
+}
+_FEW_RUNS = 3
 
 
 def explanation(view: ClassView) -> dict[str, str]:
@@ -20,17 +28,46 @@ def explanation(view: ClassView) -> dict[str, str]:
         "How sure": _strength(view),
         "When": over_time_sentences(view),
         "But": [*_disagreements(view), *_distortions(view)],
-        "Tuning": _kept_starts(view),
-        "Failures": [failures(view)],
+        "Tuning": _tunings(view),
+        "Next": _advice(view),
+        "Failures": list(filter(None, [failures(view)])),
     }
     return {topic: " ".join(sentences) for topic, sentences in topics.items() if sentences}
+
+
+def _advice(view: ClassView) -> list[str]:
+    """Where the top of the standings is open: the design, and how to keep it sound."""
+    if twins := _twins(view):
+        return [
+            f"{listed(twins)} are one solver with the same values, so there is no winner to find."
+        ]
+    sentences = [] if view.winner and not view.pilot else advice_sentences(view)
+    tunings = view.provenance.tunings if view.provenance and sentences else ()
+    given = [each for each in tunings if each.tuner == "none"]
+    if given and any(t.start_outcome == "kept" and t.class_name == view.tuned_on for t in tunings):
+        sentences[0] += " A tuning that kept its start may be no different from an untuned rival."
+    return list(dict.fromkeys(sentences[:1] + sentences[-1:]))
+
+
+def _twins(view: ClassView) -> tuple[str, ...]:
+    """The first pair without a winner, if it is one solver in one configuration."""
+    pair = next((pair for pair in view.ranked_pairs if not view.pair(*pair).winner), ())
+    if not pair or view.winner or not view.provenance:
+        return ()
+    solvers = {each.solver for each in view.provenance.algorithms if each.name in pair}
+    first, second = (
+        [t.configuration for t in view.provenance.tunings if (t.class_name, t.algorithm) == key]
+        for key in ((view.tuned_on, name) for name in pair)
+    )
+    return pair if len(solvers) == 1 and first == second else ()
 
 
 def _shortfall(view: ClassView) -> list[str]:
     class_row = view.class_row
     if class_row.enough or not view.pairs:
         return []
-    need = f"A verdict on {class_row.algorithms} algorithms needs {class_row.needed}"
+    rivals = f"against {len(view.rivals)} rivals" if view.comparison.control else ""
+    need = f"A verdict {rivals or f'on {class_row.algorithms} algorithms'} needs {class_row.needed}"
     if class_row.unit == "runs":
         return [f"{need} runs of each, not {class_row.runs}."]
     clauses = [
@@ -44,13 +81,15 @@ def _shortfall(view: ClassView) -> list[str]:
 
 
 def _size(view: ClassView) -> list[str]:
-    first, *rest = view.standings.values()
+    name, rest = view.subject, [view.standings[each] for each in view.rivals]
+    first = view.standings[name]
     if not rest:
         span = view.span(first.low, first.high)
         return [f"Its {view.measure} is {view.value(first.value)} ({view.interval} {span})."]
-    name = first.algorithm
-    second = next((row for row in rest if not view.pair(name, row.algorithm).winner), rest[0])
-    beaten = [row for row in rest if row.losses] if len(view.unbeaten) > 1 else []
+    second, beaten = rest[0], []
+    if not view.comparison.control:
+        second = next((row for row in rest if not view.pair(name, row.algorithm).winner), second)
+        beaten = [row for row in rest if row.losses] if len(view.unbeaten) > 1 else []
     return [
         f"The {view.measure} is {view.value(first.value)} for {name} and "
         f"{view.value(second.value)} for {second.algorithm}"
@@ -81,23 +120,27 @@ def _difference(view: ClassView, pair: Row, first: str) -> str:
 
 
 def _strength(view: ClassView) -> list[str]:
-    """Of the first-placed algorithm's win over the best that it beats."""
-    first = next(iter(view.standings))
-    pair = next((pair for pair in view.pairs if pair.winner == first), None)
-    if pair is None:
+    """Of the narrowest win of the first-placed algorithm, or of the control."""
+    first = view.subject
+    if not (won := [pair for pair in view.pairs if pair.winner == first]):
         return []
+    pair = min(won, key=lambda pair: oriented(pair, first)[0])
     sentences = []
-    beaten = beaten_by_all(view) if view.unbeaten else []
+    beaten = beaten_by_all(view) if view.unbeaten and not view.comparison.control else []
     if 0 < len(beaten) < len(view.standings) - len(view.unbeaten):
         who = first if len(view.unbeaten) == 1 else "Each of the unbeaten"
         sentences.append(f"{who} beats {listed(beaten, MOST_NAMES)}.")
+    rival = loser(pair) + ", its closest rival by ranks," * (len(won) > 1)
     p_better = percent(oriented(pair, first)[0])
     sentence = (
-        f"A run of {first} is {'faster' if view.is_timed else 'better'} than one of {loser(pair)} "
+        f"A run of {first} is {'faster' if view.is_timed else 'better'} than one of {rival} "
         f"{p_better} of the time (ties count half)"
     )
+    if view.comparison.are_means:
+        sentence = f"Against {rival} the mean of {first} scores {p_better} over the instances"
+        sentence += " (a tie counts half)"
     if pair.slowdown > 1:
-        sentence += f", and the win survives running {number(pair.slowdown, 2)} times slower"
+        sentence += f", and the win survives running {number(pair.slowdown)} times slower"
     elif pair.slowdown == 1:
         sentence += ", but the win survives none of the slow-downs tried"
     return [*sentences, f"{sentence}."]
@@ -115,18 +158,32 @@ def _disagreements(view: ClassView) -> list[str]:
     ]
 
 
-def _kept_starts(view: ClassView) -> list[str]:
-    tunings = view.provenance.tunings if view.provenance else ()
-    outcomes = defaultdict(list)
-    for each in tunings:
-        if each.class_name == view.tuned_on:
-            outcomes[each.algorithm].append(each.start_outcome)
-    return [
-        f"{f'{kept} of the {len(own)} tunings' if own[1:] else 'The tuning'} of {name} kept the "
-        "starting configuration: nothing that was tried was shown to be better."
-        for name, own in outcomes.items()
-        if (kept := own.count("kept"))
-    ]
+def _tunings(view: ClassView) -> list[str]:
+    """Those that kept their start, left it on little evidence, or had very few runs to go by."""
+    tunings = defaultdict(list)
+    for each in view.provenance.tunings if view.provenance else ():
+        if each.class_name == view.tuned_on and each.runs:
+            tunings[each.algorithm].append(each)
+    sentences = []
+    for outcome, what in _DOUBTFUL_OUTCOMES.items():
+        shares = [
+            f"{f'{many} of the {len(own)} tunings' if own[1:] else 'the tuning'} of {name}"
+            for name, own in tunings.items()
+            if (many := sum(each.start_outcome == outcome for each in own))
+        ]
+        if who := listed(shares, MOST_NAMES):
+            sentences.append(f"{who[0].upper()}{who[1:]} {what}.")
+    runs = {
+        name: median(each.training_runs for each in own)
+        for name, own in tunings.items()
+        if own[0].tuner != "model-race"  # whose choice rests on the runs of its neighbours too
+    }
+    if thin := [name for name, usual in runs.items() if 0 < usual < _FEW_RUNS]:
+        sentences.append(
+            f"The values of {listed(thin, MOST_NAMES)} were chosen on fewer than {_FEW_RUNS} runs "
+            "each, so a larger allowance may change the verdict."
+        )
+    return sentences
 
 
 def _distortions(view: ClassView) -> list[str]:
@@ -134,6 +191,13 @@ def _distortions(view: ClassView) -> list[str]:
     sentences = []
     if any(math.isinf(row.value) for row in rows):
         sentences.append("A run with no solution has an infinite error; verdicts use only ranks.")
+    if view.is_integral and view.class_row.error != "absolute":
+        first = next(iter(rows))
+        if view.audit[first.algorithm].first_solution / view.budgets[1] > first.mean_error / 2:
+            sentences.append(
+                f"Most of the integral of {first.algorithm} is the wait for its first solution. A "
+                "longer budget would measure more of the search."
+            )
     if view.class_row.error == "relative" and 1 < min(row.mean_error for row in rows) < math.inf:
         sentences.append("A reference near 0 inflates relative errors; absolute ones may say more.")
     return sentences

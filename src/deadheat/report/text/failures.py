@@ -26,7 +26,7 @@ def late_costs(view: ClassView) -> list[str]:
 def _failed_runs(view: ClassView) -> str:
     compared, others = _in_comparison(view), outside_comparison([view])
     if not compared and not others:
-        return "No failed run was recorded."
+        return "" if view.comparison.are_means else "No failed run was recorded."
     details = "tables/runs.csv has each run's status."
     if view.provenance and view.provenance.failures:
         details = "See “Failed runs” in the report, or tables/failures.csv."

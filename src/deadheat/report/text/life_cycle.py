@@ -1,6 +1,6 @@
 """The sentences on how new the test instances were to the algorithms, and what follows."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from deadheat.core.provenance import ClassDescription, Provenance, Role
@@ -64,10 +64,19 @@ def _tested_elsewhere(classes: Sequence[ClassDescription]) -> list[str]:
     ]
 
 
-def versions_sentence(instance_class: ClassDescription) -> str:
-    """Empty for a pilot."""
-    if not instance_class.versions:
-        return ""
+def versions_sentences(provenance: Provenance) -> list[str]:
+    """One for all the classes that were met alike, and none for a pilot."""
+    classes = defaultdict(list)
+    for each in provenance.classes:
+        if each.versions:
+            classes[_versions_of(each)].append(each.name)
+    return [
+        f"In all, {total} of the algorithms met the test set of {listed(names)}: {parts}."
+        for (total, parts), names in classes.items()
+    ]
+
+
+def _versions_of(instance_class: ClassDescription) -> tuple[str, str]:
     compared = len({each.version for each in instance_class.versions if each.role == "compared"})
     others = sum(each.role != "compared" for each in instance_class.versions)
     parts = [f"{compared:,} in this comparison" if others else "those compared here"]
@@ -75,12 +84,12 @@ def versions_sentence(instance_class: ClassDescription) -> str:
         parts.append(f"{studied:,} in parameter studies")
     if studied := _by_name(instance_class, "studied earlier").total():
         parts.append(f"{studied:,} in former studies")
+    if gone := _by_name(instance_class, "left out"):
+        parts.append(f"{gone.total():,} since left out ({listed(gone, 12)})")
     if earlier := _by_name(instance_class, "earlier"):
         names = listed((f"{many:,} of {name}" for name, many in earlier.items()), 12)
         parts.append(f"{earlier.total():,} earlier ({names})")
-    total = count(compared + others, "version")
-    name = instance_class.name
-    return f"In all, {total} of the algorithms met the test set of {name}: {listed(parts)}."
+    return count(compared + others, "version"), listed(parts)
 
 
 def fresh_test_set(provenance: Provenance) -> str:

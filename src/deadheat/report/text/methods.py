@@ -1,19 +1,20 @@
-"""A paragraph for a paper's methods section, written from what was recorded."""
+"""A paper's methods section, written from what was recorded."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from deadheat.core.provenance import ClassDescription, Provenance
-from deadheat.report.studies import design
-from deadheat.report.tables.audit import processors
+from deadheat.core.provenance import Provenance
 from deadheat.report.tables.verdicts import reference_phrase
 from deadheat.report.text import budgets, times
 from deadheat.report.text.answer import direction
-from deadheat.report.text.claims import claims_made, conditions, scope_sentence
+from deadheat.report.text.claims import claims_made, scope_sentence
+from deadheat.report.text.design import design_paragraphs
 from deadheat.report.text.failures import outside_comparison
-from deadheat.report.text.life_cycle import caveats, versions_sentence
-from deadheat.report.view import ClassView, tested_classes
-from deadheat.report.wording import CLOCKS, agreeing, count, listed, percent
+from deadheat.report.text.life_cycle import caveats
+from deadheat.report.text.overall import overall_conditions
+from deadheat.report.view import ClassView
+from deadheat.report.wording import CLOCKS, count, listed, percent
 
 ERRORS = {
     "uniform": "the distance from the reference, as a share of a random solution's mean distance",
@@ -21,21 +22,24 @@ ERRORS = {
     "relative": "the distance from the reference, as a share of the reference",
     "absolute": "the distance from the reference",
 }
+_TARGETS = "Expected running times to targets follow COCO (Hansen et al., 2021)."
 
 
 def methods(views: list[ClassView], provenance: Provenance | None) -> str:
-    setup = _experiment(views, provenance) if provenance else _logs(views)
-    sentences = [*setup, *_measures(views)]
-    if any(view.pairs for view in views):
-        sentences += _tests(views)
+    """In paragraphs: how the runs were made, how they were measured, and how compared."""
+    setup = design_paragraphs(views, provenance) if provenance else [_logs(views)]
+    tests = _tests(views) if any(view.pairs for view in views) else []
     if claims := claims_made(views, provenance):
-        sentences.append(scope_sentence(claims))
-    return views[0].marked(" ".join([*sentences, *(caveats(provenance) if provenance else ())]))
+        tests.append(scope_sentence(claims))
+    paragraphs = [*setup, _measures(views), [*tests, *(caveats(provenance) if provenance else ())]]
+    return "\n\n".join(views[0].marked(" ".join(each)) for each in paragraphs if each)
 
 
 def _logs(views: list[ClassView]) -> list[str]:
     comparison = views[0].comparison
     budget = "Only the final result of each run was used."
+    if comparison.are_means:
+        budget = "The results are means over runs, whose own spread is not known."
     if comparison.budget > 0:
         limits = _by_class(views, (budgets.budget_range([view]) for view in views))
         verb = "had a cutoff of" if views[0].is_timed else "was read up to"
@@ -53,129 +57,34 @@ def _logs(views: list[ClassView]) -> list[str]:
 
 def _runs_on_instances(view: ClassView) -> str:
     class_row = view.class_row
-    runs = f"{'at least ' * bool(class_row.unequal_runs)}{count(class_row.runs, 'run')}"
+    runs = f"{'at least ' * bool(class_row.unequal_runs)}{count(class_row.runs, view.run_noun)}"
     if view.only_instance:
         return f"{runs} per algorithm on {view.scope}"
     return f"{runs} per algorithm on each of {class_row.instances:,} instances"
-
-
-def _experiment(views: list[ClassView], provenance: Provenance) -> list[str]:
-    version = f" {provenance.versions['deadheat']}" if "deadheat" in provenance.versions else ""
-    memory = f" and {provenance.budget.memory_mb:g} MB" if provenance.budget.memory_mb else ""
-    models = f", on {listed(processors(views))}" if processors(views) else ""
-    problem = "" if provenance.problem == "opaque" else f" on the problem {provenance.problem}"
-    return [
-        f"We ran {listed(views[0].algorithms)}{problem} with deadheat{version} "
-        f"(seed {provenance.seed}).",
-        *(_sets(each, provenance) for each in provenance.classes),
-        *([f"The test instances were draw {provenance.draw}."] * (provenance.draw > 1)),
-        *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
-        budgets.budget_sentence(provenance, f"{memory}{models}"),
-        *_packages(provenance),
-        *_restarts(provenance),
-        *conditions(provenance),
-        *_tuning(provenance),
-        *budgets.tuning_conditions(provenance),
-        *_test_runs(provenance),
-        *(design(study, provenance) for study in provenance.studies),
-        *filter(None, map(versions_sentence, provenance.classes)),
-    ]
-
-
-def _test_runs(provenance: Provenance) -> list[str]:
-    where = f"on each {'training' if provenance.pilot else 'test'} instance"
-    fixed = [each.name for each in provenance.algorithms if each.deterministic]
-    sentences = []
-    if fixed:
-        sentences.append(
-            f"Being deterministic, {listed(fixed)} had one run of each configuration {where}."
-        )
-        if provenance.repeats > 1:
-            sentences.append("Repeats with the same configuration share that run.")
-    if len(fixed) < len(provenance.algorithms):
-        sentences.append(
-            f"Each {'other configuration' if fixed else 'configuration then'} had "
-            f"{count(provenance.test_runs, 'run')} {where}, with the same seeds for all algorithms."
-        )
-    return sentences
-
-
-def _packages(provenance: Provenance) -> list[str]:
-    users = defaultdict(list)
-    for each in provenance.algorithms:
-        users[listed(f"{name} {version}" for name, version in each.packages.items())].append(
-            each.name
-        )
-    return [f"For {listed(names)} we used {used}." for used, names in users.items() if used]
-
-
-def _restarts(provenance: Provenance) -> list[str]:
-    random = [each for each in provenance.algorithms if not each.deterministic]
-    if provenance.objective == "time" or not random:
-        return []
-    if not all(each.restart and each.kind != "target-runner" for each in random):
-        return []
-    unless = ", unless it is deterministic" * (len(random) < len(provenance.algorithms))
-    sentences = [f"A solver that finished early was restarted{unless}."]
-    if any(each.kind == "built-in" for each in random):
-        sentences.append("A built-in solver stopped, however, at a cost that nothing can beat.")
-    return sentences
-
-
-def _sets(instance_class: ClassDescription, provenance: Provenance) -> str:
-    sets = f"{instance_class.train:,} training and {count(instance_class.test, 'test instance')}"
-    if not instance_class.test:
-        sets = count(instance_class.train, "training instance")
-    elif instance_class.tuned_on and not instance_class.train:
-        sets = count(instance_class.test, "test instance")
-    use = "" if instance_class in tested_classes(provenance) else " served only for tuning, and"
-    return f"The class {instance_class.name}{use} had {sets}, {instance_class.source}."
-
-
-def _tuning(provenance: Provenance) -> list[str]:
-    by_tuner = defaultdict(list)
-    for each in provenance.algorithms:
-        by_tuner[each.tuner].append(each.name)
-    given = by_tuner.pop("none", [])
-    sentences = []
-    if by_tuner:
-        who = listed(f"{listed(names)} with {tuner}" for tuner, names in by_tuner.items())
-        times = f", {provenance.repeats} times independently" if provenance.repeats > 1 else ""
-        own = [each.name for each in provenance.classes if not each.tuned_on]
-        where = "each class" if len(own) == len(provenance.classes) else listed(own)
-        sentences.append(
-            f"For {where} we tuned {who}{times}, allowing every tuning "
-            f"{budgets.allowance(provenance)} on the training instances alone."
-        )
-    if capped := sum(each.capped for each in provenance.tunings):
-        sentences.append(
-            f"Adaptive capping stopped {count(capped, 'tuning run')} before the cutoff; no other "
-            "run was capped."
-        )
-    if given:
-        sentences.append(f"Untuned, {agreeing(given, 'was', 'were')} run on given values.")
-    informed = defaultdict(list)
-    for each in provenance.algorithms:
-        informed["; ".join(each.knowledge)].append(each.name)
-    return sentences + [
-        f"Domain knowledge for {listed(names)}: {knowledge}."
-        for knowledge, names in informed.items()
-        if knowledge
-    ]
 
 
 def definitions(views: list[ClassView]) -> list[str]:
     """Of what the tables show."""
     if views[0].is_timed:
         return [times.definition(views[0]), *[times.SPEEDUP] * any(view.pairs for view in views)]
-    kinds = dict.fromkeys(view.class_row.error for view in views)
-    return [f"The {kind} error is {ERRORS[kind]}." for kind in kinds]
+    kinds = {view.class_row.error: view.error_name for view in views}
+    sentences = [f"The {name} is {ERRORS[kind]}." for kind, name in kinds.items()]
+    if views[0].is_integral:
+        tops = ["100%"] if kinds.keys() - {"absolute"} else []
+        if "absolute" in kinds:
+            tops.append("the worst or a random cost's, or else the worst first solution's")
+        sentences.append(
+            "Each run is judged by the error of its best solution so far, averaged over its budget "
+            "(the primal integral). Until it has a solution with less, its error is "
+            f"{listed(tops, last='or')}."
+        )
+    return sentences
 
 
 def _measures(views: list[ClassView]) -> list[str]:
     comparison, is_timed = views[0].comparison, views[0].is_timed
     failed = sum(row.failed for view in views for row in view.standings.values())
-    noun = f"{views[0].stage} run" if views[0].provenance else "run"
+    noun = f"{views[0].stage} run" if views[0].provenance else views[0].run_noun
     runs = count(int(comparison.summary["runs"].sum()), noun)
     aim = [f"Objective {phrase}." for phrase in direction(views[0])]
     rule = ", and a run with no solution ranks below every solution"
@@ -183,24 +92,43 @@ def _measures(views: list[ClassView]) -> list[str]:
         aim = [f"We measured the {CLOCKS[comparison.effort]} to solve an instance."]
         aim.append(times.evidence_sentence(views[0]))
         rule = ", and running out of time is no failure"
+    failures = f"None of the {runs} failed."
+    if failed:
+        failures = f"Of {runs}, {failed:,} failed; none was dropped{rule}."
     return [
         *aim,
         f"We report the {_by_class(views, (view.measure for view in views))}, with "
         f"{percent(1 - comparison.alpha)} intervals and every instance weighing the same.",
         *definitions(views),
         *([] if is_timed else [f"The reference is {reference_phrase(views)}."]),
-        f"Of {runs}, {failed:,} failed; none was dropped{rule}."
-        if failed
-        else f"None of the {runs} failed.",
+        *([] if comparison.are_means and not failed else [failures]),
         *outside_comparison(views),
+        *_checks(views),
+        *([] if comparison.expected_times.empty else [_TARGETS]),
     ]
+
+
+def _checks(views: list[ClassView]) -> list[str]:
+    runs = views[0].comparison.runs
+    if "checked" not in runs or views[0].is_timed or not runs["checked"].any():
+        return []
+    solved = runs[runs["cost"].abs() < math.inf]
+    share = (
+        "Every final cost"
+        if solved["checked"].all()
+        else f"Of the final costs, {percent(solved['checked'].mean())}"
+    )
+    return [f"{share} was checked by evaluating its solution again."]
 
 
 def _tests(views: list[ClassView]) -> list[str]:
     comparison = views[0].comparison
     views = [view for view in views if view.pairs]
+    who = "Pairs were compared"
+    if comparison.control:
+        who = f"We compared {comparison.control} with each other algorithm, and no other pair,"
     sentences = [
-        f"Pairs were compared by {_by_class(views, map(_test, views))}.",
+        f"{who} by {_by_class(views, map(_test, views))}.",
         "Two-sided p-values on the final results were adjusted by Holm's method, for a family-wise "
         f"error rate of {comparison.alpha:g} in each class.",
     ]
@@ -208,6 +136,7 @@ def _tests(views: list[ClassView]) -> list[str]:
         sentences.append(
             "A win also had to pass a t-test in which instances and repeated tunings are crossed."
         )
+    sentences += overall_conditions(comparison)
     if any(view.curves for view in views):
         sentences.append(
             "Comparisons over time follow Taillard (2001), but name a winner only past a "
@@ -227,8 +156,8 @@ def _test(view: ClassView) -> str:
     if view.class_row.unit == "runs":
         return "the Mann-Whitney test with mid-ranks, the run being the unit"
     return (
-        "ranking their runs within each instance and flipping the signs of whole instances "
-        f"(up to {view.class_row.permutations:,} permutations)"
+        f"ranking their {view.run_noun}s within each instance and flipping the signs of whole "
+        f"instances (up to {view.class_row.permutations:,} permutations)"
     )
 
 

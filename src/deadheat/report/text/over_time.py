@@ -1,5 +1,7 @@
 """The sentences on who is best at which budget. They use the verdict over the whole axis."""
 
+from collections import defaultdict
+
 from deadheat.report.text.finding import MOST_NAMES
 from deadheat.report.view import ClassView
 from deadheat.report.wording import amount, listed
@@ -9,21 +11,25 @@ def over_time_sentences(view: ClassView) -> list[str]:
     if not view.is_judged_over_time:
         return []
     leaders = view.rows(view.comparison.leaders)
-    sentences = _leads(view) if len(leaders) else _upsets(view)
-    if view.winner and view.efforts[-1] not in leaders["end"].tolist():
-        sentences.append(
-            f"The win of {view.winner} at the budget does not pass the stricter test that "
-            "allows for looking at the whole run."
-        )
-    return sentences or ["At no point of the run is one clearly the best."]
+    if len(leaders):
+        return _leads(view)
+    if view.winner:
+        return [*_upsets(view), f"Only the final results show that {view.winner} is the best."]
+    return _upsets(view) or ["At no point of the run is one clearly the best."]
 
 
 def _leads(view: ClassView) -> list[str]:
+    """At the budget, the headline has the last word."""
+    stretches = defaultdict(list)
+    for row in view.rows(view.comparison.leaders).itertuples():
+        stretches[row.algorithm].append((row.start, row.end))
+    if view.winner and view.efforts[-1] not in (end for _, end in stretches[view.winner]):
+        stretches[view.winner].append((view.efforts[-1], view.efforts[-1]))
     clauses: list[str] = []
-    for name, rows in view.rows(view.comparison.leaders).groupby("algorithm", sort=False):
-        when = listed(_stretch(view, row.start, row.end) for row in rows.itertuples())
-        if len(rows) > 2:
-            when = f"off and on {_stretch(view, rows['start'].min(), rows['end'].max())}"
+    for name, ends in stretches.items():
+        when = listed(_stretch(view, *each) for each in ends)
+        if len(ends) > 2:
+            when = f"off and on {_stretch(view, ends[0][0], ends[-1][1])}"
         leads = "leads" if len(view.standings) == 2 else "beats all the others"
         clauses.append(f"{name} {'does' if clauses else leads} {when}")
     return [f"{_clock(view)}, {'; '.join(clauses)}."]
@@ -31,9 +37,8 @@ def _leads(view: ClassView) -> list[str]:
 
 def _upsets(view: ClassView) -> list[str]:
     """Where the first-placed algorithm is behind, though nobody beats all the others."""
-    first, *rest = view.standings
-    ahead = {}
-    for name in rest:
+    first, ahead = view.subject, {}
+    for name in view.rivals:
         rows = view.pair_over_time(first, name)
         if len(efforts := rows["effort"][rows["winner"] == name]):
             ahead[name] = efforts.min(), efforts.max()

@@ -58,7 +58,7 @@ def speedup_sentences(view: ClassView, first: str, second: str) -> list[str]:
     bounds = f"{view.interval} {number(low)} to {number(high)}"
     is_cut = any(view.standings[n].solved < view.standings[n].runs for n in (first, second))
     return [
-        f"The speed-up of {first} over {second} is {number(middle)} "
+        f"The speed-up of {first} over {second} is {number(middle)} in the geometric mean "
         f"({bounds if high < math.inf else 'from too few runs for an interval'})"
         f"{', pulled towards 1 by unsolved runs, which count as their cutoff' * is_cut}."
     ]

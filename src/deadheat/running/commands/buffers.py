@@ -23,11 +23,11 @@ _WIDE_TEXT = re.compile(rb"\n\0((?:[ -~\t\r\n]\0){12,})")
 _NUMBER = rb"(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)"
 _LABELLED = re.compile(rb"(?<![A-Za-z])([A-Za-z]+[ \t:=]*)" + _NUMBER)
 
+FLUSH = "flush after each line: std::endl in C++, out.flush() in Java, flush=True in Python"
 ADVICE = (
     "it was stopped at its budget with better costs still in a buffer of its own, which would be "
-    "lost. Have it flush after each line: std::endl in C++, out.flush() in Java, flush=True in "
-    "Python. If a wrapper pipes its output, start each program of the pipe with `stdbuf -oL`, "
-    "and mawk with `-W interactive`."
+    f"lost. Have it {FLUSH}. If a wrapper pipes its output, start each program of the pipe with "
+    "`stdbuf -oL`, and mawk with `-W interactive`."
 )
 
 
@@ -78,8 +78,7 @@ class BufferCheck:
         return costs
 
     def _labels_of(self, last: list[float], memory: bytes) -> set[bytes]:
-        """The words that stood before the last two costs, until a filter made cost lines of
-        them."""
+        """The words that stood before the last two costs in a filter's input."""
         by_label = defaultdict(list)
         for label, number in _LABELLED.findall(memory):
             by_label[label].append(self._sign * float(number))

@@ -26,8 +26,13 @@ _LONGEST_SOLUTION_SECONDS = 30
 _LEAST_SILENCE_SECONDS = 10
 _TOO_SLOW = (
     "the budget ran out before it printed a cost; start-up and all threads count, and a line that "
-    "stays in a buffer of its own does not, so flush after each"
+    f"stays in a buffer of its own does not, so {buffers.FLUSH}"
 )
+_CURE_FOR_LATE = (
+    "Its lines may wait in a buffer of its own, as after C++'s sync_with_stdio(false). "
+    f"Have it print each improvement as it finds it, and {buffers.FLUSH}"
+)
+_SAT_CODES = {10: "sat", 20: "unsat"}
 
 
 class CommandRun:
@@ -67,7 +72,7 @@ class CommandRun:
             result.restarts += 1
             seed = derive_seed(self._request.seed, result.restarts)
         silence = _TOO_SLOW if start.late else "it printed no line on stdout that reads as a cost"
-        conclude(result, self._rules, self._budget, start.late_cost, silence)
+        conclude(result, self._rules, self._budget, start.late_cost, silence, _CURE_FOR_LATE)
         if result.status is not Status.OK or self._output.echo:
             result.command, result.output = shlex.join(words), self._output.tail
         return result
@@ -84,7 +89,7 @@ class CommandRun:
         if not finished:
             launcher.stop_clocks()
             if start.late or start.is_solved:
-                self._collect_last_words(start)
+                self._read_late_output(start)
         start.read(launcher.end(self._output), self._clock)
         if finished:
             self._read_ending(start)
@@ -138,9 +143,8 @@ class CommandRun:
     def _read_ending(self, start: Transcript) -> None:
         code, allowed = self._launcher.exit_code or 0, self._solver.exit_codes
         if code and code not in allowed:
-            advice = f"; if that is no crash, say `exit_codes: [{code}]`" * (1 < code < 126)
             if not start.late:
-                self._result.crash(code, advice)
+                self._result.crash(code, self._advice_on(code) * (1 < code < 126))
             return
         start.read_unended_line(self._clock())
         if start.cut_line:
@@ -148,7 +152,17 @@ class CommandRun:
         if (answer := allowed.get(code)) is not None:
             start.solve(answer, self._clock())
 
-    def _collect_last_words(self, start: Transcript) -> None:
+    def _advice_on(self, code: int) -> str:
+        """Under the time objective a list would not do, since its codes solve nothing."""
+        known = self._solver.exit_codes
+        if self._rules.objective != "time":
+            return f"; if that is no crash, say `exit_codes: {sorted({*known, code})}`"
+        answers = _SAT_CODES if code in _SAT_CODES else {code: "solved"}
+        answers = answers | {each: answer for each, answer in known.items() if answer}
+        mapping = ", ".join(f"{each}: {answer}" for each, answer in sorted(answers.items()))
+        return f"; if that says that it has solved the instance, say `exit_codes: {{{mapping}}}`"
+
+    def _read_late_output(self, start: Transcript) -> None:
         launcher = self._launcher
         if self._budget.effort != "work" and start.late and self._buffer_check.is_due():
             with launcher.suspended(self._output) as (pids, printed):

@@ -1,6 +1,8 @@
 """A built-in solver, which runs in a process that lasts and keeps nothing between runs."""
 
+import gc
 import shlex
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -48,6 +50,9 @@ class BuiltInSolver:
         return partial(equipment.built_in_supervisor.run, self)
 
     def load(self, instance: Packed, process: SolverProcess) -> Callable[[Request], Result]:
+        # numba would import scipy, a quarter of its start-up, for a BLAS that no search uses.
+        sys.modules.setdefault("scipy.linalg.cython_blas", None)  # type: ignore[arg-type]
+        gc.set_threshold(200_000)  # its imports make many objects, and little garbage
         search = self.bind(instance.unpack())
 
         def run(request: Request) -> Result:
@@ -58,9 +63,7 @@ class BuiltInSolver:
             process.shared_trace.attach(snapshot(outcome.solution))
             result = Result(trace=outcome.trace, cpu_seconds=outcome.cpu_seconds, work=outcome.work)
             result.elapsed_seconds = elapsed
-            result.queued_seconds = (
-                elapsed - outcome.cpu_seconds
-            )  # it never waits for anything else
+            result.queued_seconds = elapsed - outcome.cpu_seconds  # it waits only for a core
             return result
 
         return run

@@ -1,5 +1,6 @@
 """A user's Python function as a solver."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -54,8 +55,10 @@ class PythonSolver:
         return partial(Supervisor(equipment, is_users=True).run, self)
 
     def load(self, instance: Packed, process: SolverProcess) -> Callable[[Request], Result]:
-        from deadheat.running.python.forks import ForkedRuns  # the job needs no numpy for this
-
         if process.forks is None:
+            gc.disable()  # importing numpy makes little garbage
+            from deadheat.running.python.forks import ForkedRuns
+
+            gc.enable()
             process.forks = ForkedRuns(self, process)
         return process.forks.on(instance)

@@ -39,11 +39,7 @@ _NO_NEW_PRIVILEGES, _SET_FILTER, _CONTINUE = 38, 1, 1
 _KEEP_SPECULATION, _NEW_LISTENER, _IGNORE_SIGNALS_WHILE_HELD = 4, 8, 32
 _RECEIVE, _SEND, _SET_FLAGS, _WAKE_ON_SAME_CORE = 0xC0502100, 0xC0182101, 0x40082104, 1
 _ADD_DESCRIPTOR = 0x40182103
-_CALL, _REPLY, _DESCRIPTOR = (
-    struct.Struct("QIIiIQ6Q"),
-    struct.Struct("QqiI"),
-    struct.Struct("QIIII"),
-)
+_CALL, _REPLY, _DESCRIPTOR = map(struct.Struct, ("QIIiIQ6Q", "QqiI", "QIIII"))
 _BUFFER = ctypes.create_string_buffer(4096)
 _OURS, _THEIRS = (ctypes.c_size_t * 2)(ctypes.addressof(_BUFFER), 0), (ctypes.c_size_t * 2)()
 """Each an address and a length. Only the observer's thread uses them."""

@@ -68,10 +68,8 @@ class WatchedSolver:
         observer, site = self._equipment.observer, self._site
         observer.is_wanted = not self._is_privileged
         reservations = Reservations(site.locks, str(site.folder))
-        instance = [
-            request.instance,
-            _real_path(request.instance),
-        ] * request.instance.startswith("/")
+        is_file = request.instance.startswith("/")
+        instance = [request.instance, _real_path(request.instance)] if is_file else []
         accesses = Accesses(reservations, self._known, instance, self._imported)
         reservations.wait_for(self._contended | self._turn(), self._equipment.lifeline)
         was_observed = observer.is_active

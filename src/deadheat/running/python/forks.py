@@ -17,7 +17,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from numpy.random import default_rng
 
@@ -28,17 +28,17 @@ from deadheat.running import fairness, processes
 from deadheat.running.contract import Request
 from deadheat.running.instances import Packed
 from deadheat.running.limits import RESTART_SHARE
-from deadheat.running.python.generators import Generators
+from deadheat.running.python.generators import GENERATORS, Generators
 from deadheat.running.python.run_context import NO_WORK, RunContext, Stopped, process_clock
 from deadheat.running.python.solver_process import OutdatedWarmUp, SolverProcess
 from deadheat.running.python.sought_modules import SoughtModules
-from deadheat.running.python.warm_up import Lesson, WarmUp
+from deadheat.running.python.warm_up import Preparation, WarmUp
 from deadheat.running.result import Result
 
 if TYPE_CHECKING:
     from deadheat.running.kinds.python import PythonSolver
 
-_MAILBOX_BYTES = 2**24
+_MESSAGE_BYTES = 2**24
 
 
 class ForkedRuns:
@@ -46,20 +46,16 @@ class ForkedRuns:
 
     def __init__(self, solver: "PythonSolver", process: SolverProcess) -> None:
         self._solver, self._process = solver, process
-        self._mailbox = mmap.mmap(-1, _MAILBOX_BYTES)
+        self._from_fork = mmap.mmap(-1, _MESSAGE_BYTES)
         os.chdir(solver.directory)
         self._mapped_before = _unforkable_memory()
-        sys.meta_path.insert(
-            0,
-            SoughtModules(
-                solver.directory if solver.function.is_object else solver.function.path.parent
-            ),
-        )
+        folder = solver.directory if solver.function.is_object else solver.function.path.parent
+        sys.meta_path.insert(0, SoughtModules(folder))
         with self._noting_files():
             self._solve = solver.function.load()
         self._warm_up = WarmUp()
         self._problem = process.rules.problem
-        self._take_stock()
+        self._prepare_forks()
 
     def on(self, instance: Packed) -> Callable[[Request], Result]:
         """The instance's classes may be the problem's, which is then imported after the solver."""
@@ -74,13 +70,13 @@ class ForkedRuns:
         modules = len(sys.modules)
         instance.unpack()
         if self._problem != problem or len(sys.modules) > modules:
-            self._take_stock()
+            self._prepare_forks()
         return partial(self._run, instance)
 
-    def _take_stock(self) -> None:
+    def _prepare_forks(self) -> None:
         """Find what each run must renew or flush, and spare the forks' collectors the rest."""
         gc.unfreeze()
-        objects = gc.get_objects()
+        objects = _objects_of(*GENERATORS, io.TextIOWrapper, io.BufferedWriter, io.FileIO)
         self._generators = Generators(objects)
         self._files = [
             each for each in objects if type(each) in (io.TextIOWrapper, io.BufferedWriter)
@@ -103,23 +99,25 @@ class ForkedRuns:
             return self._make(instance, request, offset=0.0)
         for descriptor, position in self._read_so_far:  # which all forks share
             os.lseek(descriptor, position, os.SEEK_SET)
-        self._mailbox[0] = 0
+        self._from_fork[0] = 0
         offset = process_clock()
         exit_code = processes.in_fork(partial(self._run_in_fork, instance, request, offset))
         self._process.shared_trace.started = 0.0
         if processes.has_children():
             processes.end_children()
-        if not self._mailbox[0]:
+        if not self._from_fork[0]:
             crashed = Result(cpu_seconds=max(process_clock() - offset, 0))
             crashed.crash(exit_code)
             return crashed
-        letter: tuple[Result, list[Lesson], bool] = pickle.loads(memoryview(self._mailbox)[1:])
-        result, lessons, is_outdated = letter
+        message: tuple[Result, list[Preparation], bool] = pickle.loads(
+            memoryview(self._from_fork)[1:]
+        )
+        result, preparations, is_outdated = message
         if is_outdated:
             raise OutdatedWarmUp
-        if lessons and self._process.may_warm_up:
-            self._warm_up.learn(lessons)
-            self._take_stock()
+        if preparations and self._process.may_warm_up:
+            self._warm_up.repeat(preparations)
+            self._prepare_forks()
         return result
 
     def _run_in_fork(self, instance: Packed, request: Request, offset: float) -> NoReturn:
@@ -129,10 +127,12 @@ class ForkedRuns:
             if request.budget.memory_mb:
                 self._process.shared_trace.forked_megabytes = processes.usage([pid])[1]
             result = self._make(instance, request, offset)
-            letter = pickle.dumps((result, self._warm_up.lessons(), self._warm_up.is_outdated()))
+            message = pickle.dumps(
+                (result, self._warm_up.preparations(), self._warm_up.is_outdated())
+            )
             if os.getpid() == pid:  # not a child of the solver's that returned here too
-                self._mailbox[1 : 1 + len(letter)] = letter
-                self._mailbox[0] = 1
+                self._from_fork[1 : 1 + len(message)] = message
+                self._from_fork[0] = 1
         except BaseException:
             traceback.print_exc()
         finally:
@@ -166,11 +166,8 @@ class ForkedRuns:
             traceback.print_exception(type(error), error, error.__traceback__.tb_next)
         measure()
         self._flush()
-        result.work, result.solved_at, result.answer = (
-            run.work or math.nan,
-            run.solved_at,
-            run.answer,
-        )
+        result.work = run.work or math.nan
+        result.solved_at, result.answer = run.solved_at, run.answer
         if run.fault:
             result.fail(Status.INVALID, run.fault)
         if not self._process.is_observed:
@@ -196,6 +193,13 @@ class ForkedRuns:
         for file in self._files:
             with suppress(OSError, ValueError):
                 file.flush()
+
+
+def _objects_of(*kinds: type) -> list[Any]:
+    """All in this process. Their types are far fewer, and so are looked at first."""
+    objects = gc.get_objects()
+    wanted = {kind for kind in set(map(type, objects)) if issubclass(kind, kinds)}
+    return [each for each in objects if type(each) in wanted]
 
 
 def _unforkable_memory() -> set[str]:

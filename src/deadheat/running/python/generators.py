@@ -9,17 +9,18 @@ import numpy as np
 
 from deadheat.running.processes import LIBC
 
+GENERATORS = random.Random, np.random.BitGenerator, np.random.SeedSequence
+
 
 class Generators:
     """Those among a process's `objects`. Each fork would otherwise draw the same numbers."""
 
     def __init__(self, objects: Iterable[object]) -> None:
-        kinds = random.Random, np.random.BitGenerator, np.random.SeedSequence
         usual = random.seed.__self__, np.random.get_bit_generator()  # type: ignore[attr-defined]
         self._others = [
             each
             for each in objects
-            if issubclass(type(each), kinds) and not any(each is one for one in usual)
+            if issubclass(type(each), GENERATORS) and not any(each is one for one in usual)
         ]
         if "numba" in sys.modules:
             _numba_seed()(0)

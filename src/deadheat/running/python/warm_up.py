@@ -22,7 +22,7 @@ from deadheat.core.used_files import is_own_code
 from deadheat.running.python.run_context import RunContext
 
 
-class Lesson(NamedTuple):
+class Preparation(NamedTuple):
     """A module that a run imported or, with a `function`, one that numba compiled there."""
 
     module: str
@@ -31,18 +31,18 @@ class Lesson(NamedTuple):
 
 
 class WarmUp:
-    """Notes a run's lessons, and learns them in the process that it was forked from."""
+    """Notes a run's preparations, and repeats them in the process that it was forked from."""
 
     def __init__(self) -> None:
-        self._lessons: list[Lesson] = []
-        self._tried: set[Lesson] = set()
+        self._preparations: list[Preparation] = []
+        self._tried: set[Preparation] = set()
         self._compiled: list[Any] = []
         self._is_listening = self._is_importing = False
         self._globals: dict[tuple[int, str], dict[str, Any]] = {}
         self._taken_in: object = None
 
     def is_outdated(self) -> bool:
-        """Whether this run has changed what a learnt lesson rests on."""
+        """Whether this run has changed what a repeated preparation rests on."""
         return self._taken_in is not None and self._taken_in != self._surroundings()
 
     def keep_off_the_clock(self, run: RunContext, after_import: Callable[[], None]) -> None:
@@ -57,7 +57,9 @@ class WarmUp:
                 self._is_importing, before = True, len(sys.modules)
                 try:
                     module = usual(name, *arguments, **options)
-                    self._lessons += map(Lesson, filter(_is_installed, list(sys.modules)[before:]))
+                    self._preparations += map(
+                        Preparation, filter(_is_installed, list(sys.modules)[before:])
+                    )
                     after_import()
                     self._listen_to_numba(run)
                 finally:
@@ -67,18 +69,22 @@ class WarmUp:
         builtins.__import__ = import_off_the_clock
         self._listen_to_numba(run)
 
-    def lessons(self) -> list[Lesson]:
+    def preparations(self) -> list[Preparation]:
         for dispatcher in self._compiled:
             with suppress(pickle.PicklingError, TypeError, AttributeError):
                 name = dispatcher.py_func.__module__, dispatcher.py_func.__qualname__
-                self._lessons += [Lesson(*name, pickle.dumps(s)) for s in dispatcher.signatures]
+                self._preparations += [
+                    Preparation(*name, pickle.dumps(s)) for s in dispatcher.signatures
+                ]
         return [
-            each for each in self._lessons if each not in self._tried and "<" not in each.function
+            each
+            for each in self._preparations
+            if each not in self._tried and "<" not in each.function
         ]
 
-    def learn(self, lessons: list[Lesson]) -> None:
-        self._tried.update(lessons)
-        for module, function, signature in lessons:
+    def repeat(self, preparations: list[Preparation]) -> None:
+        self._tried.update(preparations)
+        for module, function, signature in preparations:
             with suppress(Exception):  # each run then does it for itself
                 if function:
                     self._note_globals(dispatcher := getattr(sys.modules[module], function))

@@ -9,6 +9,7 @@ import numpy as np
 from deadheat.stats.errors import Floats, Integers
 from deadheat.stats.ranks import find_ties
 from deadheat.stats.run_index import RunIndex, starts_of
+from deadheat.stats.significance.repeat_ranks import RepeatRanks
 
 _VALUES_AT_ONCE = 2**15
 
@@ -18,13 +19,13 @@ class Leads(NamedTuple):
 
     A lead is the probability that a run of side a beats a run of side b, less ½; ties count half.
 
-    `by_instance` is [instance, pair, point]. `by_repeat` is [side, repeat, pair, point]: the mean
-    rank of a repeat's runs among the pair's pooled runs, as a share of their number. Repeats too
-    few to test are pooled into one.
+    `by_instance` is [instance, pair, point]. For `by_repeat` [side, repeat, pair, point] and
+    `noise` [pair, point], see `RepeatRanks`. Repeats too few to test are pooled into one.
     """
 
     by_instance: Floats
     by_repeat: Floats
+    noise: Floats
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class PairwiseRanks:
             a = a + index.algorithms
         rivals = counts.shape[1] if index.covers_tuning else index.algorithms
         by_instance = np.empty((index.instances, len(a), points))
-        by_repeat = np.zeros((2, counts.shape[2], len(a), points))
+        tunings = RepeatRanks(a, b, counts.shape[2], points)
         for instances, places in index.blocks(_VALUES_AT_ONCE // (points * len(sides))):
             sizes = counts[instances[0]]
             runs = sizes.sum(axis=1)
@@ -60,10 +61,8 @@ class PairwiseRanks:
             lead = (meetings - losses[a, b].sum(axis=1, dtype=float)) / (2 * meetings)
             by_instance[instances] = lead.transpose(2, 0, 1)
             if index.covers_tuning:
-                totals = losses.sum(axis=-1, dtype=float) / sizes[:, None, :, None]
-                ranks = np.array([totals[own, a] + totals[own, b] for own in (a, b)])
-                by_repeat += (ranks / (2 * (runs[a] + runs[b]))[:, None, None]).swapaxes(1, 2)
-        return Leads(by_instance, by_repeat / index.instances)
+                tunings.add(losses, sizes)
+        return Leads(by_instance, *tunings.results(index.instances))
 
     @property
     def p_a_better(self) -> Floats:
@@ -83,6 +82,19 @@ class PairwiseRanks:
         """The pairs whose sides differ in their number of runs on some instance."""
         a, b = self.pairs.T
         return np.flatnonzero((self.index.runs[:, a] != self.index.runs[:, b]).any(axis=0))
+
+    @property
+    def even_leads(self) -> Floats:
+        """[instance, pair, point]: the leads on equally many runs of both sides.
+
+        Flipping signs assumes that a lead of x is as likely as one of −x. With unequal numbers of
+        runs and many ties it is not: one run that usually finds the optimum leads twenty runs of
+        the same algorithm by a little on most instances.
+        """
+        leads = self.leads.by_instance.copy()
+        for pair in self.uneven:
+            leads[:, pair] = self.evened(pair).leads.by_instance[:, 0]
+        return leads
 
     def evened(self, pair: int) -> "PairwiseRanks":
         """One pair, with only as many runs on each side as both have."""

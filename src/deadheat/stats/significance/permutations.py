@@ -19,6 +19,7 @@ TOLERANCE = 1e-4
 """Standardised scores this close are equal, whatever single precision made of them."""
 
 _VALUES_AT_ONCE = 2**21
+_DRAWS_AT_ONCE, _POINTS_AT_ONCE = 4096, 48
 
 
 @dataclass(frozen=True)
@@ -53,20 +54,53 @@ class Null(NamedTuple):
 
 
 def compare(scores: Floats, units: Floats, draws: Iterable[Weights], family: Family) -> Null:
-    """Set `scores` [pair, point] against weighted sums of `units` [unit, pair, point]."""
-    flat = units.reshape(len(units), scores.size).astype(np.float32)
-    observed = (np.abs(scores) - TOLERANCE).astype(np.float32)
-    as_extreme, total = np.zeros(scores.shape), 0
-    largest = np.empty((0, len(scores)), dtype=np.float32)
-    kept = int(family.level * family.draws) + 2
-    for weights in draws:
-        null = (weights @ flat).reshape(len(weights), *scores.shape)
-        np.abs(null, out=null)
-        as_extreme += (null >= observed).sum(axis=0, dtype=np.int32)
-        total += len(null)
-        largest = np.sort(np.concatenate([largest, null.max(axis=2)]), axis=0)[-kept:]
+    """Set `scores` [pair, point] against weighted sums of `units` [unit, pair, point].
+
+    A point at which nothing has changed since the one before is not worked out again.
+    """
+    is_new = np.ones(scores.shape, dtype=bool)
+    is_new[:, 1:] = (units[..., 1:] != units[..., :-1]).any(axis=0) | (np.diff(scores) != 0)
+    columns = np.ascontiguousarray(units[:, is_new].T, dtype=np.float32)
+    observed = (np.abs(scores[is_new]) - TOLERANCE).astype(np.float32)[:, None]
+    bounds = [0, *is_new.sum(axis=1).cumsum().tolist()]
+    as_extreme, total = np.zeros(len(columns)), 0
+    largest = np.zeros((len(scores), int(family.level * family.draws) + 2), dtype=np.float32)
+    for weights in _regrouped(draws):
+        total += len(weights)
+        for pairs in _pairs_at_once(bounds):
+            rows = slice(first := bounds[pairs.start], bounds[pairs.stop])
+            null = columns[rows] @ weights.T
+            np.abs(null, out=null)
+            as_extreme[rows] += (null >= observed[rows]).sum(axis=1, dtype=np.uint16)
+            for pair in pairs:
+                peaks = null[bounds[pair] - first : bounds[pair + 1] - first].max(axis=0)
+                if len(higher := peaks[peaks > largest[pair, 0]]):
+                    largest[pair] = np.sort(np.append(largest[pair], higher))[len(higher) :]
+    p_values = (as_extreme / total)[is_new.cumsum() - 1].reshape(scores.shape)
     allowed = int(family.level * total + 1e-9)
-    return Null(as_extreme / total, largest[-allowed - 1].astype(float) + TOLERANCE)
+    return Null(p_values, largest[:, -allowed - 1].astype(float) + TOLERANCE)
+
+
+def _regrouped(draws: Iterable[Weights]) -> Iterator[Weights]:
+    """About `_DRAWS_AT_ONCE` at a time, unless they are very wide."""
+    held: list[Weights] = []
+    for batch in draws:
+        for start in range(0, len(batch), _DRAWS_AT_ONCE):
+            held.append(batch[start : start + _DRAWS_AT_ONCE])
+            if (count := sum(map(len, held))) >= _DRAWS_AT_ONCE or count * batch.shape[1] > 2**22:
+                yield np.concatenate(held)
+                held = []
+    if held:
+        yield np.concatenate(held)
+
+
+def _pairs_at_once(bounds: list[int]) -> Iterator[range]:
+    """Enough for a quick product, and few enough that it stays in the cache."""
+    start = 0
+    for stop in range(1, len(bounds)):
+        if bounds[stop] - bounds[start] >= _POINTS_AT_ONCE or stop == len(bounds) - 1:
+            yield range(start, stop)
+            start = stop
 
 
 def sign_flips(units: Floats, family: Family) -> Iterator[Weights]:
@@ -103,14 +137,14 @@ def subsets(units: Floats, chosen: NDArray[np.bool_], family: Family) -> Iterato
 
 
 def normal_weights(units: Floats, family: Family) -> Iterator[Weights]:
-    """Their sums are Gaussian, and as correlated along the axis as the units are."""
+    """Gaussian weights, whose sums are as correlated along the axis as the units are."""
     rng = np.random.default_rng(family.seed)
     for draws in _batches(family.draws, units):
         yield rng.standard_normal((len(draws), len(units)), dtype=np.float32)
 
 
 def standardised(values: Floats, deviation: Floats) -> Floats:
-    """0 where nothing varies."""
+    """The values over their deviation, or 0 where nothing varies."""
     return values / np.where(deviation > 0, deviation, np.inf)
 
 

@@ -1,6 +1,6 @@
 """The verdicts of one class: at the budget, over the whole axis, and when slowed down."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from deadheat.stats.errors import Floats, Integers
 from deadheat.stats.run_index import RunIndex
-from deadheat.stats.significance.over_instances import EvenInstanceTest, InstanceTest
+from deadheat.stats.significance.over_instances import InstanceTest
 from deadheat.stats.significance.over_repeats import RepeatTest
 from deadheat.stats.significance.over_runs import RunTest
 from deadheat.stats.significance.pairwise_ranks import PairwiseRanks
@@ -32,23 +32,10 @@ class Test(Protocol):
 
 
 class CombinedTest:
-    """All the tests that a class's design calls for, as one. A win needs all of them.
+    """Several tests as one. A win needs all of them."""
 
-    Only the test over repeats sees a run in each repeat that has it. The others see it once.
-    """
-
-    def __init__(self, pairwise_ranks: PairwiseRanks, family: Family) -> None:
-        index = pairwise_ranks.index.distinct
-        kinds: list[Callable[[PairwiseRanks, Family], Test]] = []
-        if index.instances == 1 and len(pairwise_ranks.pairs):
-            kinds.append(RunTest)
-        else:
-            kinds.append(InstanceTest)
-            if (index.runs != index.runs[:, :1]).any():
-                kinds.append(EvenInstanceTest)
-        self._tests = [kind(pairwise_ranks.distinct, family) for kind in kinds]
-        if pairwise_ranks.index.covers_tuning:
-            self._tests.append(RepeatTest(pairwise_ranks, family))
+    def __init__(self, tests: Sequence[Test]) -> None:
+        self._tests = tests
         scores = np.array([test.scores for test in self._tests])
         self._sizes = np.abs(scores)
         self.leader: Integers = (scores > 0).all(axis=0).astype(int) - (scores < 0).all(axis=0)
@@ -64,6 +51,24 @@ class CombinedTest:
 
     def winners(self, thresholds: Floats) -> Integers:
         return np.asarray(self.leader * (self._sizes > thresholds[:, :, None]).all(axis=0))
+
+
+def class_test(pairwise_ranks: PairwiseRanks, family: Family) -> CombinedTest:
+    """All the tests that a class's design calls for.
+
+    Only the test over repeats sees a run in each repeat that has it. The others see it once.
+    """
+    distinct = pairwise_ranks.distinct
+    tests: list[Test] = []
+    if distinct.index.instances == 1 and len(distinct.pairs):
+        tests.append(RunTest(distinct, family))
+    else:
+        tests.append(InstanceTest(distinct.leads.by_instance, family))
+        if not distinct.index.is_even:
+            tests.append(InstanceTest(distinct.even_leads, family))
+    if pairwise_ranks.index.covers_tuning:
+        tests.append(RepeatTest(pairwise_ranks.leads, family))
+    return CombinedTest(tests)
 
 
 @dataclass(frozen=True)
@@ -83,7 +88,7 @@ class Verdicts:
 
     @cached_property
     def combined_test(self) -> CombinedTest:
-        return CombinedTest(self.pairwise_ranks, self.family)
+        return class_test(self.pairwise_ranks, self.family)
 
     @property
     def confidence(self) -> Floats:
@@ -126,9 +131,8 @@ class Verdicts:
         pair = np.flatnonzero(self.at_budget)
         if pair.size:
             final = np.broadcast_to(self.costs[-1], slowed.shape)
-            combined_test = self._slowed_test(
-                pair, (self.at_budget[pair] < 0).astype(int), final, slowed
-            )
+            side = (self.at_budget[pair] < 0).astype(int)
+            combined_test = self._slowed_test(pair, side, final, slowed)
             levels = self.family.alpha / _holm_factors(self.combined_test.p_values[:, -1])
             holds = (combined_test.leader == 1) & (combined_test.p_values <= levels[pair, None])
             survived[pair] = holds.cumprod(axis=1).sum(axis=1)
@@ -139,7 +143,7 @@ class Verdicts:
     ) -> CombinedTest:
         pairs = self.index.pairs
         winner_first = np.column_stack([pairs[pair, side], pairs[pair, 1 - side]])
-        return CombinedTest(PairwiseRanks(self.index, winner_first, costs, slowed), self.family)
+        return class_test(PairwiseRanks(self.index, winner_first, costs, slowed), self.family)
 
 
 def holm(p_values: Floats) -> Floats:

@@ -9,6 +9,7 @@ from deadheat.stats.errors import Floats, Integers, statistics_of
 from deadheat.stats.findings import Findings
 from deadheat.stats.intervals import estimate, mean
 from deadheat.stats.tables.long_table import table
+from deadheat.stats.tables.targets import running_times, shares_reached
 
 
 def values(found: Findings) -> pd.DataFrame:
@@ -48,12 +49,13 @@ def curves(found: Findings) -> pd.DataFrame:
         value=value,
         low=low,
         high=high,
-        solved=_shares(found, np.isfinite(found.costs)),
+        solved=shares_reached(found, _first_solutions(found)[None]),
         wins=wins,
         losses=losses,
         mean_cost=cost,
         cost_low=np.minimum(*ends),
         cost_high=np.maximum(*ends),
+        mean_of_solved=_means_of_solved(found),
     )
 
 
@@ -78,6 +80,7 @@ def by_instance(found: Findings) -> pd.DataFrame:
         alike = index.runs == runs
         errors = found.errors[-1][index.starts[alike, :1] + np.arange(runs)]
         values[alike] = statistics_of(errors, found.analysis.statistic)
+    best = np.minimum.reduceat(found.traces.final, index.starts[:, :, 0].ravel())
     return table(
         instance=found.names.instances[:, None],
         algorithm=found.names.algorithms,
@@ -85,6 +88,9 @@ def by_instance(found: Findings) -> pd.DataFrame:
         mean_cost=found.signed(found.mean_costs),
         failed=found.counts_by_instance(found.failed),
         runs=found.runs_made,
+        best=found.signed(best.reshape(index.runs.shape)),
+        gap=_gaps(found),
+        time_to_best=_times_to_best(found),
     )
 
 
@@ -98,15 +104,16 @@ def by_repeat(found: Findings) -> pd.DataFrame:
 
 def run_times(found: Findings) -> pd.DataFrame:
     targets = {"reference": 0.0}
-    if 0 < (median := float(np.median(found.errors[-1]))) < np.inf:
+    if 0 < (median := float(np.median(found.references.errors(found.traces.final[None])))) < np.inf:
         targets["median"] = median
-    solved = np.isfinite(found.costs)
     return table(
         algorithm=found.names.algorithms[:, None],
         target_kind=np.reshape(list(targets), (-1, 1, 1)),
         target=np.reshape(list(targets.values()), (-1, 1, 1)),
         effort=found.efforts,
-        reached=[_shares(found, solved & (found.errors <= each)) for each in targets.values()],
+        reached=[
+            shares_reached(found, running_times(found, each)[None]) for each in targets.values()
+        ],
     )
 
 
@@ -122,9 +129,37 @@ def _cost_bands(found: Findings) -> Floats:
     return np.stack([mean(each, found.analysis.alpha)[:3] for each in means], axis=1)
 
 
-def _shares(found: Findings, flags: np.ndarray) -> Floats:
-    """[algorithm, point] from `flags` [point, run]."""
-    return np.array([(found.sums(row) / found.index.runs).mean(axis=0) for row in flags]).T
+def _means_of_solved(found: Findings) -> Floats:
+    """[algorithm, point]: the mean of the errors that are finite."""
+    means = []
+    for sample in found.samples:
+        errors = found.errors[:, sample.places]
+        shares = (is_finite := np.isfinite(errors)) @ sample.weights
+        means.append(
+            np.where(is_finite, errors, 0) @ sample.weights / np.where(shares, shares, np.nan)
+        )
+    return np.array(means)
+
+
+def _first_solutions(found: Findings) -> Floats:
+    """[run]. An invalid run has lost its own."""
+    return np.where(found.traces.final < np.inf, found.traces.first_solutions(), np.inf)
+
+
+def _gaps(found: Findings) -> Floats:
+    """[instance, algorithm]: the mean cost's distance from the best-known one, as a share of it."""
+    references = found.references
+    pairs = zip(references.given, references.best, strict=True)
+    best = np.array([[own if given.reference is None else given.reference] for given, own in pairs])
+    best[(best == 0) | np.isinf(best)] = np.nan
+    return np.asarray((found.mean_costs - best) / np.abs(best))
+
+
+def _times_to_best(found: Findings) -> Floats:
+    """[instance, algorithm]: the mean effort at which the runs with a solution found their last."""
+    times = found.traces.efforts_to(found.traces.final)
+    solved = found.sums(times < np.inf)
+    return found.sums(np.where(times < np.inf, times, 0)) / np.where(solved > 0, solved, np.nan)
 
 
 def _repeat_values(found: Findings) -> Floats:

@@ -39,10 +39,8 @@ def audit(found: Findings) -> pd.DataFrame:
 def work_per_second(found: Findings) -> Floats:
     """[algorithm], over the runs that know both clocks."""
     effort = found.evidence.effort
-    work, seconds = (
-        found.column("work"),
-        found.column("cpu_seconds" if effort == "work" else effort),
-    )
+    clock = "cpu_seconds" if effort == "work" else effort
+    work, seconds = found.column("work"), found.column(clock)
     unknown = np.isnan(work + seconds)
     work, seconds = (_total(found, np.where(unknown, np.nan, each)) for each in (work, seconds))
     return work / np.where(seconds > 0, seconds, np.nan)

@@ -74,10 +74,8 @@ def instance_verdicts(found: Findings) -> pd.DataFrame:
         costs = found.costs[-1:, index.instance_of_run == instance]
         own = Verdicts(index.only(instance), costs, family)
         p_a_better[instance] = own.pairwise_ranks.p_a_better[:, 0]
-        p_values[instance], leader[instance] = (
-            own.combined_test.p_values[:, 0],
-            own.combined_test.leader[:, 0],
-        )
+        p_values[instance] = own.combined_test.p_values[:, 0]
+        leader[instance] = own.combined_test.leader[:, 0]
     adjusted = holm(p_values.ravel()).reshape(p_values.shape)
     return table(
         instance=found.names.instances[:wanted, None],
@@ -90,11 +88,11 @@ def instance_verdicts(found: Findings) -> pd.DataFrame:
 
 def units_needed(found: Findings) -> int:
     needed = instances_needed if found.index.instances > 1 else runs_needed
-    return needed(found.index.algorithms, found.analysis.alpha)
+    return needed(found.index.algorithms, found.analysis.alpha, found.index.control is not None)
 
 
 def has_enough(found: Findings) -> bool:
-    """On one instance, many runs of one side can make up for few of the other."""
+    """Whether a verdict is possible. On one instance, a side's many runs make up for few."""
     index = found.index
     if index.instances > 1:
         return index.instances >= units_needed(found)

@@ -8,7 +8,7 @@ from deadheat.stats.times import TimeFindings
 
 
 def time_columns(found: TimeFindings) -> dict[str, dict[str, Any]]:
-    """By the name of their table."""
+    """The further columns, by the name of their table."""
     speedup, low, high = found.speedups()
     solved = found.counts_by_instance(found.solved)
     is_fastest = found.fastest[:, None] == np.arange(found.index.algorithms)

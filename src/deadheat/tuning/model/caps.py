@@ -30,8 +30,9 @@ class Caps:
         return solved < ENOUGH_SOLVED and self.belief.rounds < BLIND_ROUNDS
 
     def for_round(self, size: int, progress: float) -> list[float]:
-        """Caps lengthen as the tuning goes on, and the slow runs of good configurations matter.
+        """The cap on each instance, for a round of `size` configurations.
 
+        Caps lengthen as the tuning goes on, and the slow runs of good configurations matter.
         Under an allowance in runs a cap buys no further run, so it is generous from the start.
         """
         belief, slack = self.belief, FIRST_SLACK + (LAST_SLACK - FIRST_SLACK) * progress

@@ -37,9 +37,8 @@ class Constraint:
         found = [self.part.decode(point) for point in points[rows][:, self.axes].tolist()]
         is_allowed &= np.array([each is not None for each in found], dtype=bool)[settings]
         absent = [[p.name not in (each or {}) for p in self.part.free] for each in found]
-        is_inactive[:, self.axes] |= np.array(absent, dtype=bool).reshape(
-            len(rows), len(self.axes)
-        )[settings]
+        shape = len(rows), len(self.axes)
+        is_inactive[:, self.axes] |= np.array(absent, dtype=bool).reshape(shape)[settings]
 
 
 def constraints_of(space: Space) -> list[Constraint]:

@@ -80,13 +80,16 @@ class Cube:
 
     def allowed(self, points: Floats) -> Floats:
         """The distinct allowed points among these, once they are rounded."""
+        return distinct(self.allowed_with_repeats(points))
+
+    def allowed_with_repeats(self, points: Floats) -> Floats:
         points = self.rounded(points)
         is_allowed = np.ones(len(points), dtype=bool)
         is_inactive = np.zeros(points.shape, dtype=bool)
         for constraint in self.constraints:
             constraint.apply(points, is_allowed, is_inactive)
         points[is_inactive] = np.nan
-        return distinct(points[is_allowed])
+        return points[is_allowed]
 
     def coordinates(self, points: Floats) -> Columns:
         """Where distance means difference: any two values of a choice are 1 apart."""

@@ -103,9 +103,10 @@ class StartGuard:
             self.is_dismissed = self.duel.is_settled and not any(run.capped for _, run in table)
 
     def _duel_round(self, pair: tuple[Configuration, ...], runs_left: int) -> list[CappedTrial]:
-        """A run is first capped, so that many fit into what is left of an allowance of effort.
+        """The duel's next trials.
 
-        If it reaches the cap it is made again in full, for it may be a timeout.
+        A run is first capped, so that many fit into what is left of an allowance of effort. If it
+        reaches the cap it is made again in full, for it may be a timeout.
         """
         runs = min(runs_left, DUEL_SHARE * self.progress.runs / DUEL_ROUNDS)
         count = min(math.ceil(runs / 2), self.blocks_left)
