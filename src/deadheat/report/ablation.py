@@ -26,19 +26,19 @@ def values_of(name: str, step: Row) -> str:
 
 
 def finding(study: StudyView) -> list[str]:
-    view, (start, *steps) = study.view, study.steps
+    view, measure, (start, *steps) = study.view, study.view.measure, study.steps
     if not steps:
         return [_NO_STEP]
     sentence = (
-        f"In {count(len(steps), 'step')} from the start to the tuned values, the {view.measure} "
-        f"goes from {view.value(start.value)} to {view.value(steps[-1].value)}."
+        f"In {count(len(steps), 'step')} from the start to the tuned values, the {measure.name} "
+        f"goes from {measure.value(start.value)} to {measure.value(steps[-1].value)}."
     )
     if _gain(study, start, steps[-1]) <= 0:
         return [sentence, f"So the tuning gained nothing on the {view.stage} runs."]
     if not steps[1:]:
         return [sentence]
     before, after = max(pairwise(study.steps), key=lambda ends: _gain(study, *ends))
-    change = f"from {view.value(before.value)} to {view.value(after.value)}"
+    change = f"from {measure.value(before.value)} to {measure.value(after.value)}"
     doubt = ", which may be noise" if before.low <= after.value <= before.high else ""
     return [sentence, f"The largest gain comes with {step_name(after)}, {change}{doubt}."]
 
@@ -57,14 +57,13 @@ def table(study: StudyView, title: str) -> Table:
             "Parameter": row.parameter if row.step else "(start)",
             "From": values_of(row.parameter, study.steps[0]),
             "To": values_of(row.parameter, row),
-            view.value_heading: view.value(row.value),
-            view.interval: view.span(row.low, row.high),
+            **view.measure.cells(row),
             "Failed runs": f"{row.failed:,} of {row.runs:,}" if study.has_failures else UNKNOWN,
         }
         for row in study.steps
     ]
     caption = (
-        f"{title}: the {view.measure} on {view.scope} as one parameter after another takes its "
-        "tuned value. The order was chosen on training instances."
+        f"{title}: the {view.measure.name} on {view.scope} as one parameter after another takes "
+        "its tuned value. The order was chosen on training instances."
     )
     return Table.of(view.marked(caption), rows, words=2)

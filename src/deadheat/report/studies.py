@@ -60,16 +60,18 @@ def finding(study: StudyView) -> str:
 
 
 def _sweep_finding(study: StudyView) -> list[str]:
-    view, ranked = study.view, study.ranked
+    measure, ranked = study.view.measure, study.ranked
     if not ranked:
         return []
-    best, worst = (f"at {row.setting} ({view.value(row.value)})" for row in (ranked[0], ranked[-1]))
+    best, worst = (
+        f"at {row.setting} ({measure.value(row.value)})" for row in (ranked[0], ranked[-1])
+    )
     level = f"best {best} and worst {worst}"
     if ranked[0].value == ranked[-1].value:
-        level = f"{view.value(ranked[0].value)} at {listed((row.setting for row in ranked), 6)}"
+        level = f"{measure.value(ranked[0].value)} at {listed((row.setting for row in ranked), 6)}"
     sentences = [
-        f"The {view.measure} is {level}, against {view.value(study.compared.value)} with the "
-        f"{study.baseline} values."
+        f"The {measure.name} is {level}, against {measure.value(study.compared.value)} with "
+        f"the {study.baseline} values."
     ]
     beaten = {loser(pair) for pair in study.pairs if pair.winner}
     if beaten:
@@ -92,13 +94,16 @@ def _shortfall(study: StudyView) -> str:
 
 
 def _spread_finding(study: StudyView) -> list[str]:
-    view, spread = study.view, next(study.rows(study.record.robustness_spread).itertuples())
+    measure, spread = (
+        study.view.measure,
+        next(study.rows(study.record.robustness_spread).itertuples()),
+    )
     return [
-        f"Over {count(spread.configurations, 'sampled configuration')}, the {view.measure} ranges "
-        f"from {view.span(spread.lowest, spread.highest)}; the median is "
-        f"{view.value(spread.median)} and the middle half lies from "
-        f"{view.span(spread.lower_quartile, spread.upper_quartile)}.",
-        f"With the {study.baseline} values it is {view.value(spread.compared)}, and "
+        f"Over {count(spread.configurations, 'sampled configuration')}, the {measure.name} ranges "
+        f"from {measure.span(spread.lowest, spread.highest)}; the median is "
+        f"{measure.value(spread.median)} and the middle half lies from "
+        f"{measure.span(spread.lower_quartile, spread.upper_quartile)}.",
+        f"With the {study.baseline} values it is {measure.value(spread.compared)}, and "
         f"{spread.better or 'none'} of the sampled did better"
         f"{', perhaps by luck' * bool(spread.better)}.",
     ]
@@ -109,7 +114,7 @@ def table(study: StudyView) -> Table:
     if description.kind == "ablation":
         return ablation.table(study, title(description))
     rows = [study.compared, *(study.settings if description.kind == "sweep" else study.ranked)]
-    caption = f"{title(description)}: the {view.measure} {view.limit}, on {view.scope}."
+    caption = f"{title(description)}: the {view.measure.name} {view.limit}, on {view.scope}."
     if not view.pilot:
         caption += " Choosing a setting from it is tuning on the test set."
     return Table.of(view.marked(caption), [_row(study, row) for row in rows])
@@ -121,8 +126,7 @@ def _row(study: StudyView, row: Row) -> dict[str, str]:
     losses = sum(bool(pair.winner) and loser(pair) == row.setting for pair in study.pairs)
     return {
         "Setting": f"as {study.baseline}" if row.compared else _setting(study, row),
-        view.value_heading: view.value(row.value),
-        view.interval: view.span(row.low, row.high),
+        **view.measure.cells(row),
         "Wins": str(wins) if is_paired else UNKNOWN,
         "Losses": str(losses) if is_paired else UNKNOWN,
         "Tuning runs": f"{row.tuning_runs:,}" if study.description.retuned else UNKNOWN,

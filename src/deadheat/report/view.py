@@ -1,6 +1,5 @@
 """One class of a comparison, as the report's sentences, tables and figures need it."""
 
-import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -11,14 +10,12 @@ import pandas as pd
 
 from deadheat.core.provenance import PILOT_NOTICE, ClassDescription, Provenance, TuningDescription
 from deadheat.report.escaping import file_names
+from deadheat.report.measure import Measure
 from deadheat.report.palette import Appearance, appearances
 from deadheat.report.record import Record
-from deadheat.report.wording import CLOCKS, Unit, amount, number, percent
+from deadheat.report.wording import Unit
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import Floats, as_loss
-
-ERROR_NAMES = {"uniform": "normalised"}
-"""Where the report's word differs from the file's, since "uniform" often names a class too."""
 
 Row = Any
 """A row of one of the comparison's tables, with its columns as attributes."""
@@ -26,7 +23,7 @@ Row = Any
 
 @dataclass(frozen=True)
 class ClassView:
-    """The rows of a comparison that concern one class, and the formats of its numbers."""
+    """The rows of a comparison that concern one class."""
 
     comparison: Comparison
     name: str
@@ -226,81 +223,12 @@ class ClassView:
         """For a text that may be copied out of the report."""
         return f"{PILOT_NOTICE} {text}" if self.pilot else text
 
-    @property
-    def error_name(self) -> str:
-        return f"{ERROR_NAMES.get(self.class_row.error, self.class_row.error)} error"
-
-    @property
-    def _judged_error(self) -> str:
-        return f"time-averaged {self.error_name}" if self.is_integral else self.error_name
-
-    @property
-    def measure(self) -> str:
-        """What `value` is, such as "mean relative error"."""
-        error, level = self._judged_error, self.comparison.statistic_level
-        if self.is_timed:
-            error = f"penalised {CLOCKS[self.comparison.effort]}"
-        if self.comparison.statistic == "mean":
-            return self.mean_measure
-        if self.comparison.statistic == "quantile":
-            return f"median {error}" if level == 0.5 else f"{level:g} quantile of the {error}"
-        return f"share of runs with {error} {f'below {self.error(level)}' if level else '0'}"
-
-    @property
-    def mean_measure(self) -> str:
-        if self.is_timed:
-            return f"PAR{self.comparison.penalty:g}"
-        return f"mean {self._judged_error}"
-
-    @property
-    def value_heading(self) -> str:
-        is_par = self.is_timed and self.comparison.statistic == "mean"
-        if is_par or self.comparison.statistic == "below":
-            return self.mean_measure if is_par else "Share of runs"
-        return "Effort" if self.is_timed else "Error"
-
-    @property
-    def in_percent(self) -> bool:
-        return self.comparison.statistic == "below" or self._has_shares_as_errors
-
     @cached_property
-    def _has_shares_as_errors(self) -> bool:
-        return self.is_tested and self.class_row.error not in ("absolute", "time")
-
-    def effort(self, effort: float, digits: int = 3, like: float = math.nan) -> str:
-        if math.isinf(effort):
-            return number(effort)
-        return amount(effort, self.comparison.effort, digits, like)
-
-    def error(self, error: float) -> str:
-        if self.is_timed:
-            return self.effort(error)
-        return percent(error) if self._has_shares_as_errors else number(error)
-
-    def value(self, value: float, padded: bool = True) -> str:
-        if self.in_percent:
-            return percent(value, padded)
-        if self.is_timed:
-            return self.effort(value, like=self._largest_value)
-        return number(value, padded=padded)
-
-    @cached_property
-    def _largest_value(self) -> float:
-        """It sets the unit of all, so that no table has "950 ms" beside "1.2 s"."""
-        return max((row.value for row in self.standings.values()), default=math.nan)
-
-    def gap(self, difference: float, padded: bool = True) -> str:
-        """A difference between values; between percentages it is in percentage points."""
-        if self.in_percent:
-            return number(100 * difference, padded=padded)
-        return self.value(difference, padded)
-
-    def span(self, low: float, high: float) -> str:
-        return f"{self.value(low)} to {self.value(high)}"
-
-    @property
-    def interval(self) -> str:
-        return f"{percent(1 - self.comparison.alpha)} interval"
+    def measure(self) -> Measure:
+        if not self.is_tested:
+            return Measure(self.comparison)
+        largest = max(row.value for row in self.standings.values())
+        return Measure(self.comparison, self.class_row.error, largest)
 
 
 def class_views(comparison: Comparison, record: Record | None = None) -> list[ClassView]:

@@ -77,10 +77,10 @@ def error_over_time(view: ClassView) -> Figure:
     bands, scale = error_bands(view, list(view.curves))
     legend = Legend.of([view.appearances[name] for name in bands])
     figure = Figure((COLUMN, 2.4 + legend.height))
-    axes = panel(figure, values_margin(scale, view.measure), 0.38, 2.0)
+    axes = panel(figure, values_margin(scale, view.measure.name), 0.38, 2.0)
     draw_bands(axes, view, places := effort_axis(axes, view), bands, scale)
     draw_early_curves(axes, view, places, list(bands), scale)
-    label_values(axes, view.measure)
+    label_values(axes, view.measure.name)
     legend.draw(figure)
     return figure
 
@@ -88,8 +88,9 @@ def error_over_time(view: ClassView) -> Figure:
 def run_time_distributions(view: ClassView) -> Figure:
     rows = view.rows(view.comparison.run_times)
     reached = rows.groupby("target")["reached"].transform("max") > 0
+    error = view.measure.error
     panels = {
-        f"reached {f'an error of {view.error(target)} or less' if target else 'the reference'}": own
+        f"reached {f'an error of {error(target)} or less' if target else 'the reference'}": own
         for target, own in (rows[reached] if reached.any() else rows).groupby("target")
     }
     return _shares_over_time(view, panels, "runs")
@@ -97,7 +98,7 @@ def run_time_distributions(view: ClassView) -> Figure:
 
 def target_distribution(view: ClassView) -> Figure:
     targets = view.rows(view.comparison.expected_times)["target"]
-    ends = " to ".join(dict.fromkeys(map(view.error, (targets.max(), targets.min()))))
+    ends = " to ".join(dict.fromkeys(map(view.measure.error, (targets.max(), targets.min()))))
     title = f"{count(targets.nunique(), 'target')}: {ends}"
     rows = view.rows(view.comparison.target_distribution)
     return _shares_over_time(view, {title: rows}, "targets reached")

@@ -93,7 +93,7 @@ def key_of(view: ClassView, effect: bool) -> Legend:
 def _upper_curves(view: ClassView, *names: str) -> tuple[dict[str, Band], AxisScale, str]:
     instance, maximize = view.only_instance, view.comparison.maximize
     if instance is None or view.is_integral:
-        return *error_bands(view, names), view.measure
+        return *error_bands(view, names), view.measure.name
     bands = {}
     for name in names:
         costs = view.curves[name][["mean_cost", "cost_low", "cost_high"]].to_numpy(float).T

@@ -206,10 +206,12 @@ def _scale(view: ClassView, effects: pd.DataFrame, is_log: bool) -> AxisScale:
     high = min(effects["high"].max(), most + (most - least) / 2) or 1.0
     if is_log and 0 < _WIDE_RATIO * least < most:
         low, high = max(low, least / 2), min(high, 2 * most)
-        ticks = {tick: view.error(tick) for tick in decades(low, high, 4)}
+        ticks = {tick: view.measure.error(tick) for tick in decades(low, high, 4)}
         return AxisScale(math.log10(low), math.log10(high), ticks, low)
     low = low if low < high else 0.0
-    return AxisScale(low, high, {step: view.error(step) for step in round_steps(low, high, 4)})
+    return AxisScale(
+        low, high, {step: view.measure.error(step) for step in round_steps(low, high, 4)}
+    )
 
 
 def _lines(text: str) -> int:

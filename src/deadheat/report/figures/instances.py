@@ -40,7 +40,7 @@ def errors_per_instance(view: ClassView) -> Figure:
     if np.isinf(values.to_numpy()).any():
         axes.text(1, 1.01, "∞", ha="center", transform=axes.transAxes)
         axes.spines["right"].set_visible(True)
-    label_below(figure, view.measure)
+    label_below(figure, view.measure.name)
     axes.set_yticks(range(len(names)), names, size=6)
     axes.set_ylim(len(values) - 0.5 + 0.01 * len(values), -0.5 - 0.01 * len(values))
     if named:

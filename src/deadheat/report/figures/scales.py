@@ -57,7 +57,9 @@ def value_scale(view: ClassView, values: ArrayLike) -> AxisScale:
     """The axis of the chosen statistic: logarithmic where the values differ by much."""
     wide_ratio = _WIDE_RATIO / 10 if view.is_integral else _WIDE_RATIO  # integrals all start at 1
     scale = _gap_scale(values, math.inf if view.comparison.statistic == "below" else wide_ratio)
-    return replace(scale, ticks={tick: view.value(tick, padded=False) for tick in scale.ticks})
+    return replace(
+        scale, ticks={tick: view.measure.value(tick, padded=False) for tick in scale.ticks}
+    )
 
 
 def cost_scale(gaps: ArrayLike, reference: float, maximize: bool) -> AxisScale:

@@ -69,7 +69,7 @@ def _test_figures(view: ClassView) -> Iterator[Choice]:
         yield from _time_figures(view)
     if view.curves:
         yield from _figures_over_time(view)
-    caption = f"The {view.measure} on each instance."
+    caption = f"The {view.measure.name} on each instance."
     yield Choice("instances", caption, partial(errors_per_instance, view))
 
 
@@ -84,7 +84,9 @@ def _time_figures(view: ClassView) -> Iterator[Choice]:
 
 
 def _figures_over_time(view: ClassView) -> Iterator[Choice]:
-    yield Choice("error", f"The {view.measure} over time.", partial(curves.error_over_time, view))
+    yield Choice(
+        "error", f"The {view.measure.name} over time.", partial(curves.error_over_time, view)
+    )
     draw = partial(curves.run_time_distributions, view)
     yield Choice("run-times", "Run-time distributions.", draw)
     if not view.comparison.target_distribution.empty:
@@ -106,7 +108,9 @@ def _study_figures(study: StudyView) -> Iterator[Choice]:
     who, heading = (description.algorithm,), title(description)
     if study.steps[1:] if description.kind == "ablation" else study.settings:
         draw = partial(getattr(studies, description.kind), study)
-        yield Choice(description.kind, f"{heading}, with {study.view.interval}s.", draw, who)
+        yield Choice(
+            description.kind, f"{heading}, with {study.view.measure.interval}s.", draw, who
+        )
     if names and not study.paired_view.comparison.over_time.empty:
         some = f"{len(names)} evenly spaced " * (len(names) < len(study.settings))
         caption = (

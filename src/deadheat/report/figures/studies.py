@@ -63,7 +63,7 @@ def ablation(study: StudyView) -> Figure:
     scale.apply(axes, axes.xaxis)
     axes.set_yticks(places, names)
     axes.set_ylim(len(steps) - 0.5, -0.5)
-    label_below(figure, view.measure)
+    label_below(figure, view.measure.name)
     figure.text(0.5, 1 - 0.03 / figure.get_figheight(), appearance.label, ha="center", va="top")
     return figure
 
@@ -89,7 +89,7 @@ def _against(
     entries: dict[str, Artist] = {f"{appearance.label}, {label}": Line2D([], [], **dots)}
     legend = Legend(entries | {f"as {study.baseline}": Line2D([], [], **_COMPARED)})
     figure = Figure((COLUMN, 2.3 + legend.height))
-    axes = panel(figure, values_margin(scale, view.measure), 0.38, 1.85)
+    axes = panel(figure, values_margin(scale, view.measure.name), 0.38, 1.85)
     axes.axhspan(*scale.bound([compared.low, compared.high]), color=GREY, alpha=0.14, linewidth=0)
     axes.axhline(float(scale.bound(compared.value)), **_COMPARED)
     crowded = len(rows) > _CROWD
@@ -107,6 +107,6 @@ def _against(
     room = (0.06 if len(places) > 3 else 0.25) * (np.ptp(places) or 1)
     axes.set_xlim(places[0] - room, places[-1] + room)
     scale.apply(axes, axes.yaxis)
-    label_values(axes, view.measure)
+    label_values(axes, view.measure.name)
     legend.draw(figure)
     return figure, axes

@@ -52,7 +52,7 @@ def cactus(view: ClassView) -> Figure:
     axes.set(xlim=(low, high), ylim=(-0.02 * total, 1.03 * total))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=total > 1))
     axes.yaxis.grid(True)
-    cutoff = f"{'largest ' * view.in_shares}cutoff of {view.effort(view.budgets[1], 6)}"
+    cutoff = f"{'largest ' * view.in_shares}cutoff of {view.measure.effort(view.budgets[1], 6)}"
     axes.set_xlabel(f"{CLOCKS[view.comparison.effort]}, up to the {cutoff}")
     solved_label = f"instances solved, of {total:,}" if total > 1 else "share of runs solved"
     axes.set_ylabel(solved_label, labelpad=3)

@@ -28,7 +28,7 @@ def advice_table(view: ClassView) -> Table:
         "the algorithms."
     )
     if any(row["Margin"] != UNKNOWN for row in rows):
-        unit = ", in percentage points" * view.in_percent
+        unit = ", in percentage points" * view.measure.in_percent
         caption += f" The margin is the narrowest within which it should show a dead heat{unit}."
     return Table.of(view.marked(caption), rows, words=3)
 
@@ -43,5 +43,5 @@ def _cells(view: ClassView, row: Row) -> dict[str, str]:
         "Runs in all": number(row.test_runs),
         "CPU hours": number(row.cpu_hours, 2),
         "Of which tuning": number(row.tuning_hours, 2) if row.tuning_hours else UNKNOWN,
-        "Margin": view.gap(row.margin) if row.margin >= 0 else UNKNOWN,
+        "Margin": view.measure.gap(row.margin) if row.margin >= 0 else UNKNOWN,
     }

@@ -59,8 +59,8 @@ def _caption(view: ClassView, results: InstanceColumns) -> Iterator[str]:
         yield f"Results on {view.scope}, from {runs} of each algorithm on each."
     if view.is_timed:
         yield (
-            f"It gives the runs that solved the instance, and the {view.measure}. An unsolved run "
-            f"counts as {view.comparison.penalty:g} times its cutoff of {budget_range([view])}."
+            f"It gives the runs that solved the instance, and the {view.measure.name}. An unsolved "
+            f"run counts as {view.comparison.penalty:g} times its cutoff of {budget_range([view])}."
         )
     if view.pairs:
         yield "Bold marks the best of all algorithms."
@@ -69,7 +69,7 @@ def _caption(view: ClassView, results: InstanceColumns) -> Iterator[str]:
     if not view.is_timed:
         yield from _other_bests(view, results)
     if view.is_integral:
-        yield f"The integral is the {view.measure}."
+        yield f"The integral is the {view.measure.name}."
     if heading := results.time_unit[0]:
         clock = CLOCKS[view.comparison.effort]
         yield f"{heading.split()[0]} is the mean {clock} until a run found its best solution."

@@ -94,7 +94,7 @@ class InstanceColumns:
         if self.has_gaps:
             yield self._measure(name, "Gap (%)", rows, "gap", 100)
         if self._view.is_integral:
-            unit = ("Integral (%)", 100) if self._view.in_percent else ("Integral", 1)
+            unit = ("Integral (%)", 100) if self._view.measure.in_percent else ("Integral", 1)
             yield self._measure(name, unit[0], rows, "value", unit[1])
         if self.time_unit[0]:
             yield self._measure(name, self.time_unit[0], rows, "time_to_best", self.time_unit[1])
@@ -103,12 +103,12 @@ class InstanceColumns:
         view, solved = self._view, rows["solved"].to_numpy()
         yield Column(name, "Solved", solved, number, lambda _: f"{solved.sum()} in all")
         unit, factor = "", 1.0
-        if view.in_percent:
+        if view.measure.in_percent:
             unit, factor = " (%)", 100
         elif view.comparison.effort != "work":
             is_short = self._rows["value"].max() < 1 and not self.published
             unit, factor = (" (ms)", 1000) if is_short else (" (s)", 1)
-        yield self._measure(name, view.value_heading + unit, rows, "value", factor)
+        yield self._measure(name, view.measure.heading + unit, rows, "value", factor)
 
     @property
     def _order(self) -> int:

@@ -9,17 +9,17 @@ def expected_times_table(view: ClassView) -> Table:
     times = view.rows(view.comparison.expected_times)
     if times.empty:
         return Table.empty()
-    rows = []
+    measure, rows = view.measure, []
     for target, own in times.groupby("target", sort=False):
-        cells, least = [view.error(target)], own["expected_time"].min()
+        cells, least = [measure.error(target)], own["expected_time"].min()
         for row in own.itertuples():
             is_best = len(own) > 1 and row.reached and row.expected_time == least
-            text = view.effort(row.expected_time, like=least)
+            text = measure.effort(row.expected_time, like=least)
             cells += [Bold(text) if is_best else text, f"{row.reached:,}/{row.runs:,}"]
         rows.append(cells)
     names = list(times["algorithm"].unique())
     caption = (
-        f"The expected running time (ERT) to reach each {view.error_name} on {view.scope}: the "
+        f"The expected running time (ERT) to reach each {measure.error_name} on {view.scope}: the "
         f"{CLOCKS[view.comparison.effort]} of all runs, each up to the target, over the number of "
         "runs that reached it. The least is in bold; no test is made."
     )

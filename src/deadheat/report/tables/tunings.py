@@ -28,13 +28,13 @@ def choices(view: ClassView, provenance: Provenance, algorithm: str) -> list[Cho
     tested = dict(zip(rows["repeat"], rows["value"], strict=True))
     tunings = view.tunings(provenance, algorithm)
     if tunings and tunings[0].tuner == "none":
-        test = view.value(view.standings[algorithm].value) if view.is_tested else UNKNOWN
+        test = view.measure.value(view.standings[algorithm].value) if view.is_tested else UNKNOWN
         return [Choice(tunings[0], UNKNOWN, test)]
     return [
         Choice(
             each,
             _training_error(view, each),
-            view.value(tested[each.repeat]) if each.repeat in tested else UNKNOWN,
+            view.measure.value(tested[each.repeat]) if each.repeat in tested else UNKNOWN,
         )
         for each in tunings
     ]
@@ -44,7 +44,7 @@ def _training_error(view: ClassView, tuning: TuningDescription) -> str:
     if tuning.training_error is None:
         return UNKNOWN
     runs = f" in {count(tuning.training_runs, 'run')}" * bool(tuning.training_runs)
-    return view.value(tuning.training_error) + runs
+    return view.measure.value(tuning.training_error) + runs
 
 
 def configurations_table(view: ClassView, provenance: Provenance) -> Table:
@@ -96,8 +96,8 @@ def allowance_table(view: ClassView, provenance: Provenance) -> Table:
 
 def _spent(view: ClassView, own: list[TuningDescription], provenance: Provenance) -> dict[str, str]:
     if provenance.allowance:
-        allowed = view.effort(provenance.allowance.amount, 6)
-        spent = [view.effort(effort, 4) for effort in sorted(each.effort for each in own)]
+        allowed = view.measure.effort(provenance.allowance.amount, 6)
+        spent = [view.measure.effort(effort, 4) for effort in sorted(each.effort for each in own)]
     else:
         allowed = count(provenance.tuning_runs, "run")
         spent = [count(runs, "run") for runs in sorted(each.runs for each in own)]

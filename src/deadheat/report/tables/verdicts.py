@@ -24,9 +24,8 @@ def summary_table(view: ClassView) -> Table:
         {
             "Algorithm": name,
             "Solved runs": f"{row.solved:,} of {row.runs:,}" if view.is_timed else UNKNOWN,
-            view.value_heading: view.value(row.value),
-            view.interval: view.span(row.low, row.high),
-            "Between tunings": view.span(row.repeat_min, row.repeat_max)
+            **view.measure.cells(row),
+            "Between tunings": view.measure.span(row.repeat_min, row.repeat_max)
             if view.class_row.repeats > 1
             else UNKNOWN,
             "Wins": str(row.wins),
@@ -36,7 +35,7 @@ def summary_table(view: ClassView) -> Table:
         }
         for name, row in view.standings.items()
     ]
-    caption = f"The {view.measure} {view.limit}, on {view.scope}."
+    caption = f"The {view.measure.name} {view.limit}, on {view.scope}."
     if control := view.comparison.control:
         caption += f" Each was tested against {control} only."
     return Table.of(view.marked(caption), rows)
@@ -55,10 +54,10 @@ def pairwise_table(view: ClassView, provenance: Provenance | None) -> Table:
             dict([*list(row.items())[:3], ("About", claim.subject), *list(row.items())[3:]])
             for row, claim in zip(rows, claims, strict=True)
         ]
-    unit = ", in percentage points" if view.in_percent else ""
+    unit = ", in percentage points" if view.measure.in_percent else ""
     caption = (
         f"Verdicts {view.limit} on {view.scope}, by ranks, with p adjusted by Holm's method. "
-        f"The difference is A's {view.measure} minus B's{unit}."
+        f"The difference is A's {view.measure.name} minus B's{unit}."
     )
     caption += " The speed-up is B's effort over A's, as a geometric mean." * view.is_timed
     return Table.of(view.marked(caption), rows, words=3 + mixed)
@@ -69,7 +68,7 @@ def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
     if pair.winner == second:
         first, second = second, first
     p_better, *difference = oriented(pair, first)
-    middle, low, high = map(view.gap, difference)
+    middle, low, high = map(view.measure.gap, difference)
     failed = [view.standings[name].failed for name in (first, second)]
     against = pair.mean_disagrees or pair.value_disagrees
     return {
@@ -80,7 +79,7 @@ def _pair_row(view: ClassView, pair: Row) -> dict[str, str]:
         "Chance A is better": f"{p_better:.2f}",
         **(_speedup(pair, first) if view.is_timed else {}),
         "Difference": middle,
-        view.interval: f"{low} to {high}",
+        view.measure.interval: f"{low} to {high}",
         "Slow-down survived": _slowdown(pair.slowdown),
         "Failed A, B": _unless_means(view, f"{failed[0]:,}, {failed[1]:,}"),
     }

@@ -117,7 +117,7 @@ def _dead_heat(view: ClassView, names: tuple[str, str], plans: Plans) -> str:
 
 
 def _gap(view: ClassView, gap: float) -> str:
-    return view.gap(gap, padded=False) + " percentage points" * view.in_percent
+    return view.measure.gap(gap, padded=False) + " percentage points" * view.measure.in_percent
 
 
 def _fresh_draw(view: ClassView) -> str:

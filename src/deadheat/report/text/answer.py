@@ -104,7 +104,9 @@ def setting(views: list[ClassView]) -> str:
 
 def key(views: list[ClassView]) -> str:
     """What the answer's words mean, for a reader who has not met the manual."""
-    meanings = {view.class_row.error: view.error_name for view in views if not view.is_timed}
+    meanings = {
+        view.class_row.error: view.measure.error_name for view in views if not view.is_timed
+    }
     sentences = [f"The {name} {_MEANINGS[kind]}." for kind, name in meanings.items()]
     if views[0].is_timed:
         penalty = views[0].comparison.penalty

@@ -82,41 +82,42 @@ def _shortfall(view: ClassView) -> list[str]:
 
 def _size(view: ClassView) -> list[str]:
     name, rest = view.subject, [view.standings[each] for each in view.rivals]
-    first = view.standings[name]
+    first, measure = view.standings[name], view.measure
     if not rest:
-        span = view.span(first.low, first.high)
-        return [f"Its {view.measure} is {view.value(first.value)} ({view.interval} {span})."]
+        span = measure.span(first.low, first.high)
+        return [f"Its {measure.name} is {measure.value(first.value)} ({measure.interval} {span})."]
     second, beaten = rest[0], []
     if not view.comparison.control:
         second = next((row for row in rest if not view.pair(name, row.algorithm).winner), second)
         beaten = [row for row in rest if row.losses] if len(view.unbeaten) > 1 else []
     return [
-        f"The {view.measure} is {view.value(first.value)} for {name} and "
-        f"{view.value(second.value)} for {second.algorithm}"
+        f"The {measure.name} is {measure.value(first.value)} for {name} and "
+        f"{measure.value(second.value)} for {second.algorithm}"
         f"{_difference(view, view.pair(name, second.algorithm), name)}.",
         *(speedup_sentences(view, name, second.algorithm) if view.is_timed else ()),
-        *(f"Behind them, {row.algorithm} has {view.value(row.value)}." for row in beaten[:1]),
+        *(f"Behind them, {row.algorithm} has {measure.value(row.value)}." for row in beaten[:1]),
     ]
 
 
 def _difference(view: ClassView, pair: Row, first: str) -> str:
     _, difference, low, high = oriented(pair, first)
-    points = " percentage points" * view.in_percent
+    measure = view.measure
+    points = " percentage points" * measure.in_percent
     if not math.isfinite(high - low):
         return "" if pair.winner else ". That is undecided, and nothing bounds the difference"
     if pair.verdict == "dead heat":
-        margin = view.gap(view.comparison.margin or 0, padded=False)
+        margin = measure.gap(view.comparison.margin or 0, padded=False)
         return f", and the difference is within the margin of {margin}{points}"
     if pair.winner:
         low, high = (-high, -low) if difference < 0 else (low, high)
-        bounds = f"{view.interval} {view.gap(low)} to {view.gap(high)}"
+        bounds = f"{measure.interval} {measure.gap(low)} to {measure.gap(high)}"
         doubt = ", so the win by ranks is surer than its size" * (low < 0)
-        return f": a difference of {view.gap(abs(difference))}{points} ({bounds}){doubt}"
+        return f": a difference of {measure.gap(abs(difference))}{points} ({bounds}){doubt}"
     if view.is_timed and not view.class_row.ever_solved:
         return ""
     if low == high == 0:
         return ". No difference shows, but without a margin that is undecided, not a dead heat"
-    return f". That is undecided: they could differ by up to {view.gap(max(-low, high))}{points}"
+    return f". That is undecided: they could differ by up to {measure.gap(max(-low, high))}{points}"
 
 
 def _strength(view: ClassView) -> list[str]:
@@ -147,9 +148,9 @@ def _strength(view: ClassView) -> list[str]:
 
 
 def _disagreements(view: ClassView) -> list[str]:
-    measures = {"mean_disagrees": view.mean_measure}
+    measures = {"mean_disagrees": view.measure.mean_name}
     if view.comparison.statistic != "mean":
-        measures["value_disagrees"] = view.measure
+        measures["value_disagrees"] = view.measure.name
     return [
         f"By ranks {name} beats {listed(losers, 3)}, yet it has the worse {measure}."
         for column, measure in measures.items()

@@ -67,7 +67,7 @@ def definitions(views: list[ClassView]) -> list[str]:
     """Of what the tables show."""
     if views[0].is_timed:
         return [times.definition(views[0]), *[times.SPEEDUP] * any(view.pairs for view in views)]
-    kinds = {view.class_row.error: view.error_name for view in views}
+    kinds = {view.class_row.error: view.measure.error_name for view in views}
     sentences = [f"The {name} is {ERRORS[kind]}." for kind, name in kinds.items()]
     if views[0].is_integral:
         tops = ["100%"] if kinds.keys() - {"absolute"} else []
@@ -97,7 +97,7 @@ def _measures(views: list[ClassView]) -> list[str]:
         failures = f"Of {runs}, {failed:,} failed; none was dropped{rule}."
     return [
         *aim,
-        f"We report the {_by_class(views, (view.measure for view in views))}, with "
+        f"We report the {_by_class(views, (view.measure.name for view in views))}, with "
         f"{percent(1 - comparison.alpha)} intervals and every instance weighing the same.",
         *definitions(views),
         *([] if is_timed else [f"The reference is {reference_phrase(views)}."]),

@@ -37,8 +37,8 @@ def virtual_best(view: ClassView) -> str:
         return ""
     return (
         "The virtual best solver, which picks the fastest on each instance in hindsight, has a "
-        f"PAR{view.comparison.penalty:g} of {view.effort(class_row.virtual_best)}. Together they "
-        f"solved {class_row.ever_solved:,} of the {class_row.instances:,} instances."
+        f"PAR{view.comparison.penalty:g} of {view.measure.effort(class_row.virtual_best)}. "
+        f"Together they solved {class_row.ever_solved:,} of the {class_row.instances:,} instances."
     )
 
 
@@ -55,7 +55,7 @@ def speedup_sentences(view: ClassView, first: str, second: str) -> list[str]:
     middle, low, high = speedup(view.pair(first, second), first)
     if math.isnan(middle):
         return []
-    bounds = f"{view.interval} {number(low)} to {number(high)}"
+    bounds = f"{view.measure.interval} {number(low)} to {number(high)}"
     is_cut = any(view.standings[n].solved < view.standings[n].runs for n in (first, second))
     return [
         f"The speed-up of {first} over {second} is {number(middle)} in the geometric mean "
