@@ -72,7 +72,10 @@ def as_names(numbers: np.ndarray) -> pd.Categorical:
 
 def positions(rows: pd.DataFrame, key: list[str] = RUN_KEY) -> np.ndarray:
     """Each row's run, or other group, counted from 0 in order of first appearance."""
-    return np.asarray(rows.groupby(key, observed=True, sort=False).ngroup())
+    # A trace's rows mostly stand together, so only the first of each stretch is looked up.
+    starts = (rows[key] != rows[key].shift()).any(axis=1)
+    firsts = rows[key][starts].groupby(key, observed=True, sort=False).ngroup()
+    return np.asarray(firsts.to_numpy()[np.cumsum(starts) - 1])
 
 
 def name_run(row: pd.Series) -> str:
