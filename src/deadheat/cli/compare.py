@@ -3,6 +3,7 @@
 import argparse
 import csv
 import io
+import os
 import shlex
 import sys
 from collections.abc import Iterator, Mapping
@@ -139,6 +140,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin on cores that the report needs
     from deadheat.report.forks import early_reporter
     from deadheat.running.cores import usable_cores
 

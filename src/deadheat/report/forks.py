@@ -13,8 +13,8 @@ from multiprocessing import get_context, parent_process
 from deadheat.report.record import Record
 from deadheat.stats.comparison import Comparison
 
-Reporter = Callable[[Comparison, Record | None], dict[str, bytes]]
-"""It gives the content of each of a report's files, by its path."""
+Reporter = Callable[[Comparison, Record | None], Callable[[], dict[str, bytes]]]
+"""It orders a report, and gives a function that waits for each file's content, by its path."""
 
 
 def may_fork(cores: int) -> bool:
@@ -31,7 +31,7 @@ def fork_pool(size: int) -> Iterator[ProcessPoolExecutor]:
 
 
 def reporter(cores: int = 1) -> Reporter:
-    return partial(_report_files, cores=cores)
+    return lambda comparison, record: partial(_report_files, comparison, record, cores)
 
 
 @contextmanager
@@ -42,7 +42,9 @@ def early_reporter(cores: int) -> Iterator[Reporter]:
         return
     with fork_pool(1) as pool:
         pool.submit(_import_for_drawing)
-        yield lambda comparison, record: pool.submit(reporter(cores), comparison, record).result()
+        yield (
+            lambda comparison, record: pool.submit(_report_files, comparison, record, cores).result
+        )
 
 
 def _report_files(comparison: Comparison, record: Record | None, cores: int) -> dict[str, bytes]:

@@ -16,7 +16,6 @@ from deadheat.core.provenance import FORMAT_VERSION, Provenance
 from deadheat.report.folder import replace_files
 from deadheat.report.forks import Reporter
 from deadheat.report.record import Record, pilot_mark
-from deadheat.report.text.answer import verdict_text
 from deadheat.results.tables import error_kinds
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.errors import shown
@@ -28,8 +27,6 @@ Stored = TypeVar("Stored", Comparison, Evidence, Record)
 
 SAVED = "saved"
 """Within a published folder, the one that the `load_` functions read."""
-
-_PROVENANCE = TypeAdapter(Provenance)
 
 
 def save_comparison(comparison: Comparison, folder: Path) -> None:
@@ -71,13 +68,10 @@ def publish(
     comparison: Comparison,
     record: Record | None,
     report: Reporter,
-) -> str:
-    """Write the report, its traces and `protocol.json`, and all that `deadheat.load` needs.
-
-    Returns the verdict for a terminal.
-    """
+) -> None:
+    """Write the report, its traces and `protocol.json`, and all that `deadheat.load` needs."""
     _protect_experiment(folder, record)
-    mark = pilot_mark(record)
+    report_files, mark = report(comparison, record), pilot_mark(record)
     files = {
         "traces.parquet": _traces(evidence).assign(**mark).to_parquet(index=False),
         "protocol.json": _json(
@@ -87,8 +81,7 @@ def publish(
     parts: list[Part] = [evidence, comparison, *([record] if record else [])]
     for part in parts:
         files |= {f"{SAVED}/{name}": content for name, content in _files(part).items()}
-    replace_files(folder, files | report(comparison, record))
-    return verdict_text(comparison, record)
+    replace_files(folder, files | report_files())
 
 
 def _protect_experiment(folder: Path, record: Record | None) -> None:
@@ -170,7 +163,7 @@ def _load(kind: type[Stored], folder: Path) -> Stored:
                 f"format {FORMAT_VERSION}. Upgrade deadheat."
             )
         if "protocol" in facts:
-            facts["provenance"] = _PROVENANCE.validate_python(facts.pop("protocol"))
+            facts["provenance"] = TypeAdapter(Provenance).validate_python(facts.pop("protocol"))
         paths = {each: folder / f"{name}.{each.name}.parquet" for each in fields(kind)}
         tables = {
             each.name: pd.read_parquet(path)

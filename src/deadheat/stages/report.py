@@ -5,6 +5,7 @@ from pathlib import Path
 from deadheat.core.files import write_file
 from deadheat.planning.specs import Job, ReportSpec
 from deadheat.report.forks import reporter
+from deadheat.report.text.answer import verdict_text
 from deadheat.results.record import build_record
 from deadheat.results.saved import load_comparison, load_evidence, load_studies, publish
 
@@ -18,6 +19,7 @@ def run(job: Job, threads: int) -> list[Path]:
     record = build_record(spec, comparison, load_studies(folder))
     for stamp in job.output.parent.glob(".stamp-*"):
         stamp.unlink()
-    verdict = publish(job.output.parent, evidence, comparison, record, reporter(threads))
+    publish(job.output.parent, evidence, comparison, record, reporter(threads))
+    verdict = verdict_text(comparison, record)
     write_file(job.output, verdict.encode())
     return []
