@@ -10,8 +10,10 @@ built-in  tabu, ils and annealing on 12 + 12 generated QAP instances, with runs 
 forty     One Python solver in forty fixed configurations, with 2 runs on each of 30 files.
 compare   A table of the final results of 3 algorithms, with 10 runs on each of 12 instances.
 traces    The same with 20 improvements in each run.
+large     The same for 8 algorithms, with 25 runs on each of 500 instances: 2 million rows.
 """
 
+import itertools
 import json
 import random
 import statistics
@@ -54,13 +56,13 @@ def built_in():
     return experiment(algorithms, **more)
 
 
-def table(steps):
+def table(steps, algorithms=3, instances=12, runs=10):
     rng, rows = random.Random(0), ["algorithm,instance,run,cost" + ",seconds" * (steps > 1)]
-    for number in range(3 * 12 * 10):
+    for instance, run, algorithm in itertools.product(*map(range, (instances, runs, algorithms))):
         cost = 2000.0
         for step in range(1, steps + 1):
-            cost -= rng.uniform(0, 10 + number % 3)
-            cells = [f"a{number % 3}", f"i{number // 30}", number // 3 % 10, f"{cost:.2f}"]
+            cost -= rng.uniform(0, 10 + algorithm)
+            cells = [f"a{algorithm}", f"i{instance}", run, f"{cost:.2f}"]
             rows.append(",".join(map(str, cells + [step / steps] * (steps > 1))))
     words = ["compare", "log.csv", "--out", "report", *["--budget", "1"] * (steps > 1)]
     return {"log.csv": "\n".join(rows)}, words
@@ -73,6 +75,7 @@ CASES = {
     "forty": experiment({f"a{n}": python(n / 99) for n in range(40)}, 0, 30, testing={"runs": 2}),
     "compare": table(1),
     "traces": table(20),
+    "large": table(20, algorithms=8, instances=500, runs=25),
 }
 
 
