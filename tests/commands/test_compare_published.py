@@ -87,3 +87,9 @@ def test_the_archives_second_check_gives_the_same_tables(
             assert name == "runs" or value.to_csv() == expected.to_csv(), name
         elif name != "reading":
             np.testing.assert_equal(value, expected, name)
+
+
+def test_published_values_of_the_other_sign_are_refused(runs, tmp_path):
+    (tmp_path / "signs.csv").write_text("instance,X\np0,-950\np1,-960\n")
+    with pytest.raises(DeadheatError, match="the other sign"):
+        deadheat.compare(runs, published="signs.csv")

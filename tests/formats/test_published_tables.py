@@ -87,3 +87,10 @@ def test_a_mark_that_is_part_of_a_name_stays(read):
 def test_a_table_that_would_be_misread_is_refused_with_the_cause(read, text, message):
     with pytest.raises(DeadheatError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize("heading", ["AS_rank", "SD", "AS-SD"])
+def test_a_method_with_a_measures_name_is_not_dropped_unsaid(read, heading):
+    with pytest.raises(DeadheatError, match=f"'{heading}' has a measure's heading"):
+        read(f"instance,AS,{heading}\nx-1,500,490\nx-2,700,710\n")
+    assert list(read(f"instance,AS,{heading}\nx-1,500,2\nx-2,700,3\n")) == ["AS"]

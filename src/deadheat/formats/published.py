@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from deadheat.core.errors import DeadheatError, located
@@ -157,7 +158,29 @@ def _methods(table: Table, maximize: bool, is_timed: bool, way_out: str) -> list
                 f"{'times to solve' if is_timed else 'costs'}. Give those in its place, remove it, "
                 f"or give it another heading if it does.{way_out}"
             )
+        if heading not in methods and (twin := _twin(table, heading, methods)):
+            raise DeadheatError(
+                f"{table.name}: the column {heading!r} has a measure's heading, but values like "
+                f"those of {twin!r}. Give it another heading if it is a method, or else remove it."
+            )
     return methods
+
+
+def _twin(table: Table, heading: str, methods: list[str]) -> str | None:
+    """A method whose results the column follows, as `AS_rank` does those of `AS`."""
+
+    def values(name: str) -> np.ndarray:
+        cells = pd.Series(table.text(name), dtype=str).str.replace(",", "")
+        return np.asarray(pd.to_numeric(cells, errors="coerce"), dtype=float)
+
+    own = values(heading)
+    for method in methods:
+        with np.errstate(all="ignore"):
+            ratios = own / values(method)
+        ratios = ratios[~np.isnan(ratios)]
+        if len(ratios) > 1 and (np.abs(ratios - 1) < 0.2).mean() > 0.75:
+            return method
+    return None
 
 
 def _is_measure(heading: str, measures: str, is_timed: bool) -> bool:

@@ -34,8 +34,9 @@ def check_scale(
             instance, value, cost, is_given = off[0]
             raise DeadheatError(
                 f"{path}: the column {method!r} is not on the costs' scale on {len(off)} of "
-                f"{len(cases)} instances, as if it held gaps or times. For {instance!r} it has "
-                f"{value:.12g}, and the best {'known' if is_given else 'run'} has {cost:.12g}. "
+                f"{len(cases)} instances, as if it held gaps, times or the other sign. For "
+                f"{instance!r} it has {value:.12g}, and the best "
+                f"{'known' if is_given else 'run'} has {cost:.12g}. "
                 "Give costs in its place, or leave it out."
                 + ("" if is_given else " If these are costs, give references that show it.")
             )
@@ -46,6 +47,8 @@ def _is_off(value: float, cost: float, is_given: bool, maximize: bool) -> bool:
     if cost == 0 or abs(value - cost) <= NEAR:
         return False
     share = abs(value / cost)
+    if value * cost < 0 and 0.5 <= share <= 2:  # the other sign
+        return True
     if is_given and (value > cost) == maximize:
         return not 0.5 <= share <= 2
     return share < 0.1 or (is_given and share > 100)
