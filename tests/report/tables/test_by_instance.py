@@ -104,3 +104,20 @@ def test_an_instance_that_nobody_solved_has_no_best_time():
         ["i0", "1", "<0.50>", "1", "1.50"],
         ["i1", "0", "20.00", "0", "20.00"],
     ]
+
+
+def test_our_own_best_is_marked_where_it_stands_in_for_a_best_known_value():
+    table = table_of(evidence_of({"a": [[101], [205]]}, reference=[100.0, np.nan]))
+    assert [row[1] for row in table.rows[:2]] == ["100", "205‡"]
+    assert "‡ marks the best value found here" in table.caption
+
+
+def test_an_instance_with_no_solution_leaves_the_others_their_gaps():
+    table = table_of(evidence_of({"a": [[100, 102], [np.inf, np.inf]]}))
+    assert [row[-1] for row in table.rows[:2]] == ["1.00", "–"]
+
+
+def test_tiny_gaps_show_in_the_costs_and_in_the_mean_gap():
+    table = table_of(evidence_of({"a": [[100.000002, 100.000004]] * 2}, reference=100.0))
+    assert table.rows[0][2:4] == ["100.0000020", "100.0000030"]
+    assert table.rows[-1][2] == "2×10⁻⁶"

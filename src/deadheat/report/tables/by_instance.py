@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
-from deadheat.report.tables.instance_columns import Column, InstanceColumns
+from deadheat.report.tables.instance_columns import Column, InstanceColumns, spelling_of
 from deadheat.report.tables.table import UNKNOWN, Bold, Table
 from deadheat.report.text.budgets import budget_range
 from deadheat.report.view import ClassView
-from deadheat.report.wording import CLOCKS, count, decimals, listed
+from deadheat.report.wording import CLOCKS, count, listed
 from deadheat.stats.errors import Floats
 
 _MARKS = {
     "*": "* marks a new best-known value, whose solution was checked.",
     "†": "† marks a claim to a new best-known value, with no solution checked.",
+    "‡": "‡ marks the best value found here, where no best-known one was given.",
 }
 
 
@@ -27,7 +29,9 @@ def by_instance_table(view: ClassView, most_cells: int) -> Table:
     shown = names[: max(1, most_cells // len(columns))]
     cells = [[each.spell(value) for value in each.values[: len(shown)]] for each in columns]
     marks = set()
-    for place, row, mark in _records(view, results, columns, len(shown)):
+    for place, row, mark in chain(
+        _records(view, results, columns, len(shown)), _stand_ins(view, results, len(shown))
+    ):
         cells[place][row] += mark
         marks.add(mark)
     losses = np.array([each.sign * each.values[: len(shown)] for each in columns], dtype=float)
@@ -69,7 +73,7 @@ def _caption(view: ClassView, results: InstanceColumns) -> Iterator[str]:
     if not view.is_timed:
         yield from _other_bests(view, results)
     if view.is_integral:
-        yield f"The integral is the {view.measure.name}."
+        yield f"The {results.integral_heading.lower()} column has the {view.measure.name}."
     if heading := results.time_unit[0]:
         clock = CLOCKS[view.comparison.effort]
         yield f"{heading.split()[0]} is the mean {clock} until a run found its best solution."
@@ -98,7 +102,8 @@ def _totals(results: InstanceColumns, columns: list[Column]) -> Iterator[list[st
     has_own = [each.is_cost and each.rivals != "Mean" and bool(each.group) for each in columns]
     if results.has_gaps and (results.published or not results.has_one_run):
         gaps = np.array([results.mean_gap(each) for each in columns])
-        texts = [decimals(gap, 2) if own else "" for own, gap in zip(has_own, gaps, strict=True)]
+        spell = spelling_of(gaps[has_own])
+        texts = [spell(gap) if own else "" for own, gap in zip(has_own, gaps, strict=True)]
         yield ["Gap (%)", *_emboldened(columns, texts, gaps)]
 
 
@@ -132,6 +137,15 @@ def _records(
         for place, each in enumerate(columns):
             if each.rivals in ("Best", "Result") and each.values[row] == instance.reference:
                 yield place, row, mark
+
+
+def _stand_ins(view: ClassView, results: InstanceColumns, rows: int) -> list[tuple[int, int, str]]:
+    """Likewise, the cells under "Best known" that have only our own best run."""
+    is_given = results.instances["given"].notna().to_numpy()
+    if view.is_timed or not is_given.any():
+        return []
+    has_stand_in = ~is_given & np.isfinite(results.known)
+    return [(0, row, "‡") for row in range(rows) if has_stand_in[row]]
 
 
 def _beats(cost: float, known: float) -> bool:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from deadheat.report.view import ClassView
 from deadheat.report.wording import decimals, number
-from deadheat.stats.errors import Floats
+from deadheat.stats.errors import DIGITS, Floats
 
 PUBLISHED = "Published"
 Spelling = Callable[[float], str]
@@ -42,7 +42,9 @@ class InstanceColumns:
         self.instances = view.rows(view.comparison.instances).set_index("instance")
         self._rows = view.rows(view.comparison.by_instance)
         self.known: Floats = self.instances["given"].fillna(self.instances["reference"]).to_numpy()
-        self.has_gaps = not view.is_timed and bool(self._rows["gap"].notna().all())
+        has_cost = self._rows["instance"].isin(self.instances.index[np.isfinite(self.known)])
+        self._gaps = self._rows["gap"][has_cost]
+        self.has_gaps = not view.is_timed and len(self._gaps) > 0 and self._gaps.notna().all()
         self.has_one_run = bool(self._rows["runs"].max() == 1)
         self.known_heading = f"Best {'known' if self.instances['given'].notna().any() else 'found'}"
 
@@ -82,6 +84,10 @@ class InstanceColumns:
             return ("Work", 1) if longest < 1e6 else ("Work (10⁶)", 1e-6)
         return ("Time (s)", 1) if longest >= 1 else ("Time (ms)", 1000)
 
+    @property
+    def integral_heading(self) -> str:
+        return "Share" if self._view.comparison.statistic == "below" else "Integral"
+
     def mean_gap(self, column: Column) -> float:
         return float(100 * np.mean(self.sign * (column.values - self.known) / np.abs(self.known)))
 
@@ -94,8 +100,8 @@ class InstanceColumns:
         if self.has_gaps:
             yield self._measure(name, "Gap (%)", rows, "gap", 100)
         if self._view.is_integral:
-            unit = ("Integral (%)", 100) if self._view.measure.in_percent else ("Integral", 1)
-            yield self._measure(name, unit[0], rows, "value", unit[1])
+            unit, factor = (" (%)", 100) if self._view.measure.in_percent else ("", 1)
+            yield self._measure(name, self.integral_heading + unit, rows, "value", factor)
         if self.time_unit[0]:
             yield self._measure(name, self.time_unit[0], rows, "time_to_best", self.time_unit[1])
 
@@ -114,13 +120,20 @@ class InstanceColumns:
     def _order(self) -> int:
         return -1 if self._view.comparison.statistic == "below" else 1
 
+    @cached_property
+    def _digits(self) -> int:
+        """Enough to show the usual gap in a cost."""
+        gaps = self._gaps.abs()
+        usual = gaps[(gaps > 0) & (gaps < np.inf)].median()
+        return int(np.clip(2 - np.floor(np.log10(usual)), 7, DIGITS)) if usual > 0 else 7
+
     def _costs(self, group: str, heading: str, values: Floats, alike: Floats) -> Column:
         """Costs keep up to two decimals. With more, the means of whole costs are cut to one."""
         alike, best = alike[np.isfinite(alike)], self._rows["best"].to_numpy()
         exact = [n for n in range(3) if (np.round(alike, n) == alike).all()]
         is_whole = (np.round(best) == best).all()
         places = exact[0] if exact else 1 if is_whole else None
-        spell = spell_mean = partial(number, digits=7, padded=True)
+        spell = spell_mean = partial(number, digits=self._digits, padded=True)
         if places is not None and np.abs(alike).max(initial=0) < 1e12:
             spell, spell_mean = (partial(decimals, places=n) for n in (places, max(places, 1)))
         rivals = heading if group not in ("", PUBLISHED) else ""
@@ -129,11 +142,14 @@ class InstanceColumns:
     def _measure(
         self, name: str, heading: str, rows: pd.DataFrame, field: str, by: float
     ) -> Column:
-        """It has two decimals or fewer, unless that would hide all of it."""
-        sizes = np.abs(by * self._rows[field].to_numpy())
-        most = sizes[np.isfinite(sizes)].max(initial=0)
-        spell = partial(decimals, places=2 if most < 100 else 1 if most < 1000 else 0)
-        if 0 < most < 0.1 or most >= 1e6:
-            spell = partial(number, digits=2)
+        spell = spelling_of(by * self._rows[field].to_numpy())
         rivals = "value" * (field == "value")
         return Column(name, heading, by * rows[field].to_numpy(), spell, spell, rivals, self._order)
+
+
+def spelling_of(measures: Floats) -> Spelling:
+    """Two decimals or fewer, unless that would hide all of them."""
+    most = np.abs(measures[np.isfinite(measures)]).max(initial=0)
+    if 0 < most < 0.1 or most >= 1e6:
+        return partial(number, digits=2)
+    return partial(decimals, places=2 if most < 100 else 1 if most < 1000 else 0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 UNKNOWN = "–"
-MARKS = "*†"
+MARKS = "*†‡"
 """They may follow a number, and stand out of its column so that the digits stay aligned."""
 
 
