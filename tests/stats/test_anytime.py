@@ -3,10 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
+import deadheat
 from deadheat.core.errors import DeadheatError
 from deadheat.core.measures import Analysis
+from deadheat.report.text.answer import verdict_text
+from deadheat.report.text.methods import methods
+from deadheat.report.view import class_views
 from deadheat.stats.analyse import analyse
 from deadheat.stats.integral_cost import averaged_cost
 
@@ -87,3 +92,57 @@ def test_final_results_have_no_anytime_measure(evidence_of):
         integral(evidence)
     with pytest.raises(DeadheatError, match="remove the targets"):
         analyse(evidence, Analysis(targets=(0.1,)))
+
+
+@pytest.mark.parametrize("maximize", [False, True])
+def test_an_instance_that_no_run_solves_has_the_ceilings_error(evidence_of, maximize):
+    best = -5000.0 if maximize else 5000.0
+    evidence = evidence_of({"a": [[{0: best}], [{}]]}, 10, maximize, reference=best)
+    assert integral(evidence).runs["error"].tolist() == [0, 1]
+    assert integral(evidence, error="absolute").runs["error"].tolist() == [0, np.inf]
+    evidence.instances["worst_cost"] = best + 70
+    assert integral(evidence, error="absolute").runs["error"].tolist() == [0, 70]
+
+
+def test_runs_that_never_leave_the_ceiling_are_in_no_dead_heat(evidence_of):
+    evidence = evidence_of({"a": [[{1: 26}]] * 8, "b": [[{1: 900}]] * 8}, 10, reference=10.0)
+    found = integral(evidence, margin=0.01)
+    assert found.pairwise["verdict"].tolist() == ["undecided"]
+    assert "In 100% of the runs the error never fell below 100%" in verdict_text(found, None)
+    assert "p-values on the integrals" in methods(class_views(found), None)
+
+
+def stalling_log(*closing_rows):
+    """`greedy` reaches the best in one run of ten, and otherwise logs nothing after work 10."""
+    rows = [("greedy", run, 10, 150 if run else 100) for run in range(10)]
+    rows += [("steady", run, 500, 100) for run in range(10)]
+    rows += [(name, run, 1, 200) for name, run, _, _ in rows]
+    rows += [("greedy", run, *row) for run in range(1, 10) for row in closing_rows]
+    return pd.DataFrame(rows, columns=["algorithm", "run", "work", "cost"]).assign(instance="i")
+
+
+@pytest.mark.parametrize(
+    ("closing_rows", "expected"), [([], 9010), ([(40, 150)], 370), ([(2000, 150)], 9010)]
+)
+def test_a_run_whose_log_stops_at_an_improvement_counts_with_its_budget(closing_rows, expected):
+    results = deadheat.compare(stalling_log(*closing_rows), budget=1000, targets=0)
+    assert results.comparison.expected_times["expected_time"].tolist() == [expected, 500]
+    assert results.instance("i").comparison.expected_times["expected_time"][0] == expected
+
+
+def test_logs_that_are_judged_anew_keep_their_expected_times(tmp_path):
+    deadheat.compare(stalling_log(), budget=1000).write_report(tmp_path)
+    again = deadheat.compare([tmp_path / "traces.parquet", tmp_path / "tables/runs.csv"], targets=0)
+    assert again.comparison.expected_times["expected_time"].tolist() == [9010, 500]
+
+
+def test_the_advice_prices_a_run_with_no_logged_end_at_its_budget():
+    rows = [
+        (name, f"i{n}", 1, seconds, cost + (n + len(name)) % 2)
+        for name in ("a", "bb")
+        for n in range(8)
+        for seconds, cost in ((1, 200), (2, 100))
+    ]
+    log = pd.DataFrame(rows, columns=["algorithm", "instance", "run", "cpu_seconds", "cost"])
+    plan = deadheat.compare(log, budget=3600).comparison.advice.iloc[0]
+    assert plan["cpu_hours"] == pytest.approx(plan["test_runs"])

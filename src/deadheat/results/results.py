@@ -106,6 +106,7 @@ class Results:
             judged.margin,
             judged.penalty,
             control=judged.control or None,
+            targets=tuple(dict.fromkeys(judged.expected_times.get("target", ()))),
         )
         return Results(
             self.evidence.only(class_name, name),

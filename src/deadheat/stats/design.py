@@ -74,6 +74,11 @@ def runs_needed(algorithms: int, alpha: float, has_control: bool = False) -> int
     return next(n for n in count(1) if _is_enough(comb(2 * n, n), pairs, alpha))
 
 
+def are_enough_runs(one: int, other: int, pairs: int, alpha: float) -> bool:
+    """Whether so many runs of two algorithms on one instance can name a winner."""
+    return _is_enough(comb(one + other, one), pairs, alpha)
+
+
 def _is_enough(outcomes: int, pairs: int, alpha: float) -> bool:
     """The two most lopsided of all equally likely outcomes must fit in one pair's share."""
     return 2 * pairs / outcomes <= alpha

@@ -38,6 +38,7 @@ class Evidence:
     `published` has class, instance, method, value: other papers' results, in the user's sign.
     `tuning_seconds[class][algorithm]` is the mean CPU time of one repeat's tuning, if it is tuned.
     With `are_means`, some rows of `runs` are means of runs that are not known one by one.
+    Without `has_ends`, a run's clocks are those of its last logged row, and it may have gone on.
     """
 
     runs: pd.DataFrame
@@ -52,6 +53,7 @@ class Evidence:
     published: pd.DataFrame = field(default_factory=pd.DataFrame)
     tuning_seconds: dict[str, dict[str, float]] = field(default_factory=dict)
     are_means: bool = False
+    has_ends: bool = True
 
     def budgets(self) -> np.ndarray:
         """Each run's budget."""

@@ -4,12 +4,13 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from deadheat.core.measures import Analysis
 from deadheat.stats.errors import Floats, Integers, settled
 from deadheat.stats.evidence import Evidence
 from deadheat.stats.findings import Findings
-from deadheat.stats.integral_cost import ceiling
+from deadheat.stats.integral_cost import absolute_ceiling
 from deadheat.stats.traces import Traces
 
 
@@ -43,23 +44,29 @@ class IntegralFindings(Findings):
 
     def __init__(self, evidence: Evidence, runs: pd.DataFrame, analysis: Analysis, seed: int):
         super().__init__(evidence, runs, analysis, seed)
+        self._tops = np.full(len(self.traces.final), np.inf)
         if self.traces.known:  # else no run has a solution
-            ceilings = self._ceilings()[self.index.instance_of_run]
-            self.traces = AveragedTraces(evidence, self.names.rows, ceilings)
+            self._tops = self._ceilings()
+            self.traces = AveragedTraces(evidence, self.names.rows, self._tops)
+
+    @property
+    def has_results(self) -> NDArray[np.bool_]:
+        """Runs that never leave the ceiling tie, however far apart they are."""
+        left_it = self.count(self.traces.final < self._tops)
+        return np.asarray(left_it[self.index.pairs].sum(axis=1) > 0)
 
     @cached_property
     def instance_means(self) -> Floats:
         return self.means_of(self.costs[-1])
 
     def _ceilings(self) -> Floats:
-        """[instance]: its `ceiling` or, where none is known, the worst first solution."""
+        """[run]: its instance's `ceiling` or, where none is known, the worst first solution."""
         references, firsts = self.references, self.traces.first_costs()
+        if references.kind != "absolute":
+            return references.costs_with(1.0)
         worst = self.index.highest(np.where(firsts < np.inf, firsts, -np.inf))
-        known = [
-            ceiling(best, given, references.kind, self.evidence.maximize) if best < np.inf else None
-            for best, given in zip(references.best, references.given, strict=True)
-        ]
-        tops = np.array(
-            [own if top is None else top for top, own in zip(known, worst, strict=True)]
-        )
-        return np.where(np.isfinite(tops), tops, 1.0)  # with no solution, the scale is 0 to 1
+        known = np.array([absolute_ceiling(given) for given in references.given], dtype=float)
+        # Where no run has a solution, a cost is its own error.
+        zero = np.where(references.is_solved, 0, references.best)
+        tops = np.where(np.isnan(known), worst, known) - zero
+        return np.where(np.isfinite(tops), tops, np.inf)[self.index.instance_of_run]

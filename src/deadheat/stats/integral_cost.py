@@ -9,14 +9,16 @@ from deadheat.stats.errors import error_scale
 
 
 def ceiling(best: float, known: ReferenceCosts, kind: ErrorKind, maximize: bool) -> float | None:
-    """The cost that a run counts as while it has no better solution: the one whose error is 1.
-
-    The absolute error has no such scale, so it is the worst cost or a random one, if known.
-    """
+    """The cost that a run counts as while it has no better solution: the one whose error is 1."""
     if kind == "absolute":
-        return known.random_cost if known.worst_cost is None else known.worst_cost
+        return absolute_ceiling(known)
     scale = error_scale(best, best, known, kind, maximize)
     return scale.zero + scale.unit
+
+
+def absolute_ceiling(known: ReferenceCosts) -> float | None:
+    """The absolute error has no scale, so its ceiling is the worst cost or a random one."""
+    return known.random_cost if known.worst_cost is None else known.worst_cost
 
 
 def averaged_cost(

@@ -32,6 +32,7 @@ class References:
         solved = np.where(final < np.inf, final, -np.inf)
         lowest = np.fmin(index.lowest(final), lows).tolist()
         highest = np.fmax(index.highest(solved), highs).tolist()
+        self.is_solved = np.array(lowest) < np.inf
         self.best: list[float] = []
         for name, reference_costs, low in zip(names.instances, self.given, lowest, strict=True):
             with located(f"instance '{name}'"):

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from deadheat.core.measures import Analysis
+from deadheat.stats.analyse import analyse
 from deadheat.stats.design import instances_needed, runs_needed
 from deadheat.stats.run_index import RunIndex
 from deadheat.stats.significance.over_repeats import RepeatTest
@@ -157,3 +159,10 @@ def test_the_sizes_needed_are_just_enough(algorithms, instances):
     assert instances_needed(algorithms, 0.05) == instances
     assert clean_sweep_wins(instances, 1) and not clean_sweep_wins(instances - 1, 1)
     assert clean_sweep_wins(1, runs) and not clean_sweep_wins(1, runs - 1)
+
+
+def test_few_runs_of_one_algorithm_leave_the_others_enough(evidence_of):
+    results = {"a": [[100, 101, 102]], "b": [[100, 101, 102] * 7], "c": [[100, 101, 102] * 7]}
+    found = analyse(evidence_of(results), Analysis(margin=0.5))
+    assert found.classes["enough"].all()
+    assert found.pairwise["verdict"].tolist() == ["undecided", "undecided", "dead heat"]

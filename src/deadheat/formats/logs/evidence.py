@@ -98,7 +98,10 @@ def _of_costs(
         runs["budget"] = np.nan
     if effort != "elapsed_seconds":
         improvements = improvements.drop(columns="elapsed_seconds")
-    return Evidence(_known_columns(runs), improvements, instances, effort, budget, maximize)
+    deciding = [log for log in logs if log.totals] or logs
+    has_ends = improvements.empty or all(log.has_ends for log in deciding)
+    shown = _known_columns(runs)
+    return Evidence(shown, improvements, instances, effort, budget, maximize, has_ends=has_ends)
 
 
 def _known_columns(runs: pd.DataFrame, *further: str) -> pd.DataFrame:

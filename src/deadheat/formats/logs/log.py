@@ -39,7 +39,7 @@ class Log:
     run solved its instance. `penalty` is the k of a column headed PARk.
 
     `columns` has the algorithm of each column of a wide table, and `says_means` whether the
-    table calls its results means.
+    table calls its results means. A log `has_ends` if it is known to say where each run stopped.
     """
 
     name: str
@@ -54,6 +54,7 @@ class Log:
     penalty: float | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
     says_means: bool = False
+    has_ends: bool = False
 
 
 def log_rows(columns: Mapping[str, Any]) -> pd.DataFrame:

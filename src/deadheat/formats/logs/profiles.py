@@ -143,4 +143,5 @@ def _log(batch: Batch, algorithm: str) -> Log:
     names = {"class": f"{batch.dimension}D", "algorithm": algorithm, "instance": batch.function}
     numbers = {"run": as_names(runs), "cost": cost, "work": work, "best_known": batch.optimum}
     rows = log_rows(names | numbers)
-    return Log(str(batch.path), batch.meaning, rows, numbered=False, maximize=batch.maximize)
+    path = str(batch.path)
+    return Log(path, batch.meaning, rows, numbered=False, maximize=batch.maximize, has_ends=True)

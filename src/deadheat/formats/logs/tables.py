@@ -82,6 +82,8 @@ def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
         effort=facts.get("effort"),
         budget=facts.get("budget"),
         objective=objective,
+        has_ends=totals
+        and bool((rows["run_id"] != "").all()),  # only an experiment's runs have ids
         **_of_headings(table, layout, options),
     )
 

@@ -23,6 +23,8 @@ def expected_times_table(view: ClassView) -> Table:
         f"{CLOCKS[view.comparison.effort]} of all runs, each up to the target, over the number of "
         "runs that reached it. The least is in bold; no test is made."
     )
+    if view.comparison.reading:
+        caption += " A run with no logged end counts as having used its budget."
     groups = ["", *(name for name in names for _ in range(2))]
     return Table(
         view.marked(caption), ["Target", *["ERT", "Reached"] * len(names)], rows, 1, groups

@@ -11,6 +11,7 @@ from deadheat.report.text.over_time import over_time_sentences
 from deadheat.report.text.times import solved_sentences, speedup_sentences
 from deadheat.report.view import ClassView, Row, loser, oriented
 from deadheat.report.wording import listed, number, percent
+from deadheat.stats.errors import ROUNDING
 
 _DOUBTFUL_OUTCOMES = {
     "kept": "kept the starting configuration: nothing that was tried was shown to be better",
@@ -115,8 +116,10 @@ def _difference(view: ClassView, pair: Row, first: str) -> str:
         return f": a difference of {measure.gap(abs(difference))}{points} ({bounds}){doubt}"
     if view.is_timed and not view.class_row.ever_solved:
         return ""
-    if low == high == 0:
+    if low == high == 0 and view.comparison.margin is None:
         return ". No difference shows, but without a margin that is undecided, not a dead heat"
+    if low == high == 0:
+        return ". That is undecided"
     return f". That is undecided: they could differ by up to {measure.gap(max(-low, high))}{points}"
 
 
@@ -131,7 +134,10 @@ def _strength(view: ClassView) -> list[str]:
     if 0 < len(beaten) < len(view.standings) - len(view.unbeaten):
         who = first if len(view.unbeaten) == 1 else "Each of the unbeaten"
         sentences.append(f"{who} beats {listed(beaten, MOST_NAMES)}.")
-    rival = loser(pair) + ", its closest rival by ranks," * (len(won) > 1)
+    closest = (
+        "the closest of those it beats" if view.winner != first else "its closest rival by ranks"
+    )
+    rival = loser(pair) + f", {closest}," * (len(won) > 1)
     p_better = percent(oriented(pair, first)[0])
     sentence = (
         f"A run of {first} is {'faster' if view.is_timed else 'better'} than one of {rival} "
@@ -187,12 +193,24 @@ def _tunings(view: ClassView) -> list[str]:
     return sentences
 
 
+def _at_ceiling(view: ClassView) -> list[str]:
+    runs = view.runs
+    hidden = (runs["cost"].abs() < math.inf) & (runs["error"] > 1 - ROUNDING)
+    if hidden.mean() < 0.1:
+        return []
+    return [
+        f"In {percent(round(hidden.mean(), 2))} of the runs the error never fell below 100%, which "
+        "the integral counts as no solution. Absolute errors would tell such runs apart."
+    ]
+
+
 def _distortions(view: ClassView) -> list[str]:
     rows = view.standings.values()
     sentences = []
     if any(math.isinf(row.value) for row in rows):
         sentences.append("A run with no solution has an infinite error; verdicts use only ranks.")
     if view.is_integral and view.class_row.error != "absolute":
+        sentences += _at_ceiling(view)
         first = next(iter(rows))
         if view.audit[first.algorithm].first_solution / view.budgets[1] > first.mean_error / 2:
             sentences.append(

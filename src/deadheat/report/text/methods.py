@@ -124,12 +124,13 @@ def _checks(views: list[ClassView]) -> list[str]:
 def _tests(views: list[ClassView]) -> list[str]:
     comparison = views[0].comparison
     views = [view for view in views if view.pairs]
+    judged = "integrals" if comparison.objective == "integral" else "final results"
     who = "Pairs were compared"
     if comparison.control:
         who = f"We compared {comparison.control} with each other algorithm, and no other pair,"
     sentences = [
         f"{who} by {_by_class(views, map(_test, views))}.",
-        "Two-sided p-values on the final results were adjusted by Holm's method, for a family-wise "
+        f"Two-sided p-values on the {judged} were adjusted by Holm's method, for a family-wise "
         f"error rate of {comparison.alpha:g} in each class.",
     ]
     if any(view.class_row.covers_tuning for view in views):

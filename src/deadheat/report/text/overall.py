@@ -13,11 +13,12 @@ def overall_sentences(comparison: Comparison) -> list[str]:
     """The answer, how sure it is, and the classes that contradict it."""
     if comparison.overall.empty:
         return []
-    classes, instances = len(comparison.classes), comparison.overall["instances"].iloc[0]
+    classes, row = len(comparison.classes), next(comparison.overall.itertuples())
     scope = "both classes" if classes == 2 else f"all {classes} classes"
-    answer = (
-        f"Over {scope} together ({count(instances, 'instance')}), {overall_finding(comparison)}."
-    )
+    instances = count(row.instances, "instance")
+    if row.shared:
+        instances += f", as {'equal names' if comparison.reading else 'shared ones'} count once"
+    answer = f"Over {scope} together ({instances}), {overall_finding(comparison)}."
     return [answer, *_strength(comparison), *exceptions(comparison)]
 
 

@@ -89,8 +89,11 @@ class DesignGrid:
 def _seconds(found: Findings) -> tuple[Floats, float]:
     """The CPU time of each algorithm's mean run, NaN if unknown, and of one tuning of them all."""
     seconds = found.column("cpu_seconds")
-    if found.evidence.reading:  # logs may run on past the budget at which they are read
-        seconds = seconds / np.fmax(found.column(found.evidence.effort) / found.traces.budgets, 1)
+    if found.evidence.reading:  # logs may go on past the budget, or stop before their runs did
+        logged = found.column(found.evidence.effort)
+        seconds = seconds * np.divide(
+            found.spent, logged, where=logged > 0, out=np.ones(len(logged))
+        )
     known = found.sums(np.isfinite(seconds)).sum(axis=0)
     means = found.sums(np.nan_to_num(seconds)).sum(axis=0) / np.where(known, known, np.nan)
     return means, sum(found.evidence.tuning_seconds.get(found.class_name, {}).values())

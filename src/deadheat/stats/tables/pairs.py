@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from deadheat.stats.design import instances_needed, runs_needed
+from deadheat.stats.design import are_enough_runs, instances_needed, runs_needed
 from deadheat.stats.errors import ROUNDING, Floats, Integers, as_loss
 from deadheat.stats.findings import Findings
 from deadheat.stats.intervals import difference
@@ -24,7 +24,7 @@ def pairwise(found: Findings) -> pd.DataFrame:
     winner, slowdown = verdicts.at_budget, found.slowdowns()
     gap, low, high = _differences(found)
     close = np.maximum(-low, high) <= (-1 if analysis.margin is None else analysis.margin)
-    close &= found.has_results
+    close &= _may_be_level(found)
     values = as_loss(
         np.array([each.value[-1] for each in found.estimates]), analysis.statistic.kind
     )
@@ -35,9 +35,7 @@ def pairwise(found: Findings) -> pd.DataFrame:
         p_a_better=verdicts.pairwise_ranks.p_a_better[:, -1],
         p_value=verdicts.p_values,
         winner=_winners(found, winner),
-        verdict=np.select(
-            [winner != 0, close & has_enough(found)], ["winner", "dead heat"], "undecided"
-        ),
+        verdict=np.select([winner != 0, close], ["winner", "dead heat"], "undecided"),
         difference=gap,
         difference_low=low,
         difference_high=high,
@@ -96,7 +94,18 @@ def has_enough(found: Findings) -> bool:
     index = found.index
     if index.instances > 1:
         return index.instances >= units_needed(found)
-    return bool(found.runs_made.min() >= units_needed(found) or found.verdicts.at_budget.any())
+    if found.runs_made.min() >= units_needed(found) or found.verdicts.at_budget.any():
+        return True
+    sides, alpha = found.runs_made[0][index.pairs].tolist(), found.analysis.alpha
+    return any(are_enough_runs(one, other, len(sides), alpha) for one, other in sides)
+
+
+def _may_be_level(found: Findings) -> NDArray[np.bool_]:
+    """[pair]: whether it has the results and the numbers for a dead heat."""
+    if found.index.instances > 1 or found.verdicts.at_budget.any():
+        return np.asarray(found.has_results & has_enough(found))
+    fewest = found.runs_made[0][found.index.pairs].min(axis=1)
+    return np.asarray(found.has_results & (fewest >= units_needed(found)))
 
 
 def _sides(found: Findings) -> dict[str, NDArray[Any]]:

@@ -13,9 +13,7 @@ def target_tables(found: Findings) -> dict[str, pd.DataFrame]:
     targets = np.array(found.analysis.targets)
     times = np.array([running_times(found, target) for target in targets])
     is_reached = times < np.inf
-    # A run that fails costs what it spent, which in logs may be less than the budget.
-    spent = np.fmin(found.column(found.evidence.effort), found.traces.budgets)
-    efforts = np.where(is_reached, times, spent) * found.index.is_original
+    efforts = np.where(is_reached, times, found.spent) * found.index.is_original
     total = np.array([found.sums(row) for row in efforts])
     reached = np.array([found.counts_by_instance(row) for row in is_reached])
     return {
