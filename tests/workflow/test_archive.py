@@ -180,6 +180,7 @@ def test_an_awkward_experiment_gives_its_tables_in_another_home(tmp_path, monkey
     shortened = {"failures.csv": tables(there)["failures.csv"]}
     assert tables(there) == (original := original | shortened)
     assert "Nothing to be done" in there.run()
+    assert "paper/search-paths/PYTHONPATH/moves.py" in members(archive(there, "../again.zip"))
     for made_afresh in ("analyses", "shards", "tunings", "jobs"):
         shutil.rmtree(there.results / "cache" / made_afresh)
     finish(there)
@@ -369,11 +370,46 @@ def test_a_report_from_logs_is_archived_without_their_paths(tmp_path):
         ('File "/lab/my work/x/s.py", line 3', 'File "./s.py", line 3'),
         ("/lab/my work/x2/s.py and /mnt/ann/data/i.txt", "…/s.py and …/i.txt"),
         ("work/x/s.py, cut short", "…/s.py, cut short"),
+        ("No such file: '/mnt/c/Ann Lee/i.txt'", "No such file: '…/i.txt'"),
+        ("-I/srv/ann/include PATH=/usr/bin:/srv/ann/bin", "-I…/include PATH=/usr/bin:…/bin"),
         ("/usr/bin/env: 1/2/3 https://a.org/b/c", "/usr/bin/env: 1/2/3 https://a.org/b/c"),
     ],
 )
 def test_a_message_loses_the_authors_folders(text, scrubbed):
     assert AuthorsPaths(Path("/lab/my work/x")).scrubbed(text) == scrubbed
+
+
+def test_a_space_does_not_end_the_path_of_a_file_that_was_used():
+    used = Path("/mnt/c/Users/Ann Lee/My Code/s.py")
+    author = AuthorsPaths(Path("/mnt/c/Users/Ann Lee/paper"), used=[used])
+    assert author.scrubbed(f"{used}:3: and /mnt/c/Users/Ann Lee/x/y") == "…/s.py:3: and …/y"
+
+
+@pytest.mark.parametrize(
+    ("train", "references"),
+    [("../data/*.txt", "{}/data/best.csv"), ("{}/data/*.txt", "../data/best.csv"),
+     ("../data/*.txt", "{}/best.csv")],
+)  # fmt: skip
+def test_a_folder_may_be_named_both_relatively_and_absolutely(tuned, tmp_path, train, references):
+    (tmp_path / "data").mkdir()
+    tuned.write("../data/i.txt", "1")
+    tuned.write(references.format(".."), "instance,best_known\ni,1\n")
+    paths = {"train": train.format(tmp_path), "references": references.format(tmp_path)}
+    tuned.set("classes.small", paths)
+    paper = archive(finish(tuned), name="../paper.zip")
+    there = finish(unpack(paper, tmp_path / "referee", "trial/lab"))
+    assert not list(there.folder.glob("calls")) and naming(paper, tmp_path) == []
+
+
+@observed
+def test_a_secret_behind_a_link_stays_out_and_any_other_file_can_be_added(tuned, tmp_path):
+    tuned.write("vendor.lic", "SECRET")
+    (tuned.folder / "terms.txt").symlink_to("vendor.lic")
+    tuned.write("a", "#!/bin/sh\ncat terms.txt > /dev/null\n./inner $2")
+    assert naming(archive(finish(tuned), name="../paper.zip"), "SECRET") == []
+    packed = members(archive(tuned, name="../paper.zip", add=[".", str(tmp_path / "engine")]))
+    assert f"outside/{tmp_path.name}/engine" in packed and "vendor.lic" in packed
+    assert not [name for name in packed if name.endswith(".spec")]
 
 
 def test_a_path_is_found_in_compressed_files_too(tmp_path):

@@ -14,7 +14,9 @@ from deadheat.core.errors import DeadheatError
 from deadheat.formats.files import Files, unpacked_name
 
 _SHARED = re.compile(r"/(usr|s?bin|lib\w*|etc|opt|dev|proc|sys|run)(/|$)|/(var/)?tmp$|/$")
-_ABSOLUTE = re.compile(r"(?<![\w.~/…:}<>)\]*-])(/[\w.+@~=-]+){2,}")
+_NAMES = r"(/[\w.+@~=-]+)"
+_ABSOLUTE = re.compile(rf"((?<![\w.~/…}}<>)\]*-])|(?<=-[IL])){_NAMES}{{2,}}")
+_QUOTED = re.compile(r"""(?<=")[~…]?(/[^/"\n]+){2,}(?=")|(?<=')[~…]?(/[^/'\n]+){2,}(?=')""")
 _PACKAGE = Path(__file__).parents[2]
 
 
@@ -27,14 +29,19 @@ class AuthorsPaths:
     """The folders that give an author away.
 
     They are the experiment's `folder`, the home, the current one, Python's and `others`, each also
-    as its links resolve and by its first two names.
+    as its links resolve and by its first two names. In a message, a space may or may not end a
+    path. So each folder with such a character, above these or a `used` file, is among them too.
     """
 
-    def __init__(self, folder: Path, others: Iterable[Path] = ()) -> None:
+    def __init__(
+        self, folder: Path, others: Iterable[Path] = (), used: Iterable[Path] = ()
+    ) -> None:
         pythons = Path(sys.prefix), Path(sys.base_prefix), _PACKAGE.parent
         named = [folder, *others, Path.cwd(), Path(os.environ.get("PWD", "/")), *pythons]
         private = {each for path in named for each in (path, path.resolve()) if not is_shared(each)}
         private |= {Path(*path.parts[:3]) for path in private}
+        above = {each for path in (*private, *used) for each in path.parents if not is_shared(each)}
+        private |= {each for each in above if not re.fullmatch(_NAMES, f"/{each.name}")}
         shown = {path: "…" for path in private if folder not in path.parents}
         shown |= {Path.home(): "~", Path.home().resolve(): "~", folder: "."}
         self._shown = {
@@ -49,10 +56,8 @@ class AuthorsPaths:
     def scrubbed(self, text: str) -> str:
         """The text with the experiment's own paths made relative, and others cut to a name."""
         text = self._pattern.sub(lambda found: self._shown[found[0]], self._without_cut_path(text))
-        text = re.sub(r"(?<![\w/])[~…](/[\w.+@~=-]+)+", lambda found: _name(found[0]), text)
-        return _ABSOLUTE.sub(
-            lambda found: found[0] if is_shared(found[0]) else _name(found[0]), text
-        )
+        text = _QUOTED.sub(_cut, text)
+        return _ABSOLUTE.sub(_cut, re.sub(rf"(?<![\w/])[~…]{_NAMES}+", _cut, text))
 
     def find(self, content: bytes) -> tuple[str, int] | None:
         """The first path in it, with its line."""
@@ -80,7 +85,10 @@ def _any_of(paths: Iterable[str]) -> str:
     )
 
 
-def _name(path: str) -> str:
+def _cut(found: re.Match[str]) -> str:
+    """A path as its file's name, or its place among the installed packages."""
+    if is_shared(path := found[0]):
+        return path
     return f"…/{path.rpartition('-packages/' if '-packages/' in path else '/')[2]}"
 
 

@@ -13,6 +13,7 @@ from deadheat.commands.archive.contents import NOT_IN_EARLIER, Contents, Input, 
 from deadheat.commands.archive.objects import without_paths
 from deadheat.commands.archive.places import Places
 from deadheat.core.errors import DeadheatError
+from deadheat.core.files import sha256_of
 from deadheat.core.plugins import Plugin
 from deadheat.core.used_files import is_own_code
 from deadheat.experiment.code import Code
@@ -77,6 +78,11 @@ class PackedCode:
                 for place in self._places_of(each, Path(path)):
                     self._placed.setdefault(each.name, place)
                     contents.add(place, Input(Path(path)))
+            elif _MODULE_PATHS.match(each.name):  # an unpacked archive has it off its search path
+                kept = contents.search_paths / each.name[1:]
+                if kept.is_file() and sha256_of(kept) == each.sha256:
+                    self._placed[each.name] = kept
+                    contents.add(kept, Input(kept))
 
     def add_listing(self, results: Path) -> None:
         if not self._head:  # a tuner that had nothing to tune
@@ -122,7 +128,8 @@ class PackedCode:
             return ListedFile(name, each.sha256), None
         reason = self._reason(each, path)
         sha256 = "withheld" if reason == _MAY_BE_SECRET else each.sha256  # it confirms a guess
-        self._contents.omissions.append(Omission(name, sha256, reason))
+        shown = name if name[0] in "$/" else self._contents.name_of(self._folder / name)
+        self._contents.omissions.append(Omission(shown, sha256, reason))
         return ListedFile(name, sha256), None
 
     def _reason(self, each: ListedFile, path: str) -> str:
@@ -130,7 +137,8 @@ class PackedCode:
             return NOT_IN_EARLIER
         if each.name.startswith("$") or _is_installed(Path(path)) or is_shared(path):
             return "installed on the author's machine"
-        return _MAY_BE_SECRET if _SECRET.search(each.name) else "outside the project"
+        is_secret = _SECRET.search(each.name) or _SECRET.search(Path(path).resolve().name)
+        return _MAY_BE_SECRET if is_secret else "outside the project"
 
     def _locate(self, each: ListedFile) -> str:
         return each.locate(self._code.folder)
@@ -140,7 +148,7 @@ class PackedCode:
         if (place := self._places.of(path)) in self._contents.inputs:
             yield place
             return
-        if _is_installed(path):
+        if _is_installed(path) or _SECRET.search(path.resolve().name):
             return
         by_links = [
             link / path.relative_to(link.resolve())

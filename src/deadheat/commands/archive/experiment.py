@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from deadheat.commands.archive import runs
 from deadheat.commands.archive.author import AuthorsPaths
 from deadheat.commands.archive.code import PackedCode, pieces_of
 from deadheat.commands.archive.contents import Contents, Input, Options
-from deadheat.commands.archive.places import Places
+from deadheat.commands.archive.places import Places, is_absolute
 from deadheat.commands.archive.readme import experiment_readme
 from deadheat.commands.archive.staging import Staged, refuse_paths
 from deadheat.core.errors import DeadheatError, located
@@ -50,17 +51,15 @@ def stage_experiment(file: Path, stage: Path, options: Options) -> Staged:
         results = home / plan.layout.root
         _add_data(experiment, instances, places, contents)
         runs.add_generated(plan, results, contents)
-        for written in options.add:
-            with located("--add"):
-                for path in Folder(experiment.folder).expand(written):
-                    contents.add(places.of(path), Input(path, is_vital=True))
+        with located("--add"):
+            _add_chosen(options.add, plan.layout, places, contents)
         code = [PackedCode(each, places, contents) for each in pieces_of(experiment)]
         for each in code:
             each.add_files()
         used = [Path(path) for each in pieces_of(experiment) for path in listed_paths(each.code)]
         used += [each.source for each in contents.inputs.values()]
         tops = {Path(*path.resolve().parent.parts[:3]) for path in used}
-        author = AuthorsPaths(experiment.folder, [*places.outside, home, results, *tops])
+        author = AuthorsPaths(experiment.folder, [*places.outside, home, results, *tops], used)
         contents.trim(options)
         contents.made[places.file] = places.text.encode()
         if not options.keep_paths:
@@ -121,6 +120,18 @@ def _add_data(
     parts = [Path(path) for each in given for path, _ in each.parts]
     for path in (*parts, *places.tables):
         contents.add(places.of(path), Input(path, is_vital=True))
+
+
+def _add_chosen(chosen: Sequence[str], layout: Layout, places: Places, contents: Contents) -> None:
+    """A folder may hold the results too, whose files are picked by their use."""
+    results = layout.root.parent.resolve()
+    for written in chosen:
+        for path in Folder(contents.folder).expand(written):
+            if path.name == Path(written).name or not path.resolve().is_relative_to(results):
+                place = (
+                    places.moved(path, is_alone=True) if is_absolute(written) else places.of(path)
+                )
+                contents.add(place, Input(path, is_vital=True))
 
 
 def _keep_out_paths(file: Path, places: Places, contents: Contents, author: AuthorsPaths) -> None:

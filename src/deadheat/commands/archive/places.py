@@ -36,14 +36,15 @@ class Places:
         self._moves: dict[Path, Path] = {}
         self.text = read_text(experiment.file)
         self.file = experiment.file.absolute().parent.resolve() / experiment.file.name
-        self.outside: list[Path] = []
-        """The folders whose files were moved."""
+        self.outside: dict[Path, Path] = {}
+        """The folders whose files were moved, with their places."""
         self.tables: list[Path] = []
         """The files of references, spaces and the like, which are read with the experiment."""
         edits = {}
         root = yaml.compose(self.text, yaml.SafeLoader)
         assert root
-        for keys, node in _paths_in(root):
+        # Relative paths come first: what they name must stay, even inside a folder that moves.
+        for keys, node in sorted(_paths_in(root), key=lambda each: is_absolute(each[1].value)):
             if keys[-1] in _TABLES:
                 path = Folder(self._folder).locate(node.value)
                 if os.path.isfile(path):
@@ -64,13 +65,34 @@ class Places:
                 break
         return path
 
+    def moved(self, path: Path, is_alone: bool = False) -> Path:
+        """The place of what is named by an absolute path. Unless it `is_alone`, a file takes along
+        those beside it, which it may refer to."""
+        path = Path(os.path.normpath(path))
+        if path.is_relative_to(self._folder) or not self._moves.keys().isdisjoint(
+            (path, *path.parents)
+        ):
+            return self.of(path)
+        source = path if path.is_dir() else path.parent
+        if source not in self.outside:
+            name = source.name if source.name and source != Path.home() else "files"
+            names = (name if number == 1 else f"{number}/{name}" for number in count(1))
+            places = (self._folder / "outside" / each for each in names)
+            taken = self.outside.values()
+            self.outside[source] = next(p for p in places if p not in taken and not p.exists())
+        moved = path if is_alone else source
+        self._moves[moved] = self.outside[source] / moved.relative_to(source)
+        return self.of(path)
+
     def _rewritten(self, keys: tuple[str, ...], written: str) -> str:
-        is_absolute = written.startswith(("/", "~/"))
         if keys == ("folder",):
-            if is_absolute and Folder(self._folder).locate(written).resolve() == self._folder:
+            if (
+                is_absolute(written)
+                and Folder(self._folder).locate(written).resolve() == self._folder
+            ):
                 return os.path.relpath(self._folder, self.file.parent)
             return written
-        if is_absolute and keys[-1] in _FIXED:
+        if is_absolute(written) and keys[-1] in _FIXED:
             raise DeadheatError(
                 f"{self._file}: {'.'.join(keys)}: {written} is a path of this machine, and the "
                 "runs are known by it. Give it relative to the experiment file, and run again: "
@@ -81,31 +103,25 @@ class Places:
             return written
         plain = Path(*takewhile(lambda part: not glob.has_magic(part), Path(path).parts))
         rest, found = Path(path).relative_to(plain), Folder(self._folder).locate(str(plain))
-        if is_absolute:
-            place = self._moved(Path(os.path.normpath(found)))
+        if is_absolute(written):
+            place = self.moved(found, is_alone=keys[-1] in _TABLES - {"list"})
         else:
             place = Path(os.path.normpath(self._folder / plain))
-            if ".." in plain.parts and (real := Path(os.path.normpath(found))) != place:
-                self._moves[real] = place
+            if ".." in plain.parts:
+                self._moves[Path(os.path.normpath(found))] = place
+                if colon:  # the modules beside it
+                    self._moves.setdefault(place.parent, place.parent)
         if (colon or keys[-1] == "folder") and (real := found.resolve()) != place:
             self._moves[real] = place  # these two are known by where their links lead
             if colon and not self._folder.is_relative_to(real.parent):
                 self._moves.setdefault(real.parent, place.parent)  # the modules beside it
-        if not is_absolute:
+        if not is_absolute(written):
             return written
         return f"{os.path.relpath(place / rest, self._folder)}{colon}{name}"
 
-    def _moved(self, path: Path) -> Path:
-        if (place := self.of(path)) != path or path.is_relative_to(self._folder):
-            return place
-        source = path if path.is_dir() else path.parent
-        name = source.name if source.name and source != Path.home() else "files"
-        names = (name if number == 1 else f"{number}/{name}" for number in count(1))
-        places = (self._folder / "outside" / each for each in names)
-        taken = self._moves.values()
-        self._moves[source] = next(p for p in places if p not in taken and not p.exists())
-        self.outside.append(source)
-        return self.of(path)
+
+def is_absolute(written: str) -> bool:
+    return written.startswith(("/", "~/"))
 
 
 def _paths_in(

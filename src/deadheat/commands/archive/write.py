@@ -16,7 +16,9 @@ def write_archive(source: Path, out: Path, options: Options) -> Staged:
     """Write the archive of an experiment file, or of the folder of a report from logs."""
     _check_target(out)
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".archiving-") as temporary:
-        stage = Path(temporary).resolve()
+        # So deep that no `..` leads from the rehearsal to the author's own files.
+        stage = Path(temporary).resolve().joinpath(*"_" * len(source.resolve().parts))
+        stage.mkdir(parents=True)
         staged = (stage_comparison if source.is_dir() else stage_experiment)(source, stage, options)
         readme = stage / "README.md"
         readme = readme.with_stem("README-deadheat") if readme.exists() else readme
