@@ -52,6 +52,22 @@ def test_after_a_run_it_names_the_report_and_no_winner(finished):
     assert "No run has failed" not in status_of(finished)
 
 
+@pytest.mark.parametrize("lost", ["report.html", "cache/jobs/test/*.done", "cache/shards/*"])
+def test_it_is_not_finished_once_a_part_has_gone(finished, lost):
+    next(finished.results.glob(lost)).unlink()
+    assert "trial is stopped" in status_of(finished)
+
+
+def test_an_exception_shows_no_test_cost_and_goes_by_its_algorithms_new_name(lab):
+    stuck = "    if rng.random() < 0.3:\n        raise ValueError('at 121.8')\n    time.sleep"
+    lab.write("guesser.py", GUESSER.replace("    time.sleep", stuck))
+    entry = {"solver": "guesser.py:solve", "fixed": {"x": 0.5}}
+    lab.set("algorithms", {"old": entry, "other": entry | {"fixed": {"x": 0}}})
+    lab.run_here()
+    lab.set("algorithms", {"new": entry, "other": entry | {"fixed": {"x": 0}}})
+    assert re.search(r"new, \d+ in testing: crashed .*ValueError: at ###\.#", status_of(lab))
+
+
 def test_failures_have_their_cause_but_no_test_cost_and_can_be_forgotten(lab):
     raises = "    if params['x'] > 0.7:\n        raise ValueError('too bold')\n    time.sleep"
     lab.write("guesser.py", GUESSER.replace("    time.sleep", raises))
@@ -80,7 +96,8 @@ def test_during_a_run_it_follows_the_version_that_is_running(lab, monkeypatch):
         while not ("left" in (said := status_of(lab)) and "not final" in said):
             assert head.poll() is None
             time.sleep(0.5)
-        lab.set("tuning.runs", "many")
+        whole = lab.file.read_text()
+        lab.file.write_text("name: [half edited")
         said = lab.deadheat("status", lab.file.name)
         assert f"(process {head.pid}), with about" in said and "1 of its jobs is making" in said
         assert re.search(r"Tuning: [1-9]\d* of 200 runs done", said)
@@ -88,7 +105,7 @@ def test_during_a_run_it_follows_the_version_that_is_running(lab, monkeypatch):
         head.kill()
         head.wait()
     assert processes_in(lab.folder, patience=10) == []
-    lab.set("tuning.runs", 200)
+    lab.file.write_text(whole)
     (journal,) = lab.results.glob("cache/journals/tuning/*")
     said, runs = status_of(lab), len(journal.read_text().splitlines())
     assert "trial is stopped" in said and f"Tuning: {runs} of 200" in said and "not final" in said

@@ -96,6 +96,10 @@ class TuneSpec(Spec):
             1 if self.allowance.unit == "runs" else self.budget.usual.amount
         )
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.algorithm.name,)
+
     def label(self, repeat: Repeat) -> str:
         return self.subject + f", repeat {repeat.number}" * bool(repeat.number)
 
@@ -174,6 +178,10 @@ class TestSpec(Spec):
     """The entrants that stop the experiment if all their first runs here fail."""
     is_study: bool = False
     """Its first entrant is then the algorithm as it is compared, whose runs are test runs."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(entrant.algorithm.name for entrant in self.entrants)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from deadheat.results.extremes import load_extremes
 from deadheat.results.tables import error_kinds
 from deadheat.results.tunings import INCUMBENT_COLUMNS, ClassTunings
 from deadheat.stats.comparison import Comparison
+from deadheat.store.ablations import read_path_failures
 from deadheat.store.layout import Layout
 from deadheat.store.records import RunRecord
 from deadheat.store.shards import read_failures
@@ -141,10 +142,20 @@ def _failures(contest: Contest, first: int = 0) -> Iterator[_Failed]:
 
 
 def _other_failures(results: ClassResults, layout: Layout) -> tuple[list[_Failed], list[_Failed]]:
-    """Those of the comparison's tunings, and those of the studies with their own tunings."""
+    """Those of the comparison's tunings, and those of the studies with their own tunings and paths.
+
+    A study may take over a test run, and its settings may share one. Each counts once.
+    """
     compared = {repeat.key for repeats in results.comparison.tunings for repeat in repeats}
     in_tuning: list[_Failed] = []
-    in_studies = [run for contest in results.studies for run in _failures(contest, first=1)]
+    tested = {record.run_id for _, record in _failures(results.comparison)}
+    studied = (run for contest in results.studies for run in _failures(contest, first=1))
+    in_studies = list(
+        {run[1].run_id: run for run in studied if run[1].run_id not in tested}.values()
+    )
+    entrants = (entrant for contest in results.studies for entrant in contest.entrants)
+    for file, name in {each.step[0]: each.algorithm.name for each in entrants if each.step}.items():
+        in_studies += [(name, record) for record in read_path_failures(file)]
     for algorithm, tuning in results.tunings:
         failed = in_tuning if tuning in compared else in_studies
         failed += [(algorithm, record) for record in read_tuning(layout.tuning(tuning)).failures]

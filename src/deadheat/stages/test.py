@@ -26,7 +26,7 @@ def run(job: Job, threads: int) -> list[Path]:
     schedule, path = Schedule(spec), spec.layout.shard(spec.key)
     instances, workers = schedule.admit(), max(1, threads // spec.budget.usual.threads)
     with (
-        Tally(job.file("count")) as tally,
+        Tally(job.file("count"), spec.names) as tally,
         replacing(path) as temporary,
         temporary.open("wb") as shard,
         Runner(spec.context, schedule.algorithms, workers) as runner,

@@ -37,7 +37,7 @@ def run(job: Job, threads: int) -> list[Path]:
     record_training(instances, layout)
     workers, backstop = max(1, threads // spec.budget.usual.threads), spec.budget.usual.wall_seconds
     with (
-        Tally(job.file("count")) as tally,
+        Tally(job.file("count"), spec.names) as tally,
         Runner(spec.context, [spec.algorithm], workers) as runner,
     ):
         for repeat in spec.repeats:

@@ -101,7 +101,7 @@ class Layout:
         return self.cache / "tunings" / f"{key}.jsonl"
 
     def ablation(self, key: str) -> Path:
-        return self.cache / "ablations" / f"{key}.json"
+        return self.cache / "ablations" / f"{key}.jsonl"
 
     def shard(self, key: str) -> Path:
         return self.cache / "shards" / f"{key}.jsonl"

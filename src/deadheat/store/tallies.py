@@ -3,6 +3,7 @@
 import re
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -40,7 +41,8 @@ class Count:
     """The runs that a job has made since it `began`, and those that it found in a journal.
 
     Under an allowance of effort, a run counts as its share of a whole budget. `best` has each
-    tuning's choice so far, by its key. `seen_at` is 0 once the job has ended.
+    tuning's choice so far, by its key. `seen_at` is 0 once the job has ended. `names` are those
+    that the job's algorithms had when it ran.
     """
 
     made: float = 0.0
@@ -49,6 +51,7 @@ class Count:
     best: dict[str, Configuration] = field(default_factory=dict)
     began: float = 0.0
     seen_at: float = 0.0
+    names: Sequence[str] = ()
 
     @property
     def is_running(self) -> bool:
@@ -58,8 +61,8 @@ class Count:
 class Tally:
     """Keeps a `Count`, which a thread writes out within a second of any change."""
 
-    def __init__(self, path: Path) -> None:
-        self._path, self._count = path, Count(began=time.time())
+    def __init__(self, path: Path, names: Sequence[str] = ()) -> None:
+        self._path, self._count = path, Count(began=time.time(), names=names)
         self._failures: dict[object, Failure] = {}
         self._has_news, self._ended = False, threading.Event()
         self._thread = threading.Thread(target=self._keep_writing, daemon=True)

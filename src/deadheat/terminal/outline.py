@@ -31,7 +31,8 @@ ACTIVITIES = {
 class Part(NamedTuple):
     """One job. `seconds` estimates a whole budget, `tunings` has each one's key by its label, and
     `counts_runs` is false under an allowance of effort, where `runs` are whole budgets.
-    With `is_bound`, it is known beforehand that it may need fewer `runs`."""
+    With `is_bound`, it is known beforehand that it may need fewer `runs`. `names` are its
+    algorithms' today, and it `is_void` if a file that it made has gone."""
 
     stage: str
     activity: str
@@ -44,10 +45,12 @@ class Part(NamedTuple):
     may_end_early: bool = False
     tunings: tuple[tuple[str, str], ...] = ()
     is_bound: bool = False
+    names: tuple[str, ...] = ()
+    is_void: bool = False
 
     @property
     def is_finished(self) -> bool:
-        return Path(self.output).exists()
+        return Path(self.output).exists() and not self.is_void
 
     def read_count(self) -> Count:
         return read_count(Path(self.tally))
@@ -74,6 +77,7 @@ def outline(jobs: Iterable["Job"]) -> list[Part]:
         part = Part(job.stage, activity, *paths, job.own_runs, is_bound=job.is_study)
         if isinstance(spec, TuneSpec | TestSpec):
             part = part._replace(
+                names=spec.names,
                 seconds=spec.budget.seconds_per_run,
                 effort=spec.budget.usual.effort,
                 may_end_early=spec.context.rules.objective == "time",
@@ -97,7 +101,10 @@ def _counts_as(job: "Job") -> str:
 def read_outline(layout: Layout) -> list[Part]:
     """All jobs of the experiment as it was last started. Raises TypeError if there is none."""
     parts = [Part(*each) for each in read_cached(layout.outline)]
-    return [each._replace(tunings=tuple((a, b) for a, b in each.tunings)) for each in parts]
+    return [
+        each._replace(tunings=tuple((a, b) for a, b in each.tunings), names=tuple(each.names))
+        for each in parts
+    ]
 
 
 class Head(NamedTuple):

@@ -45,7 +45,7 @@ def _state(
         left = f", with {head.left} left" * bool(head.left)
         yield f"{name} is running from {head.host} (process {head.pid}){left}."
         yield f"Now: {head.activity[0].lower()}{head.activity[1:]}{f'; {at_work}' * bool(running)}."
-    elif last.is_finished:
+    elif last.is_finished and all(part.is_finished for part in parts if part.stage == "test"):
         page = "report.html" if last.stage == "report" else "tuning.html"
         yield f"{name} is finished. Report: {layout.root / page}"
         return
@@ -83,7 +83,9 @@ def _configurations(layout: Layout, counts: dict[Part, Count]) -> Iterator[str]:
 def _failures(file: Path, counts: dict[Part, Count]) -> Iterator[str]:
     alike: dict[tuple[object, ...], list[Failure]] = {}
     for part, count in counts.items():
+        renamed = dict(zip(count.names, part.names, strict=False))
         for each in count.failures:
+            each = each._replace(algorithm=renamed.get(each.algorithm, each.algorithm))
             alike.setdefault((part.activity, *each.cause), []).append(each)
     totals = {cause: sum(each.runs for each in found) for cause, found in alike.items()}
     causes = sorted(totals, key=totals.__getitem__, reverse=True)
@@ -91,11 +93,17 @@ def _failures(file: Path, counts: dict[Part, Count]) -> Iterator[str]:
         first, activity = alike[cause][0], str(cause[0]).lower()
         reason, last_line = first.reason, first.last_line
         if activity in ("testing", "studies"):
-            last_line = re.sub(r"\d", "#", last_line)
-            reason = re.sub(r"\d", "#", reason) if first.status == "invalid" else reason
+            reason, last_line = _without_costs(reason), _without_costs(last_line)
         yield f"{first.algorithm}, {totals[cause]:,} in {activity}: {first.status} ({reason})"
         if last_line and first.last_line not in first.reason:
             yield f"  its last line: {last_line}"
         yield f"  one on {first.instance}: deadheat replay {file} {first.run_id}"
     if rest := causes[MOST_FAILURES:]:
         yield f"and {sum(totals[cause] for cause in rest):,} with other causes"
+
+
+def _without_costs(text: str) -> str:
+    """Any number but an exit code may be one."""
+    return re.sub(
+        r"(exited with code \d+|exit_codes: \[[\d, ]+)|\d", lambda found: found[1] or "#", text
+    )
