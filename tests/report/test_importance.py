@@ -6,10 +6,11 @@ from itertools import combinations
 import pandas as pd
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 
 from deadheat.core.measures import Analysis
 from deadheat.core.parameters import Choices, Range
-from deadheat.report.figures.canvas import style
+from deadheat.report.figures.canvas import style, thin_ticks
 from deadheat.report.figures.importance import importance
 from deadheat.report.figures.lettering import wrapped
 from deadheat.report.tables.importance import importance_table
@@ -87,6 +88,17 @@ def test_the_figure_has_the_shares_the_whole_of_a_long_name_and_the_marks(report
     assert LONG in [label.get_text().replace("\n", "") for label in bars.get_yticklabels()]
     markers = [line.get_marker() for line in effects.lines]
     assert markers.count("s") == markers.count("v") == 3
+
+
+def test_upright_choices_keep_their_labels():
+    with style():
+        axes = (figure := Figure((2, 2))).add_subplot(xlim=(0, 10))
+        axes.set_xticks([1, 4, 5, 6], ["0", "crimson", "emerald", "sapphire"])
+        for label in axes.get_xticklabels()[1:]:
+            label.set_rotation(90)
+        thin_ticks(figure)
+        figure.draw_without_rendering()
+    assert all(label.get_text() for label in axes.get_xticklabels())
 
 
 def test_a_name_too_long_for_its_lines_keeps_both_ends():

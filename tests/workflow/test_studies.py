@@ -2,12 +2,17 @@
 
 import json
 import shutil
+from itertools import pairwise
 
 import pandas as pd
 import pytest
 
 import deadheat
 from deadheat.core.provenance import PILOT_NOTICE
+from deadheat.report.figures import studies as figures
+from deadheat.report.figures.canvas import style, thin_ticks
+from deadheat.report.study_view import study_views
+from deadheat.report.view import class_views
 from tests.report.reading import page_in
 
 pytestmark = pytest.mark.slow
@@ -38,6 +43,11 @@ def known(lab):
     lab.set("analysis.error", "absolute")
     lab.set("algorithms", {"known": {"solver": "known.py:solve", "space": SPACE}})
     return lab
+
+
+def study_of(lab):
+    results = deadheat.load(lab.results)
+    return study_views(class_views(results.comparison, results.record)[0], results.record)[0]
 
 
 def untuned(lab, x):
@@ -189,3 +199,31 @@ def test_a_paper_may_refer_to_the_ablation_of_a_tuning_that_kept_its_start(known
     assert "The tuning kept its start, so there is no step." in known.run()
     table = (known.results / "tables/ablation.tex").read_text()
     assert "so there is no step.}\\label{tab:ablation:small:known}" in table
+
+
+def test_every_failed_run_of_an_ablation_is_counted_once_and_its_step_is_drawn_as_infinite(known):
+    known.write("known.py", KNOWN.replace('(params["x"] > 4)', "1"))
+    known.set("algorithms.known.space.x.range", [0, 9])
+    known.set("tuning", {"runs": 80, "tuner": "brute-force"})
+    known.set("algorithms.known.start", [{"x": 9, "y": 0}])
+    known.set("algorithms.known.ablation", True)
+    printed, failures = known.run(), known.table("failures").query("stage == 'study'")
+    assert failures.run_id.is_unique and len(failures) > known.table("ablation").failed.sum() > 0
+    assert f"In the studies, {len(failures)} runs of known failed" in printed
+    assert f"known, {len(failures)} in studies" in known.deadheat("status", known.file.name)
+    (axes,) = figures.ablation(study_of(known)).axes
+    assert [text.get_text() for text in axes.texts] == ["∞"]
+
+
+def test_a_sweep_over_long_names_labels_each(known):
+    names = [f"or-opt-segment-{n}" for n in range(7)]
+    known.set("algorithms.known.space.move", {"choices": names})
+    known.set("algorithms.known.sweep", {"parameter": "move", "values": names})
+    known.run_here("report")
+    with style():
+        thin_ticks(figure := figures.sweep(study_of(known)))
+        figure.draw_without_rendering()
+    labels = figure.axes[0].get_xticklabels()
+    assert [label.get_text() for label in labels] == names
+    boxes = [label.get_window_extent() for label in labels]
+    assert boxes[0].y0 > 0 and not any(one.overlaps(other) for one, other in pairwise(boxes))

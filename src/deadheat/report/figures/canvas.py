@@ -27,6 +27,8 @@ from deadheat.report.palette import Appearance
 COLUMN, PAGE = 3.4, 7.0
 INK, GREY, FAINT = "#222222", "#666666", "#e6e6e6"
 _LEGEND_ROW = 0.14
+_UPRIGHT_HALF = 0.02
+"""With the gap between labels, this gives an upright one the height of a line."""
 _DPI = 250
 
 _STYLE: dict[Any, Any] = {
@@ -115,9 +117,10 @@ def thin_ticks(figure: Figure) -> None:
         places = list(axes.xaxis.get_majorticklocs())
         labels, box = formatter.format_ticks(places), axes.get_position()
         width, free_from, shown = figure.get_figwidth(), 0.0, []
-        for place, label in zip(places, labels, strict=True):
+        ticks = axes.xaxis.get_major_ticks(len(places))
+        for place, label, tick in zip(places, labels, ticks, strict=True):
             middle = width * (box.x0 + box.width * (place - low) / (high - low))
-            half = text_width([label]) / 2
+            half = _UPRIGHT_HALF if tick.label1.get_rotation() else text_width([label]) / 2
             fits = free_from <= middle - half and middle + half <= width
             shown.append(label if fits or not low <= place <= high else "")
             free_from = middle + half + 0.05 if fits and label else free_from

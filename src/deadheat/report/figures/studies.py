@@ -22,6 +22,7 @@ from deadheat.stats.errors import Floats
 
 _COMPARED: dict[str, Any] = {"color": INK, "linewidth": 0.7, "linestyle": (0, (4, 2))}
 _CROWD = 60
+_PANEL_WIDTH = 2.4
 
 
 def sweep(study: StudyView) -> Figure:
@@ -32,8 +33,13 @@ def sweep(study: StudyView) -> Figure:
     else:
         places = np.arange(len(rows), dtype=float)
     others = "retuned" if description.retuned else f"as {study.baseline}"
-    figure, axes = _against(study, rows, places, f"others {others}", description.axis != "choices")
-    axes.set_xticks(places, list(labels((row.setting for row in rows), 20).values()))
+    names = list(labels((row.setting for row in rows), 20).values())
+    # A number's label can be left out, since its neighbours tell it. A name's cannot.
+    is_crowded = len(names) * (text_width(names) + 0.05) > _PANEL_WIDTH
+    upright = text_width(names) if is_crowded and description.axis not in ("linear", "log") else 0
+    is_joined = description.axis != "choices"
+    figure, axes = _against(study, rows, places, f"others {others}", is_joined, below=upright)
+    axes.set_xticks(places, names, rotation=90 if upright else 0)
     axes.set_xlabel(printable(description.parameter) + " (log scale)" * (description.axis == "log"))
     return figure
 
@@ -59,7 +65,9 @@ def ablation(study: StudyView) -> Figure:
     scale, places = value_scale(view, [*value, *high]), range(len(steps))
     appearance = view.appearances[study.description.algorithm]
     axes.hlines(places, scale.bound(low), scale.bound(high), appearance.colour, lw=0.8, alpha=0.6)
-    axes.plot(scale.bound(value), places, color=appearance.colour, marker=appearance.marker)
+    axes.plot(scale.place(value), places, color=appearance.colour, marker=appearance.marker)
+    for place in np.flatnonzero(np.isinf(value)).tolist():
+        axes.text(scale.limits[1], place, "∞", ha="left", va="center", color=appearance.colour)
     scale.apply(axes, axes.xaxis)
     axes.set_yticks(places, names)
     axes.set_ylim(len(steps) - 0.5, -0.5)
@@ -74,7 +82,7 @@ def _step_label(row: Row) -> str:
 
 
 def _against(
-    study: StudyView, rows: list[Row], places: Floats, label: str, joined: bool
+    study: StudyView, rows: list[Row], places: Floats, label: str, joined: bool, below: float = 0
 ) -> tuple[Figure, Axes]:
     """Each setting with its interval, over a band for the algorithm as it is compared."""
     view, compared = study.view, study.compared
@@ -88,8 +96,8 @@ def _against(
     }
     entries: dict[str, Artist] = {f"{appearance.label}, {label}": Line2D([], [], **dots)}
     legend = Legend(entries | {f"as {study.baseline}": Line2D([], [], **_COMPARED)})
-    figure = Figure((COLUMN, 2.3 + legend.height))
-    axes = panel(figure, values_margin(scale, view.measure.name), 0.38, 1.85)
+    figure = Figure((COLUMN, 2.3 + below + legend.height))
+    axes = panel(figure, values_margin(scale, view.measure.name), 0.38 + below, 1.85)
     axes.axhspan(*scale.bound([compared.low, compared.high]), color=GREY, alpha=0.14, linewidth=0)
     axes.axhline(float(scale.bound(compared.value)), **_COMPARED)
     crowded = len(rows) > _CROWD
