@@ -18,8 +18,8 @@ def version(name, code, *values, studied=False, solver=""):
     return Version.of(name, code, [{"x": value} for value in values], studied, solver)
 
 
-def told(layout, *current):
-    found = versions_that_met([A, B], current, [A, B], [layout])
+def told(layout, *current, others=()):
+    found = versions_that_met([A, B], current, others, [layout])
     return [(each.algorithm, each.role, each.instances, each.other_instances) for each in found]
 
 
@@ -45,6 +45,14 @@ def test_one_that_a_follow_up_leaves_out_is_earlier_only_if_it_has_a_successor(l
     mine, variant = (version(name, name, 1, solver="mine.py") for name in ("mine", "variant"))
     record_meeting("job1", [mine, variant], [A], layout)
     assert told(layout, mine, *added)[-1] == ("variant", role, 1, 0)
+
+
+def test_another_class_on_the_same_instances_is_no_earlier_version(layout):
+    long, short = version("mine", "long budget", 1), version("mine", "short budget", 1)
+    record_meeting("job1", [long], [A, B], layout)
+    record_meeting("job2", [short], [A, B], layout)
+    assert told(layout, long, others=[([A, B], [short])]) == [("mine", "compared", 2, 0)]
+    assert told(layout, long, others=[([A, C], [short])])[-1] == ("mine", "earlier", 1, 0)
 
 
 def test_a_new_name_or_a_further_repeat_is_no_new_version(layout):

@@ -24,7 +24,7 @@ from deadheat.store.ablations import read_path_failures
 from deadheat.store.layout import Layout
 from deadheat.store.records import RunRecord
 from deadheat.store.shards import read_failures
-from deadheat.store.tested_on import versions_that_met
+from deadheat.store.tested_on import Tested, versions_that_met
 from deadheat.store.tunings import read_tuning
 
 MAX_LISTED_FAILURES = 200
@@ -46,9 +46,11 @@ def build_record(
     records, classes, failures = [], [], list[Failure]()
     extremes = load_extremes(spec.layout.analysis(spec.statistics))
     stage: Stage = "pilot" if experiment.pilot else "test"
-    for each, results in zip(experiment.classes, spec.results, strict=True):
+    by_class = list(zip(experiment.classes, spec.results, strict=True))
+    tested = {each.name: _tested(experiment, each, results) for each, results in by_class}
+    for each, results in by_class:
         in_tuning, in_studies = _other_failures(results, spec.layout)
-        classes.append(_describe_class(spec, each, results, in_studies))
+        classes.append(_describe_class(spec, each, tested, in_studies))
         failures += _listed(stage, _failures(results.comparison), each, experiment)
         failures += _listed("study", in_studies, each, experiment)
         if not each.tuned_on:  # those are described with the class that they were made on
@@ -89,18 +91,23 @@ def build_record(
     )
 
 
+def _tested(experiment: Experiment, each: InstanceClass, results: ClassResults) -> Tested:
+    entrants = (entrant for contest in results.contests for entrant in contest.entrants)
+    versions = [entrant.version(experiment.repeats, each.budget) for entrant in entrants]
+    return each.test.members.read(), versions
+
+
 def _describe_class(
-    spec: ReportSpec, each: InstanceClass, results: ClassResults, in_studies: list[_Failed]
+    spec: ReportSpec, each: InstanceClass, tested: Mapping[str, Tested], in_studies: list[_Failed]
 ) -> ClassDescription:
     sets = spec.experiment.sets_of(each)
     train, test = (sets[name].read() if name in sets else [] for name in ("train", "test"))
     origin = each.origin
     if repeated := sum(map(len, sets.values())) - len(train) - len(test):
         origin += f", less {repeated} that were copies of earlier ones"
-    entrants = [entrant for contest in results.contests for entrant in contest.entrants]
-    current = [entrant.version(spec.experiment.repeats, each.budget) for entrant in entrants]
-    tested = [i for c in spec.experiment.classes for i in c.test.members.read()]
-    met = tuple(versions_that_met(test, current, tested, spec.context.homes)) if test else ()
+    others = [pair for name, pair in tested.items() if name != each.name]
+    current, homes = tested[each.name][1], spec.context.homes
+    met = tuple(versions_that_met(test, current, others, homes)) if test else ()
     own = digest(*(members.digest for members in sets.values()))
     failed = dict(Counter(algorithm for algorithm, *_ in in_studies))
     rule, source = each.budget, spec.experiment.training_class(each)

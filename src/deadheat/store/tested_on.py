@@ -66,6 +66,10 @@ class Version:
         return self.code == other.code and (ours <= theirs or theirs <= ours)
 
 
+Tested = tuple[Sequence[Instance], Sequence[Version]]
+"""A class's test instances, and the versions that the experiment runs on them."""
+
+
 def record_meeting(
     job_key: str, versions: Sequence[Version], instances: Sequence[Instance], layout: Layout
 ) -> None:
@@ -91,22 +95,28 @@ def others_on_record(homes: Sequence[Layout], job_keys: Container[str]) -> list[
 def versions_that_met(
     instances: Sequence[Instance],
     current: Sequence[Version],
-    all_test_instances: Sequence[Instance],
+    others: Sequence[Tested],
     homes: Sequence[Layout],
 ) -> Iterator[VersionDescription]:
-    """The `current` ones, and all others that have met any of `instances`."""
+    """The `current` ones, and all the rest that have met any of `instances`.
+
+    `others` are the other classes' instances and versions. What one of them tests today, as on the
+    same instances at another budget, is no earlier meeting.
+    """
     on_record, beside = _on_record(homes)
     contents = {key: instance.content for instance in instances for key in instance.keys}
-    met = {
-        version: len(shared)
-        for version, seen in on_record.items()
-        if (shared := {contents[key] for keys in seen for key in keys if key in contents})
-    }
-    today = {key for instance in all_test_instances for key in instance.keys}
+    tested = [({key for each in own for key in each.keys}, versions) for own, versions in others]
+    met = {}
+    for version, seen in on_record.items():
+        in_use = [keys for keys, versions in tested if any(map(version.is_part_of, versions))]
+        before = (keys for keys in seen if all(each.isdisjoint(keys) for each in in_use))
+        if shared := {contents[key] for keys in before for key in keys if key in contents}:
+            met[version] = len(shared)
+    today = set(contents).union(*(keys for keys, _ in tested))
     elsewhere = {
-        version: others
+        version: unused
         for version, seen in on_record.items()
-        if (others := {keys[0] for keys in seen if today.isdisjoint(keys)})
+        if (unused := {keys[0] for keys in seen if today.isdisjoint(keys)})
     }
     ids: dict[Version, str] = {}
     uses = Counter[str]()
@@ -118,11 +128,11 @@ def versions_that_met(
             uses[stem] += 1
             ids[version] = f"{stem}-{uses[stem]}" if uses[stem] > 1 else stem
         here = len(instances) if role in ("compared", "studied") else met[version]
-        others = set[str]().union(
+        unused = set[str]().union(
             *(seen for each, seen in elsewhere.items() if each.differs_only_in_repeats(version))
         )
         yield VersionDescription(
-            version.name, ids[version], role, here, len(others), version.code, version.values
+            version.name, ids[version], role, here, len(unused), version.code, version.values
         )
 
 
