@@ -47,3 +47,8 @@ class ReferenceCosts:
     proven: bool = False
     random_cost: float | None = None
     worst_cost: float | None = None
+
+
+def target_error(reference: float, has_random_cost: bool) -> ErrorKind:
+    """The kind of error that a target is in on one instance, unless the experiment names one."""
+    return "uniform" if has_random_cost else "relative" if reference else "absolute"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from deadheat.core.errors import DeadheatError, suggest
 from deadheat.core.expressions import Expression
-from deadheat.core.measures import ErrorKind
+from deadheat.core.measures import ErrorKind, target_error
 from deadheat.core.runs import Budget
 from deadheat.experiment.instances import Instance
 
@@ -26,9 +26,10 @@ class Target:
         known = instance.reference_costs
         if (best := known.reference) is None:
             raise DeadheatError(
-                f"{instance.name} has no reference. Give it one under `references`."
+                f"{instance.name} has no reference, which `analysis.target` needs to end its runs. "
+                "Give it one under `references`."
             )
-        usual = "uniform" if known.random_cost is not None else "relative" if best else "absolute"
+        usual = target_error(best, known.random_cost is not None)
         ends = {"uniform": known.random_cost, "differential": known.worst_cost}
         far = (ends | {"relative": best + abs(best), "absolute": best + 1})[self.kind or usual]
         if far is None:

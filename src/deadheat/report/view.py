@@ -209,7 +209,8 @@ class ClassView:
         """What this class's verdicts are about."""
         noun = "training instance" if self.pilot else "instance"
         if self.only_instance:
-            return f"the {noun} {self.only_instance.instance}"
+            own = f" of the class {self.name}" * (len(self.comparison.classes) > 1)
+            return f"the {noun} {self.only_instance.instance}{own}"
         instances = f"{self.class_row.instances:,} {noun}s"
         unnamed = len(self.comparison.classes) == 1 and self.name == "all"
         return instances if unnamed else f"{instances} of the class {self.name}"

@@ -9,7 +9,7 @@ from deadheat.planning.specs import Job, TuneSpec
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.report.wording import count, effort_phrase, listed, percent
 from deadheat.running.observing.observer import can_observe
-from deadheat.stats.design import instances_needed, runs_needed
+from deadheat.stats.design import are_enough_runs, instances_needed, pairs_tested, runs_needed
 from deadheat.store.layout import TUNING_TEXT
 from deadheat.store.tunings import read_choice
 from deadheat.terminal.progress import duration
@@ -105,11 +105,14 @@ def _too_small_for_a_verdict(plan: Plan) -> Iterator[str]:
         have, needed = len(each.test.members), instances_needed(algorithms, alpha, has_control)
         unit = f"{kind} instances"
         if have == 1:
-            have, needed = (
-                min(map(experiment.runs_on_an_instance, experiment.algorithms)),
-                runs_needed(algorithms, alpha, has_control),
-            )
-            unit = f"runs on its one {kind} instance"
+            runs = {a.name: experiment.runs_on_an_instance(a) for a in experiment.algorithms}
+            have, needed = min(runs.values()), runs_needed(algorithms, alpha, has_control)
+            one = runs.pop(experiment.analysis.control or max(runs, key=runs.__getitem__))
+            if are_enough_runs(
+                one, max(runs.values()), pairs_tested(algorithms, has_control), alpha
+            ):
+                continue
+            unit = f"run{'s' * (have > 1)} on its one {kind} instance"
         if have < needed:
             yield (
                 f"Too few for a verdict: {each.name} has {have} {unit}, and a winner among "

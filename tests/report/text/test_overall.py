@@ -6,9 +6,12 @@ from benchmarks.simulated_classes import in_classes
 from benchmarks.simulated_runs import World
 from deadheat.core.measures import Analysis
 from deadheat.report.tables.overall import overall_table
+from deadheat.report.text.answer import headline
+from deadheat.report.text.methods import methods
 from deadheat.report.text.overall import overall_conditions, overall_finding, overall_sentences
 from deadheat.report.view import class_views
 from deadheat.stats.analyse import analyse
+from tests.stats.conftest import _evidence as evidence_of
 
 CLEAR = World(instances=8, runs=2, gap=5)
 
@@ -59,3 +62,28 @@ def test_what_weakens_the_verdict_is_stated():
     )
     assert "It leaves out a2, which did not run in every class." in conditions
     assert "only the configurations that were run" in conditions
+
+
+def test_a_winner_with_the_worse_mean_in_most_classes_is_said_to_have_it():
+    parts = [
+        evidence_of({"odd": [[1, 1, 1, 1, 500]] * 4, "even": [[2] * 5] * 4}, reference=1.0)
+        for _ in range(2)
+    ]
+    found = analyse(in_classes(parts), Analysis())
+    said = "By ranks odd beats even, yet it has the worse mean in c0 and c1."
+    assert overall_sentences(found)[-1] == said
+
+
+def test_the_methods_state_the_test_on_equally_many_runs_and_name_a_lone_instances_class():
+    uneven = evidence_of({"a": [[1]] * 8, "b": [[2, 3]] * 8})
+    views = class_views(
+        analyse(in_classes([uneven, uneven.only(uneven.runs["class"][0], "i0")]), Analysis())
+    )
+    assert "only as many runs as both had" in methods(views, None)
+    assert views[1].scope.endswith("of the class c1")
+    assert "as both had" not in methods(class_views(judged(CLEAR)), None)
+
+
+def test_a_headline_keeps_a_name_as_it_is_spelled():
+    found = analyse(evidence_of({"sa": [[1]] * 8, "ga": [[1]] * 8}), Analysis(control="sa"))
+    assert headline(class_views(found), None) == "sa is undecided against ga."

@@ -39,7 +39,10 @@ def headline(views: list[ClassView], provenance: Provenance | None) -> str:
     sentence = f"{' and '.join(openings)}, {clause}." if openings else f"{clause}."
     if views[0].pilot:
         return f"Pilot, no evidence: {sentence}"
-    return sentence[0].upper() + sentence[1:]
+    starts_with_name = not openings and clause.startswith(
+        tuple(f"{n} " for n in views[0].algorithms)
+    )
+    return sentence if starts_with_name else sentence[0].upper() + sentence[1:]
 
 
 def _is_won_only_overall(views: list[ClassView]) -> bool:

@@ -25,12 +25,13 @@ def design_paragraphs(views: list[ClassView], provenance: Provenance) -> list[li
     memory = f" and {provenance.budget.memory_mb:g} MB" if provenance.budget.memory_mb else ""
     models = f", on {listed(processors(views))}" if processors(views) else ""
     problem = f" on {_PROBLEMS[provenance.problem]}" if provenance.problem in _PROBLEMS else ""
+    subject = "One comparison" if views[1:] else "This analysis"
     runs = [
         f"We ran {listed(views[0].algorithms)}{problem} with deadheat{version} "
         f"(seed {provenance.seed}).",
         *(_sets(each, provenance) for each in provenance.classes),
         *([f"The test instances were draw {provenance.draw}."] * (provenance.draw > 1)),
-        *(f"This analysis concerns {view.scope} alone." for view in views if view.only_instance),
+        *(f"{subject} concerns {view.scope} alone." for view in views if view.only_instance),
         budgets.budget_sentence(provenance, f"{memory}{models}"),
         *_packages(provenance),
         *_restarts(provenance),

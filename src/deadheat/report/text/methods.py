@@ -4,6 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
+import numpy as np
+
 from deadheat.core.provenance import Provenance
 from deadheat.report.tables.verdicts import reference_phrase
 from deadheat.report.text import budgets, times
@@ -70,15 +72,24 @@ def definitions(views: list[ClassView]) -> list[str]:
     kinds = {view.class_row.error: view.measure.error_name for view in views}
     sentences = [f"The {name} is {ERRORS[kind]}." for kind, name in kinds.items()]
     if views[0].is_integral:
-        tops = ["100%"] if kinds.keys() - {"absolute"} else []
-        if "absolute" in kinds:
-            tops.append("the worst or a random cost's, or else the worst first solution's")
         sentences.append(
             "Each run is judged by the error of its best solution so far, averaged over its budget "
             "(the primal integral). Until it has a solution with less, its error is "
-            f"{listed(tops, last='or')}."
+            f"{_by_class(views, map(_ceiling, views))}."
         )
     return sentences
+
+
+def _ceiling(view: ClassView) -> str:
+    if view.class_row.error != "absolute":
+        return "100%"
+    instances = view.rows(view.comparison.instances)
+    kinds = np.select(
+        [instances["worst_cost"].notna(), instances["random_cost"].notna()],
+        ["the worst cost", "a random solution"],
+        "the worst first solution of any run",
+    )
+    return f"that of {listed(dict.fromkeys(kinds.tolist()), last='or')}"
 
 
 def _measures(views: list[ClassView]) -> list[str]:
@@ -88,6 +99,8 @@ def _measures(views: list[ClassView]) -> list[str]:
     runs = count(int(comparison.summary["runs"].sum()), noun)
     aim = [f"Objective {phrase}." for phrase in direction(views[0])]
     rule = ", and a run with no solution ranks below every solution"
+    if views[0].is_integral:
+        rule = ", and a run with no solution keeps its initial error throughout"
     if is_timed:
         aim = [f"We measured the {CLOCKS[comparison.effort]} to solve an instance."]
         aim.append(times.evidence_sentence(views[0]))
@@ -133,6 +146,12 @@ def _tests(views: list[ClassView]) -> list[str]:
         f"Two-sided p-values on the {judged} were adjusted by Holm's method, for a family-wise "
         f"error rate of {comparison.alpha:g} in each class.",
     ]
+    is_pooled = not comparison.overall.empty
+    if any(view.class_row.unequal_runs and (is_pooled or not view.only_instance) for view in views):
+        sentences.append(
+            "Where two algorithms had unequal numbers of runs, the test over instances was also "
+            "made on only as many runs as both had, and the larger p-value was taken."
+        )
     if any(view.class_row.covers_tuning for view in views):
         sentences.append(
             "A win also had to pass a t-test in which instances and repeated tunings are crossed."

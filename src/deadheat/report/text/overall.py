@@ -5,6 +5,7 @@ from deadheat.report.view import Row, loser
 from deadheat.report.wording import count, listed, p_equals, percent
 from deadheat.stats.comparison import Comparison
 from deadheat.stats.design import REPEATS_NEEDED
+from deadheat.stats.errors import ROUNDING
 
 _MOST_EXCEPTIONS = 3
 
@@ -19,7 +20,7 @@ def overall_sentences(comparison: Comparison) -> list[str]:
     if row.shared:
         instances += f", as {'equal names' if comparison.reading else 'shared ones'} count once"
     answer = f"Over {scope} together ({instances}), {overall_finding(comparison)}."
-    return [answer, *_strength(comparison), *exceptions(comparison)]
+    return [answer, *_strength(comparison), *exceptions(comparison), *_worse_means(comparison)]
 
 
 def overall_finding(comparison: Comparison) -> str:
@@ -101,16 +102,30 @@ def classes_won(comparison: Comparison, winner: str, rival: str) -> list[str]:
     return list(won["class"][(won["a"] == rival) | (won["b"] == rival)])
 
 
+def _worse_means(comparison: Comparison) -> list[str]:
+    """Where a win over all classes goes against the means of most of them."""
+    means = comparison.summary.pivot(index="class", columns="algorithm", values="mean_error")
+    sentences = []
+    for pair in (pair for pair in ranked_pairs(comparison) if pair.winner):
+        worse = means.index[means[pair.winner] > means[loser(pair)] * (1 + ROUNDING)]
+        if 2 * len(worse) > len(means):
+            sentences.append(
+                f"By ranks {pair.winner} beats {loser(pair)}, yet it has the worse mean in "
+                f"{listed(worse, MOST_NAMES)}."
+            )
+    return sentences[:_MOST_EXCEPTIONS]
+
+
 def _strength(comparison: Comparison) -> list[str]:
     """The winner's narrowest win."""
     if not (winner := overall_winner(comparison)):
         return []
     chances = [
         (pair.p_a_better if pair.a == winner else 1 - pair.p_a_better, loser(pair), pair.p_value)
-        for pair in comparison.overall.itertuples()
+        for pair in ranked_pairs(comparison)
         if pair.winner == winner
     ]
-    chance, rival, p = min(chances)
+    chance, rival, p = min(chances, key=lambda each: each[0])
     closest = ", its closest rival," * (len(chances) > 1)
     noun = "mean" if comparison.are_means else "run"
     return [

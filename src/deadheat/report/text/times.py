@@ -2,6 +2,8 @@
 
 import math
 
+from deadheat.core.measures import target_error
+from deadheat.report.measure import Measure
 from deadheat.report.view import ClassView, Row
 from deadheat.report.wording import count, listed, number
 
@@ -66,10 +68,19 @@ def speedup_sentences(view: ClassView, first: str, second: str) -> list[str]:
 
 def evidence_sentence(view: ClassView) -> str:
     """What made a run count as solved."""
-    if view.provenance is None:
+    comparison, provenance = view.comparison, view.provenance
+    if provenance is None:
         return "Which runs solved their instance is the logs' own word."
     sentence = "A run counted as solved only if the solver reported that it was"
-    if (target := view.provenance.analysis.target) is not None:
-        kind = f"{view.provenance.analysis.error or ''} error".strip()
-        sentence += f", or if its {kind} reached {target:g}"
-    return f"{sentence}."
+    if (target := provenance.analysis.target) is None:
+        return f"{sentence}."
+    known = "the optimum or the best value known beforehand"
+    aim = " (values are maximised)" * comparison.maximize
+    if target == 0:
+        return f"{sentence}, or if it reached {known}{aim}."
+    kinds = {
+        provenance.analysis.error or target_error(row.given, not math.isnan(row.random_cost))
+        for row in comparison.instances.itertuples()
+    }
+    error = listed((Measure(comparison, kind).error_name for kind in sorted(kinds)), last="or")
+    return f"{sentence}, or if its {error} against {known} fell to {target:g}{aim}."
