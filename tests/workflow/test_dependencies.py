@@ -286,3 +286,16 @@ def test_a_copy_follows_the_original_only_if_its_solver_names_that(lab, is_absol
     lab.write("settings", "100")
     assert copy.run_here() == (RUNS if is_absolute else {})
     assert copy.run_here() == {}
+
+
+@pytest.mark.slow
+def test_bytecode_under_a_prefix_stands_for_its_source(lab, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path / "bytecode"))
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    body = "    import effort\n    run.charge(1)\n    run.report(1)"
+    lab.write("s.py", f"def solve(path, params, rng, run):\n{body}")
+    lab.set("algorithms", {"s": {"solver": "s.py:solve"}})
+    subprocess.run([sys.executable, "-c", "import effort"], cwd=lab.folder, check=True)
+    lab.run("test")
+    listed = "".join(path.read_text() for path in lab.results.glob("code/*/*.jsonl"))
+    assert "effort.py" in listed and ".pyc" not in listed

@@ -32,6 +32,8 @@ _UTILITIES = re.compile(
     r"|tee|test|time|timeout|touch|tr|true|uname|uniq|wc|which|xargs|xz)"
 )
 _BYTECODE = re.compile(r"/__pycache__/([^/.]+)\.[^/]+\.pyc$")
+_BYTECODE_HOME = sys.pycache_prefix and f"{Path(sys.pycache_prefix).resolve()}/"
+"""Under PYTHONPYCACHEPREFIX, a tree that stands in for every `__pycache__`."""
 
 
 class UsedFile(NamedTuple):
@@ -50,7 +52,7 @@ class UsedFile(NamedTuple):
 @lru_cache(maxsize=4096)
 def is_users(path: str) -> bool:
     """Whether a file is the user's: not the system's, Python's or deadheat's, and no cache."""
-    if _HOUSEKEEPING.search(path):
+    if _HOUSEKEEPING.search(path) or (_BYTECODE_HOME and path.startswith(_BYTECODE_HOME)):
         return False
     return bool(_INSTALLED.search(path)) or not (_SYSTEM.match(path) or _RUNTIME_CACHES.match(path))
 
@@ -67,7 +69,12 @@ def is_own_code(path: str) -> bool:
 
 def source_of(path: str) -> str:
     """The source for a module's bytecode, which Python opens in its place. Any other path stays."""
-    return _BYTECODE.sub(r"/\1.py", path) if path.endswith(".pyc") else path
+    if not path.endswith(".pyc"):
+        return path
+    if _BYTECODE_HOME and path.startswith(_BYTECODE_HOME):
+        mirrored = Path("/", path.removeprefix(_BYTECODE_HOME))
+        path = str(mirrored.parent / "__pycache__" / mirrored.name)
+    return _BYTECODE.sub(r"/\1.py", path)
 
 
 class _Observer:
