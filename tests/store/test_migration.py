@@ -6,12 +6,14 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import time
 
 import pandas as pd
 import pytest
 import yaml
 
 import deadheat
+from deadheat.store.listings import SETTLED_NS
 from tests.running.bench import observed
 from tests.workflow.lab import CHECKOUT, SAYER, Lab
 
@@ -125,6 +127,29 @@ def test_so_it_is_with_a_problem_a_generator_a_tuner_and_failures_of_ones_own(
     lab.run()
     assert lab.calls() == {} and has_all_of(lab, tables)
     assert len(failures) and lab.table("failures").equals(failures)
+    assert "deadheat check" in lab.deadheat("archive", lab.file.name, "a.zip", fails=True)
+    assert "bad luck" in lab.deadheat("check", lab.file.name, fails=True)  # which is observed too
+    lab.calls()
+    lab.run()
+    lab.deadheat("archive", lab.file.name, "a.zip")
+    assert lab.calls() == {} and "earlier" not in set(lab.table("versions").role)
+
+
+@pytest.mark.slow
+def test_commands_that_write_nothing_pass_over_its_facts_on_instance_files(run_release, tmp_path):
+    lab = Lab(tmp_path).furnish()
+    for number in range(2):
+        lab.write(f"i{number}.txt", str(number))
+    lab.set("problem", "opaque")
+    lab.set("classes.small", {"test": "i*.txt"})
+    lab.set("algorithms.guesser", None)
+    time.sleep(SETTLED_NS / 1e9)  # only then are their facts kept
+    run_release(lab, "test")
+    lab.run("-n")
+    assert "earlier format" in lab.deadheat("status", lab.file.name, fails=True)
+    assert "earlier release" in lab.deadheat("archive", lab.file.name, "a.zip", fails=True)
+    lab.deadheat("check", lab.file.name)
+    assert "earlier runs are kept" in lab.deadheat("status", lab.file.name)
 
 
 @pytest.mark.slow

@@ -25,6 +25,7 @@ from deadheat.resolving.listed_instances import folder_instances, listed_instanc
 from deadheat.store.code_versions import CodeWatch
 from deadheat.store.layout import Layout, read_cached, write_json
 from deadheat.store.listings import SETTLED_NS
+from deadheat.store.migration import is_outdated
 from deadheat.store.stand_ins import is_needed, original_sha256, stood_for
 
 _SUFFIXES = re.compile(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,7})(\.(gz|xz|bz2|zip))?$")
@@ -61,7 +62,7 @@ class InstanceFiles:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._memory = context.layout.instance_facts(context.problem_key)
-        self._known = read_cached(self._memory) or {}
+        self._known = {} if is_outdated(context.layout) else read_cached(self._memory) or {}
         self._archived = read_cached(archived_facts(context.layout, context.problem_key)) or {}
         self._has_news = False
 

@@ -67,6 +67,17 @@ def listed_paths(code: Code) -> list[str]:
     return list(filter(os.path.isfile, (each.locate(code.folder) for each in files)))
 
 
+def was_observed(code: Code) -> bool:
+    """Whether its listing has seen it run. Format 1 listed only the files that it could guess."""
+    if code.listing is None or not code.listing.exists():
+        return True
+    return "settings" in read_listing(code.listing)[0] or _observed_mark(code.listing).exists()
+
+
+def _observed_mark(listing: Path) -> Path:
+    return listing.with_suffix(".observed")
+
+
 class CodeWatch:
     """Adds to a version's listing, and stops a job rather than mix two versions in one result."""
 
@@ -96,6 +107,8 @@ class CodeWatch:
             raise DeadheatError(self._code.obstacle)
         if files and self._code.listing:
             self._add(each for each in files if not each.path.startswith(self._results))
+        if self._code.listing and "settings" not in self._head:
+            _observed_mark(self._code.listing).touch()
 
     def _add(self, files: Iterable[UsedFile]) -> None:
         assert self._code.listing

@@ -55,6 +55,8 @@ def _state(
         yield f"{name} is stopped. `deadheat run {file}` goes on."
     else:
         yield f"{name} has not begun, as {file} now stands, in {layout.root.absolute()}."
+        if layout.journals():
+            yield f"Its earlier runs are kept, and `deadheat run {file}` uses those that still fit."
     with suppress(OSError):
         yield f"Its last error: {layout.last_error.read_text()}\n"
     clocks = {part.effort for part in counts}

@@ -12,7 +12,6 @@ from deadheat.commands.archive.author import is_shared
 from deadheat.commands.archive.contents import NOT_IN_EARLIER, Contents, Input, Omission
 from deadheat.commands.archive.objects import without_paths
 from deadheat.commands.archive.places import Places
-from deadheat.core.errors import DeadheatError
 from deadheat.core.files import sha256_of
 from deadheat.core.plugins import Plugin
 from deadheat.core.used_files import is_own_code
@@ -87,18 +86,13 @@ class PackedCode:
     def add_listing(self, results: Path) -> None:
         if not self._head:  # a tuner that had nothing to tune
             return
-        if "settings" not in self._head:
-            raise DeadheatError(
-                f"{self._code.listing} is from deadheat's first release, which did not see all the "
-                "files that a solver uses. Delete it, and run again."
-            )
         lines = [line for each in self._files if (line := self._line_for(each))]
         archived = Archived(
             [each.name for each, packed in lines if each.sha256 and not packed],
             [each.name for each, packed in lines if packed and os.access(packed, os.X_OK)],
             self.packages,
         )
-        head = self._head | {"archived": archived._asdict()}
+        head = self._head | {"settings": self._code.settings, "archived": archived._asdict()}
         identity: object = (self._origin,)
         if isinstance(self._origin, Plugin):
             identity = identity_of(replace(self._origin, path=self._places.of(self._origin.path)))

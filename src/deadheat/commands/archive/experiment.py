@@ -30,8 +30,9 @@ from deadheat.resolving.context import Folder
 from deadheat.resolving.instance_files import archived_facts, recording_instances
 from deadheat.resolving.load import load_experiment
 from deadheat.resolving.programs import COMPILED
-from deadheat.store.code_versions import listed_paths
+from deadheat.store.code_versions import listed_paths, was_observed
 from deadheat.store.layout import Layout
+from deadheat.store.migration import is_outdated
 
 _COMPILED_WITH_PATHS = "compiled with paths of the author's machine"
 
@@ -95,6 +96,12 @@ def _check_finished(plan: Plan) -> None:
         way_out = f"Use `deadheat run {file}` first."
         way_out = f"Make the archive from {others[0]}, where it was run." if others else way_out
         raise DeadheatError(f"{file} has no results in {plan.layout.root}. {way_out}")
+    algorithms = plan.experiment.algorithms
+    if is_outdated(plan.layout) or not all(was_observed(each.code) for each in algorithms):
+        raise DeadheatError(
+            f"{plan.layout.root} is from an earlier release, which did not see all the files that "
+            f"solvers use. Use `deadheat check {file}` and `deadheat run {file}` first."
+        )
     outputs = {job.output for job in (*runs.cached_jobs(plan), last)}
     if not all(path.exists() for path in outputs) or outputs.intersection(void_outputs(plan)):
         raise DeadheatError(
