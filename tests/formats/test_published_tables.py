@@ -94,3 +94,8 @@ def test_a_method_with_a_measures_name_is_not_dropped_unsaid(read, heading):
     with pytest.raises(DeadheatError, match=f"'{heading}' has a measure's heading"):
         read(f"instance,AS,{heading}\nx-1,500,490\nx-2,700,710\n")
     assert list(read(f"instance,AS,{heading}\nx-1,500,2\nx-2,700,3\n")) == ["AS"]
+
+
+def test_such_a_method_is_noticed_with_decimal_commas_too(read):
+    with pytest.raises(DeadheatError, match="'AS_rank' has a measure's heading"):
+        read("instance;AS;AS_rank\nx-1;500;490,5\nx-2;700;710,25\nAverage;600;(3)\n")

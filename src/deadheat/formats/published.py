@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from deadheat.core.errors import DeadheatError, located
@@ -168,15 +167,15 @@ def _methods(table: Table, maximize: bool, is_timed: bool, way_out: str) -> list
 
 def _twin(table: Table, heading: str, methods: list[str]) -> str | None:
     """A method whose results the column follows, as `AS_rank` does those of `AS`."""
-
-    def values(name: str) -> np.ndarray:
-        cells = pd.Series(table.text(name), dtype=str).str.replace(",", "")
-        return np.asarray(pd.to_numeric(cells, errors="coerce"), dtype=float)
-
-    own = values(heading)
-    for method in methods:
+    cells = [table.text(name) for name in (heading, *methods)]
+    is_plain = np.all([[is_number(c) or c.casefold() in MISSING for c in own] for own in cells], 0)
+    try:
+        values, *results = table.rows(is_plain).numbers([heading, *methods])
+    except DeadheatError:  # it has no plain numbers, and so no results
+        return None
+    for method, own in zip(methods, results, strict=True):
         with np.errstate(all="ignore"):
-            ratios = own / values(method)
+            ratios = values / own
         ratios = ratios[~np.isnan(ratios)]
         if len(ratios) > 1 and (np.abs(ratios - 1) < 0.2).mean() > 0.75:
             return method
