@@ -18,7 +18,6 @@ from deadheat.experiment.references import held_to_references
 from deadheat.planning.plan import Plan
 from deadheat.planning.resources import check_threads
 from deadheat.planning.runs import Run, RunNamer
-from deadheat.planning.specs import TuneSpec
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.report.wording import listed
 from deadheat.resolving.load import load_experiment
@@ -83,10 +82,7 @@ def check(file: Path) -> Iterator[str]:
 
 
 def _tuning_effort(plan: Plan) -> float:
-    tunings = ((job.runs, job.spec) for job in plan.jobs.values() if job.stage == "tune")
-    return sum(
-        runs * spec.budget.usual.amount for runs, spec in tunings if isinstance(spec, TuneSpec)
-    )
+    return sum(runs * spec.budget.usual.amount for runs, spec in plan.races)
 
 
 def _trial_instance(each: InstanceClass, plan: Plan) -> tuple[Instance, bool]:

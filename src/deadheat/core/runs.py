@@ -82,6 +82,10 @@ class Trace(NamedTuple):
     def empty(cls) -> "Trace":
         return cls([], [], [])
 
+    def efforts(self, effort: Effort) -> list[float]:
+        """When each improvement came, on the clock of a budget in this `effort`."""
+        return self.work if effort == "work" else self.seconds
+
 
 class Outcome(NamedTuple):
     """A built-in search's trace, its best solution (None if it had none), and what it spent."""

@@ -32,8 +32,14 @@ class Plan:
         return [job.output for job in self._by_key.values() if job.stage == stage]
 
     @property
+    def races(self) -> list[tuple[int, specs.TuneSpec]]:
+        """The runs and the spec of each job that tunes. An ablation is none."""
+        jobs = (job for job in self.jobs.values() if job.stage == "tune")
+        return [(job.runs, job.spec) for job in jobs if isinstance(job.spec, specs.TuneSpec)]
+
+    @property
     def tuning_runs(self) -> int:
-        return sum(job.runs for job in self.jobs.values() if job.stage == "tune")
+        return sum(runs for runs, _ in self.races)
 
     @property
     def test_runs(self) -> int:
@@ -56,7 +62,7 @@ class Plan:
 
     def _plan_split(self) -> specs.Job:
         experiment, analysis = self.experiment, self.experiment.analysis
-        sets = [(c, part.members) for c in experiment.classes for part in (c.train, c.test)]
+        sets = [(c, members) for c in experiment.classes for members in c.sets]
         needs = [
             self._list.add(
                 "instances", drawn.digest, specs.InstancesSpec, [c.name], drawn, needs=()

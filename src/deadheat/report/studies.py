@@ -94,10 +94,8 @@ def _shortfall(study: StudyView) -> str:
 
 
 def _spread_finding(study: StudyView) -> list[str]:
-    measure, spread = (
-        study.view.measure,
-        next(study.rows(study.record.robustness_spread).itertuples()),
-    )
+    measure = study.view.measure
+    spread = next(study.rows(study.record.robustness_spread).itertuples())
     return [
         f"Over {count(spread.configurations, 'sampled configuration')}, the {measure.name} ranges "
         f"from {measure.span(spread.lowest, spread.highest)}; the median is "

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -129,10 +128,6 @@ class ClassView:
     def pair(self, one: str, other: str) -> Row:
         return self._pairs_by_names[frozenset((one, other))]
 
-    def is_pair(self, one: str, other: str) -> bool:
-        """Whether they were tested against each other. With a control, only its pairs were."""
-        return frozenset((one, other)) in self._pairs_by_names
-
     @property
     def subject(self) -> str:
         """The one that the report is about: the control, or else the first in the standings."""
@@ -143,10 +138,11 @@ class ClassView:
         """The others, in the order of the standings."""
         return [name for name in self.standings if name != self.subject]
 
-    @property
+    @cached_property
     def ranked_pairs(self) -> list[tuple[str, str]]:
-        """The tested pairs, each with its better placed side first."""
-        return [pair for pair in combinations(self.standings, 2) if self.is_pair(*pair)]
+        """Those of `pairs`, each with its better placed side first."""
+        place = {name: at for at, name in enumerate(self.standings)}
+        return [(p.a, p.b) if place[p.a] < place[p.b] else (p.b, p.a) for p in self.pairs]
 
     @cached_property
     def unbeaten(self) -> list[str]:

@@ -3,7 +3,7 @@
 import platform
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.metadata import version
 
 import pandas as pd
@@ -49,9 +49,10 @@ def build_record(
     by_class = list(zip(experiment.classes, spec.results, strict=True))
     tested = {each.name: _tested(experiment, each, results) for each, results in by_class}
     for each, results in by_class:
-        in_tuning, in_studies = _other_failures(results, spec.layout)
+        in_test = list(_failures(results.comparison))
+        in_tuning, in_studies = _other_failures(results, in_test, spec.layout)
         classes.append(_describe_class(spec, each, tested, in_studies))
-        failures += _listed(stage, _failures(results.comparison), each, experiment)
+        failures += _listed(stage, in_test, each, experiment)
         failures += _listed("study", in_studies, each, experiment)
         if not each.tuned_on:  # those are described with the class that they were made on
             records.append(
@@ -148,25 +149,31 @@ def _failures(contest: Contest, first: int = 0) -> Iterator[_Failed]:
             yield contest.entrants[who].algorithm.name, record
 
 
-def _other_failures(results: ClassResults, layout: Layout) -> tuple[list[_Failed], list[_Failed]]:
-    """Those of the comparison's tunings, and those of the studies with their own tunings and paths.
-
-    A study may take over a test run, and its settings may share one. Each counts once.
-    """
+def _other_failures(
+    results: ClassResults, in_test: list[_Failed], layout: Layout
+) -> tuple[list[_Failed], list[_Failed]]:
+    """Those of the comparison's tunings, and those of the studies with their own tunings."""
     compared = {repeat.key for repeats in results.comparison.tunings for repeat in repeats}
     in_tuning: list[_Failed] = []
-    tested = {record.run_id for _, record in _failures(results.comparison)}
-    studied = (run for contest in results.studies for run in _failures(contest, first=1))
-    in_studies = list(
-        {run[1].run_id: run for run in studied if run[1].run_id not in tested}.values()
-    )
-    entrants = (entrant for contest in results.studies for entrant in contest.entrants)
-    for file, name in {each.step[0]: each.algorithm.name for each in entrants if each.step}.items():
-        in_studies += [(name, record) for record in read_path_failures(file)]
+    in_studies = _study_failures(results.studies, in_test)
     for algorithm, tuning in results.tunings:
         failed = in_tuning if tuning in compared else in_studies
         failed += [(algorithm, record) for record in read_tuning(layout.tuning(tuning)).failures]
     return in_tuning, in_studies
+
+
+def _study_failures(studies: Sequence[Contest], in_test: list[_Failed]) -> list[_Failed]:
+    """Those of the settings and of the ablations' paths.
+
+    A study may take over a test run, and its settings may share one. Each counts once.
+    """
+    tested = {record.run_id for _, record in in_test}
+    by_id = {run[1].run_id: run for contest in studies for run in _failures(contest, first=1)}
+    failures = [run for run_id, run in by_id.items() if run_id not in tested]
+    entrants = (entrant for contest in studies for entrant in contest.entrants)
+    for file, name in {each.step[0]: each.algorithm.name for each in entrants if each.step}.items():
+        failures += [(name, record) for record in read_path_failures(file)]
+    return failures
 
 
 def _listed(

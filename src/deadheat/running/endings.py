@@ -26,7 +26,7 @@ def conclude(
     """`silence` is the reason to give if the solver said nothing at all, and `cure` the advice
     for a late cost."""
     costs = result.trace.cost
-    efforts = result.trace.work if budget.effort == "work" else result.trace.seconds
+    efforts = result.trace.efforts(budget.effort)
     if rules.objective == "time":
         if budget.target is not None and result.cost <= budget.target:
             reached = next(

@@ -11,7 +11,7 @@ RESOLUTION = 0.01
 def thinned(trace: Trace, effort: Effort) -> Trace:
     """The first and last improvements stay. Any other goes only if a better one that stays came
     within RESOLUTION of its effort, so no cost seems to be reached earlier, or much later."""
-    spent = trace.work if effort == "work" else trace.seconds
+    spent = trace.efforts(effort)
     if len(spent) <= KEPT_WHOLE:
         return trace
     kept = [0]

@@ -24,6 +24,6 @@ def run(job: Job, threads: int) -> list[Path]:
                 rule.typical_of(
                     part.members.read() if part is each.test or not each.tuned_on else []
                 )
-    sets = (part.members for each in spec.classes for part in (each.train, each.test))
+    sets = (members for each in spec.classes for members in each.sets)
     drawn = [members for members in sets if isinstance(members, Drawn)]
     return [path for each in drawn for path in (each.listing, *(Path(i.path) for i in each.read()))]

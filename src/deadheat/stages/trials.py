@@ -112,7 +112,7 @@ class Trials:
                         "`references`, or `worst_cost` to the problem."
                     )
             self._ceilings[instance.content] = top
-        efforts = trace.work if run.budget.effort == "work" else trace.seconds
+        efforts = trace.efforts(run.budget.effort)
         return averaged_cost(trace.cost, efforts, run.budget.amount, top)
 
     def _effort(self, run: Run) -> float:

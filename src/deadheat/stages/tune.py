@@ -22,7 +22,6 @@ from deadheat.store.tunings import (
     Race,
     TuningRecord,
     is_whole,
-    read_choice,
     read_tuning,
     write_tuning,
 )
@@ -42,10 +41,10 @@ def run(job: Job, threads: int) -> list[Path]:
     ):
         for repeat in spec.repeats:
             if is_whole(path := layout.tuning(repeat.key)):
-                by_runs = spec.allowance.unit == "runs"
-                tally.found(read_choice(path).runs if by_runs else spec.allowance_in_budgets)
+                done, by_runs = read_tuning(path), spec.allowance.unit == "runs"
+                tally.found(done.choice.runs if by_runs else spec.allowance_in_budgets)
                 names = {instance.content: instance.name for instance in instances}
-                for failed in read_tuning(path).failures:
+                for failed in done.failures:
                     tally.note_if_failed(spec.algorithm.name, names[failed.instance], failed)
                 continue
             with Journal(layout.tuning_journal(repeat.journal), backstop) as journal:

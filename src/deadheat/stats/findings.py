@@ -90,14 +90,19 @@ class Findings:
         return np.asarray(~self.is_ok | np.isinf(self.traces.final))
 
     @cached_property
+    def times_to_best(self) -> Floats:
+        """[run]: the effort of its last improvement; infinite if it has no solution."""
+        return self.traces.efforts_to(self.traces.final)
+
+    @cached_property
     def spent(self) -> Floats:
         """[run]: its effort, up to its budget. A log that stops at an improvement does not say when
         the run did, so it counts as all of the budget."""
-        logged, traces = self.column(self.evidence.effort), self.traces
+        logged = self.column(self.evidence.effort)
         if not self.evidence.has_ends:
-            last = np.nan_to_num(traces.efforts_to(traces.final), posinf=0)
+            last = np.nan_to_num(self.times_to_best, posinf=0)
             logged = np.where(logged > last, logged, np.nan)
-        return np.fmin(logged, traces.budgets)
+        return np.fmin(logged, self.traces.budgets)
 
     @cached_property
     def mean_costs(self) -> Floats:

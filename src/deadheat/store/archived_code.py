@@ -10,7 +10,7 @@ import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from deadheat.core.seeds import digest
 from deadheat.experiment.code import Code, DeclaredFile
@@ -47,8 +47,8 @@ def archived_version(
     """
     for listing in sorted((layout.code / digest(identity)).glob("00000-*.jsonl")):
         try:
+            archived = Archived(**_head(listing)["archived"])
             head, files = read_listing(listing)
-            archived = Archived(**head["archived"])
         except (ValueError, TypeError, KeyError):
             continue
         differing = [each for each in files if not each.is_unchanged(folder)]
@@ -69,8 +69,12 @@ def as_archived(code: Code) -> Archived:
     """What an archive says of the code. Empty unless it came in one."""
     if code.listing is None or not code.listing.exists():
         return Archived()
-    with code.listing.open("rb") as file:
-        return Archived(**json.loads(file.readline() or "{}").get("archived", {}))
+    return Archived(**_head(code.listing).get("archived", {}))
+
+
+def _head(listing: Path) -> Any:
+    with listing.open("rb") as file:
+        return json.loads(file.readline() or "{}")
 
 
 def _make_executable(path: Path) -> None:

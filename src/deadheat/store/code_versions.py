@@ -84,7 +84,7 @@ class CodeWatch:
     def __init__(self, code: Code, layout: Layout) -> None:
         self._code, self._results = code, f"{layout.root.absolute()}/"
         self._listed: dict[str, ListedFile] = {}
-        self._read_up_to = 0
+        self._read_up_to, self._is_marked = 0, False
         self._head: dict[str, Any] = {"settings": code.settings, "since": time.time_ns()}
         if code.listing is None or code.obstacle:
             return
@@ -107,8 +107,9 @@ class CodeWatch:
             raise DeadheatError(self._code.obstacle)
         if files and self._code.listing:
             self._add(each for each in files if not each.path.startswith(self._results))
-        if self._code.listing and "settings" not in self._head:
+        if self._code.listing and "settings" not in self._head and not self._is_marked:
             _observed_mark(self._code.listing).touch()
+            self._is_marked = True
 
     def _add(self, files: Iterable[UsedFile]) -> None:
         assert self._code.listing

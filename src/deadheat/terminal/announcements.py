@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator
 
 from deadheat.experiment.instances import Drawn
 from deadheat.planning.plan import Plan
-from deadheat.planning.specs import Job, TuneSpec
 from deadheat.problems.catalog import PROBLEMS
 from deadheat.report.wording import count, effort_phrase, listed, percent
 from deadheat.running.observing.observer import can_observe
@@ -17,8 +16,8 @@ from deadheat.terminal.progress import duration
 
 def opening(plan: Plan) -> Iterator[str]:
     experiment = plan.experiment
-    allowance, tunings = experiment.allowance, sum(len(spec.repeats) for _, spec in _races(plan))
-    may_run_out = any(spec.algorithm.deterministic for _, spec in _races(plan))
+    allowance, tunings = experiment.allowance, sum(len(spec.repeats) for _, spec in plan.races)
+    may_run_out = any(spec.algorithm.deterministic for _, spec in plan.races)
     counts = [
         f"{'up to ' if may_run_out else ''}{plan.tuning_runs:,} tuning runs"
         if allowance.unit == "runs"
@@ -73,12 +72,6 @@ def failure(plan: Plan) -> str:
     if report.exists() and not (plan.report or plan.choices).output.exists():
         lines.append(f"{report} shows an earlier version of the experiment.")
     return "\n".join(lines)
-
-
-def _races(plan: Plan) -> Iterator[tuple[Job, TuneSpec]]:
-    for job in plan.jobs.values():
-        if job.stage == "tune" and isinstance(job.spec, TuneSpec):
-            yield job, job.spec
 
 
 def _errors_as_percentages(plan: Plan) -> Iterator[str]:

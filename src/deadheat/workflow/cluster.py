@@ -58,6 +58,7 @@ class Cluster:
         if partition.nodes:
             cores = max(node.cores for node in partition.nodes)
             resources.check_fits(job, partition.name, cores, partition.minutes)
+        if partition.nodes and job.rivals:
             models = CpuModels(job.spec.layout)
             seen = {models.of_node.get(node.name) for node in partition.nodes}
             if job.rivals in models.of_rivals and models.of_rivals[job.rivals] not in seen:

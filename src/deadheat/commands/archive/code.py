@@ -131,7 +131,7 @@ class PackedCode:
             return NOT_IN_EARLIER
         if each.name.startswith("$") or _is_installed(Path(path)) or is_shared(path):
             return "installed on the author's machine"
-        is_secret = _SECRET.search(each.name) or _SECRET.search(Path(path).resolve().name)
+        is_secret = _SECRET.search(each.name) or _leads_to_secret(Path(path))
         return _MAY_BE_SECRET if is_secret else "outside the project"
 
     def _locate(self, each: ListedFile) -> str:
@@ -142,7 +142,7 @@ class PackedCode:
         if (place := self._places.of(path)) in self._contents.inputs:
             yield place
             return
-        if _is_installed(path) or _SECRET.search(path.resolve().name):
+        if _is_installed(path) or _leads_to_secret(path):
             return
         by_links = [
             link / path.relative_to(link.resolve())
@@ -175,6 +175,10 @@ class PackedCode:
 
 def _is_folder(path: str) -> bool:
     return bool(path) and Path(path).is_dir()
+
+
+def _leads_to_secret(path: Path) -> bool:
+    return bool(_SECRET.search(path.resolve().name))
 
 
 def _is_installed(path: Path) -> bool:

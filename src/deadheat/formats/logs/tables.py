@@ -71,6 +71,7 @@ def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
         facts["maximize"] = was_maximising(rows, table)
     elif not facts and options.maximize is None:
         _check_direction(table, layout, options)
+    is_experiments = totals and bool((rows["run_id"] != "").all())  # runs from logs have no ids
     maximize = facts.get("maximize") if options.maximize is None else None
     return Log(
         table.name,
@@ -82,8 +83,7 @@ def _log(table: Table, options: Options, siblings: Sequence[Table]) -> Log:
         effort=facts.get("effort"),
         budget=facts.get("budget"),
         objective=objective,
-        has_ends=totals
-        and bool((rows["run_id"] != "").all()),  # only an experiment's runs have ids
+        has_ends=is_experiments,
         **_of_headings(table, layout, options),
     )
 

@@ -15,12 +15,8 @@ def advised_pairs(view: ClassView) -> dict[tuple[str, str], Plans]:
     plans: dict[tuple[str, str], Plans] = {}
     for row in view.rows(view.comparison.advice).itertuples():
         plans.setdefault((row.a, row.b), {})[row.goal, row.plan] = row
-    places = list(view.standings)
-    return {
-        (min(names, key=places.index), max(names, key=places.index)): plans[names]
-        for names in ((pair.a, pair.b) for pair in view.pairs)
-        if names in plans
-    }
+    both = zip(view.ranked_pairs, view.pairs, strict=True)
+    return {names: plans[pair.a, pair.b] for names, pair in both if (pair.a, pair.b) in plans}
 
 
 def advice_sentences(view: ClassView) -> list[str]:

@@ -157,7 +157,7 @@ def _gaps(found: Findings) -> Floats:
 
 def _times_to_best(found: Findings) -> Floats:
     """[instance, algorithm]: the mean effort at which the runs with a solution found their last."""
-    times = found.traces.efforts_to(found.traces.final)
+    times = found.times_to_best
     solved = found.sums(times < np.inf)
     return found.sums(np.where(times < np.inf, times, 0)) / np.where(solved > 0, solved, np.nan)
 
